@@ -1,0 +1,1 @@
+"""Logistic regression: read a table, fit it, judge the fit, and predict."""

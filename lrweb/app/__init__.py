@@ -1,0 +1,1 @@
+"""The Panel views: wiring only."""

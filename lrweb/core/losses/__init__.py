@@ -1,0 +1,1 @@
+"""What one row's score costs, given its outcome."""

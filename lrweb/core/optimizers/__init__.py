@@ -1,0 +1,1 @@
+"""One optimiser a file, each a generator of steps over an objective."""

@@ -1,0 +1,1 @@
+"""Results as files: predictions, tables, the report and scripts."""

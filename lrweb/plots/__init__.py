@@ -1,0 +1,1 @@
+"""One Bokeh figure a file: built once, then updated. No Panel."""

@@ -1,0 +1,1 @@
+"""Every setting, declared once: its widget, link key, bounds and help come from here."""
