@@ -1,0 +1,175 @@
+"""The settings that every view has, and how a set of settings becomes a link and back."""
+
+from typing import Any, Self
+
+import param
+
+from lrweb.link import VERSION, Pair, read_pairs, write_pairs
+from lrweb.notices import Refusal
+from lrweb.settings.fields import Choice, Field, Flag, Many, PerColumn, Real, Strength, Text, Whole
+
+_MOST_PROBLEMS = 8
+_MOST_QUOTED = 60
+
+
+class BaseSettings(param.Parameterized):
+    """A setting's link key is its name, less the `_` that keeps `lambda_` from being a keyword."""
+
+    view = Choice(
+        default="lab",
+        objects={"Lab": "lab", "Learn": "learn", "Classify": "classify"},
+        label="View",
+        doc="The view that the link opens.",
+    )
+    data = Text(default=None, label="Data", doc="The name of a built-in data set.")
+    lambda_ = Strength(
+        default=0.0,
+        label="Penalty strength λ",
+        doc="How hard large coefficients are penalised. cv picks the best value by "
+        "cross-validation; cv1se picks the largest within one standard error of the best.",
+    )
+    l1_ratio = Real(
+        default=0.0,
+        bounds=(0, 1),
+        step=0.05,
+        label="L1 share",
+        doc="0 is ridge (L2), 1 is the lasso (L1), and between them is the elastic net.",
+    )
+    standardize = Flag(
+        default=True,
+        label="Standardise before penalising",
+        doc="The penalty acts on z-scored columns, so that units do not matter.",
+    )
+    multiclass = Choice(
+        default="softmax",
+        objects={"Softmax": "softmax", "One against the rest": "ovr"},
+        label="Several classes",
+        doc="One joint model of all classes, or one model for each class against the others.",
+    )
+    balance = Choice(
+        default="none",
+        objects={
+            "None": "none",
+            "Class weights": "weights",
+            "Undersample": "under",
+            "Oversample": "over",
+            "SMOTE": "smote",
+            "Ensemble of random parts": "ensemble",
+            "Ensemble of clusters": "cluster",
+        },
+        label="Balance classes",
+        doc="Gives a rare class more say in the fit. Only training rows are balanced.",
+    )
+    threshold = Real(
+        default=0.5,
+        bounds=(0, 1),
+        step=0.01,
+        label="Threshold",
+        doc="The probability from which a row is called positive.",
+    )
+    folds = Whole(
+        default=5,
+        bounds=(2, 100),
+        softbounds=(2, 20),
+        label="Folds",
+        doc="How many parts cross-validation cuts the rows into.",
+    )
+    seed = Whole(
+        default=0,
+        bounds=(0, 2**31 - 1),
+        softbounds=(0, 100),
+        label="Seed",
+        doc="Decides every random choice. The same seed gives the same result.",
+    )
+    degree = Whole(
+        default=1,
+        bounds=(1, 8),
+        label="Polynomial degree",
+        doc="Adds powers of the numeric features, so that the boundary can bend.",
+    )
+    hide = Many(
+        Text(), most=100, label="Hide", doc="A control or plot to leave out, for embedding."
+    )
+
+    @classmethod
+    def fields(cls) -> dict[str, Field]:
+        """Each setting by its name, in the order declared."""
+        declared = cls.param.objects(instance=False)
+        return {name: field for name, field in declared.items() if isinstance(field, Field)}
+
+    @classmethod
+    def from_link(cls, link: str) -> Self:
+        """The settings of a link. Anything in it that cannot be used is refused."""
+        settings, problems = cls.read_link(link)
+        if problems:
+            raise Refusal(" ".join(problems))
+        return settings
+
+    @classmethod
+    def read_link(cls, link: str) -> tuple[Self, list[str]]:
+        """What is valid in a link, and a sentence on each thing that is not."""
+        values, problems = cls._read_values(link)
+        return cls(**values), problems
+
+    def to_link(self) -> str:
+        """The fragment, without its `#`. Defaults are left out, so they can never change."""
+        pairs: list[Pair] = [("v", str(VERSION))]
+        fields = self.fields()
+        for name in dict.fromkeys(["view", *fields]):
+            value = getattr(self, name)
+            if name == "view" or value != fields[name].default:
+                pairs.extend(fields[name].write(name.removesuffix("_"), value))
+        return write_pairs(pairs)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.fields()}
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy that later changes to these settings do not reach."""
+        return type(self)(**{**self.values(), **changes})
+
+    def changes_in(self, piece: str) -> dict[str, Any]:
+        """The values that a piece of a link sets on top of these, for `replace` or `param.update`.
+
+        A list is replaced whole; values by column join those already there.
+        """
+        changes, problems = self._read_values(piece)
+        if problems:
+            raise Refusal(" ".join(problems))
+        for name, field in self.fields().items():
+            if name in changes and isinstance(field, PerColumn):
+                changes[name] = {**getattr(self, name), **changes[name]}
+        return changes
+
+    @classmethod
+    def _read_values(cls, link: str) -> tuple[dict[str, Any], list[str]]:
+        named = {name.removesuffix("_"): (name, field) for name, field in cls.fields().items()}
+        values: dict[str, Any] = {}
+        problems: list[str] = []
+        for key, text in read_pairs(link):
+            stem, dot, column = key.partition(".")
+            name, field = named.get(stem, ("", None))
+            if key == "v":
+                problems += _version_problems(text)
+            elif field is None or bool(dot) != isinstance(field, PerColumn):
+                problems.append(f"The link's {_quoted(key)} is not a setting of this view.")
+            else:
+                try:
+                    values[name] = field.read(values.get(name), column, text)
+                except ValueError as expected:
+                    pair = _quoted(f"{key}={text}")
+                    problems.append(f"The link's {pair} cannot be used: it must be {expected}.")
+        return values, list(dict.fromkeys(problems))[:_MOST_PROBLEMS]
+
+
+def _version_problems(text: str) -> list[str]:
+    if text == str(VERSION):
+        return []
+    return [
+        f"The link has version {_quoted(text)}, and this release knows only version {VERSION}, "
+        "so it may not give what its sender saw."
+    ]
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _MOST_QUOTED else f'"{text[:_MOST_QUOTED]}…"'

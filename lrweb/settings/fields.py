@@ -1,0 +1,173 @@
+"""The kinds of setting. Each is a `param` that can also read and write itself in a link.
+
+`parse` takes untrusted text and raises ValueError with the rest of the sentence "it must be ...".
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import param
+
+from lrweb.link import Pair
+
+
+class Field(param.Parameter[Any]):
+    """A setting with one value, under one key."""
+
+    def parse(self, text: str) -> Any:
+        return text
+
+    def format(self, value: Any) -> str:
+        return str(value)
+
+    def read(self, so_far: Any, column: str, text: str) -> Any:
+        """The value after one more pair of a link. `so_far` is None at the first pair."""
+        return self.parse(text)
+
+    def write(self, key: str, value: Any) -> Iterator[Pair]:
+        yield key, "" if value is None else self.format(value)
+
+
+class Text(Field, param.String[Any]):
+    """A name. With `default=None`, empty text means "not set"."""
+
+    def parse(self, text: str) -> str | None:
+        return text or (None if self.allow_None else "")
+
+
+class Flag(Field, param.Boolean[Any]):
+    def parse(self, text: str) -> bool:
+        if text.lower() not in ("true", "false"):
+            raise ValueError("true or false")
+        return text.lower() == "true"
+
+    def format(self, value: bool) -> str:
+        return str(value).lower()
+
+
+class Choice(Field, param.Selector[Any]):
+    """One of `objects`, which maps each label shown to its value in a link."""
+
+    def parse(self, text: str) -> Any:
+        known = {self.format(value): value for value in self.objects if value is not None}
+        if not text and self.default is None:
+            return None
+        if text not in known:
+            raise ValueError("one of " + ", ".join(known))
+        return known[text]
+
+
+class Real(Field, param.Number[Any]):
+    """A finite number within `bounds`. A slider covers `softbounds`."""
+
+    def parse(self, text: str) -> float | None:
+        return None if not text and self.allow_None else _number(self, text, "a number")
+
+    def format(self, value: float) -> str:
+        # repr is the shortest text that reads back as the very same number.
+        return repr(float(value)).removesuffix(".0").replace("e+", "e")
+
+
+class Whole(Field, param.Integer[Any]):
+    def parse(self, text: str) -> int | None:
+        if not text and self.allow_None:
+            return None
+        number = _number(self, text, "a whole number")
+        if not number.is_integer():
+            raise ValueError("a whole number")
+        return int(number)
+
+
+_STRENGTH = Real(default=0.0, bounds=(0, 1e9))
+
+
+class Strength(Field):
+    """A penalty's strength: a number, or the rule by which cross-validation picks one."""
+
+    RULES = ("cv", "cv1se")
+
+    def parse(self, text: str) -> float | str | None:
+        try:
+            return text if text in self.RULES else _STRENGTH.parse(text)
+        except ValueError as expected:
+            raise ValueError(f"{expected}, cv or cv1se") from None
+
+    def format(self, value: float | str) -> str:
+        return value if isinstance(value, str) else _STRENGTH.format(value)
+
+    def _validate_value(self, value: Any, allow_None: bool) -> None:
+        if value not in self.RULES:
+            _STRENGTH._validate(value)
+
+
+class Many(Field, param.List[Any]):
+    """A list, written by repeating its key. `key=` alone is the empty list."""
+
+    __slots__ = ["item", "most"]
+
+    def __init__(self, item: Field, most: int = 5000, **options: Any) -> None:
+        self.item, self.most = item, most
+        super().__init__(**options)
+
+    def read(self, so_far: list[Any] | None, column: str, text: str) -> list[Any]:
+        values = so_far or []
+        if not text:
+            return values
+        if len(values) >= self.most:
+            raise ValueError(f"given at most {self.most:,} times")
+        return [*values, self.item.parse(text)]
+
+    def write(self, key: str, value: list[Any]) -> Iterator[Pair]:
+        for text in [self.item.format(each) for each in value] or [""]:
+            yield key, text
+
+    def _validate_value(self, value: Any, allow_None: bool) -> None:
+        super()._validate_value(value, allow_None)
+        for each in value:
+            self.item._validate(each)
+
+
+class PerColumn(Field, param.Dict[Any]):
+    """A value for each of some columns, written `key.COLUMN=value`."""
+
+    __slots__ = ["item"]
+
+    def __init__(self, item: Field, **options: Any) -> None:
+        self.item = item
+        super().__init__(default={}, **options)
+
+    def read(self, so_far: dict[str, Any] | None, column: str, text: str) -> dict[str, Any]:
+        values = so_far or {}
+        values[column] = self.item.read(values.get(column), "", text)
+        return values
+
+    def write(self, key: str, value: dict[str, Any]) -> Iterator[Pair]:
+        for column, each in value.items():
+            yield from self.item.write(f"{key}.{column}", each)
+
+    def _validate(self, value: Any) -> None:
+        super()._validate(value)
+        for each in value.values():
+            self.item._validate(each)
+
+
+def _number(field: Real | Whole, text: str, kind: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    low, high = field.bounds or (None, None)
+    try:
+        field._validate_bounds(number, field.bounds, field.inclusive_bounds)
+    except ValueError:
+        number = math.nan
+    if math.isfinite(number):
+        return number
+    limits = [(low, "from", "above"), (high, "up to", "below")]
+    words = [
+        f"{inside if included else outside} {limit:,.10g}"
+        for (limit, inside, outside), included in zip(limits, field.inclusive_bounds, strict=True)
+        if limit is not None
+    ]
+    raise ValueError(" ".join([kind, *words]))
