@@ -1,0 +1,88 @@
+"""Numbers and lists written for people. Exports keep full precision and do not come here."""
+
+import math
+from collections.abc import Iterable
+
+MISSING = "–"
+MINUS = "−"
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """A value to `digits` significant digits: 0.500, −12.3, 48,213, 1.20×10⁻⁷."""
+    if value is None or math.isnan(value):
+        return MISSING
+    sign = MINUS if value < 0 else ""
+    if math.isinf(value):
+        return sign + "∞"
+    if value == 0:
+        return "0"
+    mantissa, power = f"{abs(value):.{digits - 1}e}".split("e")
+    exponent = int(power)
+    if not -4 <= exponent < 9:
+        return f"{sign}{mantissa}×10{str(exponent).translate(_SUPERSCRIPT)}"
+    return f"{sign}{abs(value):,.{max(0, digits - 1 - exponent)}f}"
+
+
+def short(value: float | None, digits: int = 3) -> str:
+    """As `number`, without trailing zeros; for settings, steps and values from a file."""
+    mantissa, times, power = number(value, digits).partition("×")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + times + power
+
+
+def fixed(value: float | None, decimals: int = 3) -> str:
+    """A value to a set number of decimals, so that a column of scores lines up."""
+    if value is None or not math.isfinite(value):
+        return number(value)
+    return f"{value:z,.{decimals}f}".replace("-", MINUS)
+
+
+def percent(share: float | None, decimals: int = 0) -> str:
+    """A share as a percentage that never rounds to a certainty: 38%, <1%, >99%."""
+    if share is None or math.isnan(share):
+        return MISSING
+    smallest = 10.0**-decimals
+    rounded = round(100 * share, decimals)
+    if rounded == 0 and share > 0:
+        return f"<{fixed(smallest, decimals)}%"
+    if rounded == 100 and share < 1:
+        return f">{fixed(100 - smallest, decimals)}%"
+    return f"{fixed(rounded, decimals)}%"
+
+
+def p_value(value: float | None) -> str:
+    """A p-value as journals print it: 0.042, <0.001."""
+    return "<0.001" if value is not None and value < 0.001 else fixed(value)
+
+
+def interval(low: float | None, high: float | None, digits: int = 3) -> str:
+    """Two bounds joined by a word, since a dash reads as a minus sign: −0.120 to 0.480."""
+    return f"{number(low, digits)} to {number(high, digits)}"
+
+
+def count(amount: float, noun: str = "", plural: str = "") -> str:
+    """An amount with its noun: 1 row, 1,309 rows, 3 classes (given `plural`)."""
+    figure = f"{amount:,.0f}" if float(amount).is_integer() else short(amount, 4)
+    if not noun:
+        return figure
+    return f"{figure} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def quoted(name: str) -> str:
+    """A column's or a level's name, set apart from the sentence around it."""
+    return f'"{name}"'
+
+
+def listing(items: Iterable[str], conjunction: str = "and", limit: int = 6) -> str:
+    """Items as a phrase: a, b and c. Past `limit`, the rest are counted."""
+    words = list(items)
+    if len(words) > limit:
+        words = [*words[: limit - 1], f"{len(words) - limit + 1:,} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def names(items: Iterable[str], conjunction: str = "and", limit: int = 6) -> str:
+    """Quoted names as a phrase: "Age", "Sex" and "Fare"."""
+    return listing(map(quoted, items), conjunction, limit)

@@ -1,0 +1,49 @@
+import math
+
+import pytest
+
+from lrweb import wording
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.5, "0.500"),
+        (-12.345, "−12.3"),
+        (48213.4, "48,213"),
+        (0.99996, "1.00"),
+        (1.2e-7, "1.20×10⁻⁷"),
+        (3.4e12, "3.40×10¹²"),
+        (-0.0, "0"),
+        (-math.inf, "−∞"),
+        (math.nan, "–"),
+        (None, "–"),
+    ],
+)
+def test_numbers_keep_three_significant_digits(value, text):
+    assert wording.number(value) == text
+
+
+def test_short_numbers_lose_only_zeros_after_the_point():
+    assert [wording.short(v) for v in (100, 0.5, 2, 1e-10)] == ["100", "0.5", "2", "1×10⁻¹⁰"]
+
+
+def test_a_percentage_never_rounds_to_a_certainty():
+    shares = (0, 0.001, 0.384, 0.999, 1)
+    assert [wording.percent(s) for s in shares] == ["0%", "<1%", "38%", ">99%", "100%"]
+    assert wording.percent(0.99999, 1) == ">99.9%"
+
+
+def test_small_values_never_show_as_zero_p_or_minus_zero():
+    assert wording.p_value(1e-30) == "<0.001"
+    assert wording.fixed(-1e-9) == "0.000"
+
+
+def test_counts_agree_with_their_noun():
+    assert wording.count(1, "row") == "1 row"
+    assert wording.count(1309, "class", "classes") == "1,309 classes"
+
+
+def test_a_long_list_counts_its_tail():
+    assert wording.names(["a", "b"], "or") == '"a" or "b"'
+    assert wording.listing("abcdef", limit=3) == "a, b and 4 more"
