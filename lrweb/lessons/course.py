@@ -1,0 +1,57 @@
+"""The lessons in `text/`, in the order of their file names."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Challenge:
+    goal: str
+    """An expression over measurements, true once the challenge is met."""
+    status: str
+    """One line for the visitor, with measurements in braces, as in `Log loss {loss:.3f}`."""
+    free: list[str]
+    """The link keys that the visitor may change; the rest must stay as `setup` has them."""
+    solution: str
+    """A piece of a link that meets the goal, on top of `setup`. Only tests read it."""
+    setup: str = ""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    number: int
+    title: str
+    part: str
+    summary: str
+    settings: str
+    """A piece of a link: the experiment, and the plots and controls that show it."""
+    challenge: Challenge
+    text: str
+
+    def link(self, piece: str = "") -> str:
+        """The address of this lesson, with a piece of a link on top of its own settings."""
+        return "&".join(filter(None, [f"#view=learn&lesson={self.name}", piece]))
+
+
+@cache
+def course() -> dict[str, Lesson]:
+    """Each lesson by the name that links give it: its file's, less the number in front."""
+    folder = files("lrweb.lessons") / "text"
+    sources = sorted(folder.iterdir(), key=lambda source: source.name)
+    lessons = [
+        read_lesson(source.name, number, source.read_text(encoding="utf-8"))
+        for number, source in enumerate(sources, start=1)
+    ]
+    return {lesson.name: lesson for lesson in lessons}
+
+
+def read_lesson(file_name: str, number: int, source: str) -> Lesson:
+    _, front_matter, text = source.split("+++\n", maxsplit=2)
+    declared: dict[str, Any] = tomllib.loads(front_matter)
+    declared["challenge"] = Challenge(**declared["challenge"])
+    name = file_name.removesuffix(".md").partition("-")[2]
+    return Lesson(name=name, number=number, text=text, **declared)

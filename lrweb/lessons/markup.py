@@ -1,0 +1,37 @@
+"""A lesson's Markdown as HTML, with formulas as MathML. Runs only when the site is built."""
+
+import re
+from html import escape
+from typing import Any
+
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from lrweb.lessons.course import Lesson, course
+from lrweb.lessons.syntax import CLAIM, LESSON, TINT, TRY
+
+# A third-level heading starts a fold, which runs to the next heading.
+_FOLD = re.compile(r"<h3>(.*?)</h3>(.*?)(?=<h[23]>|\Z)", re.DOTALL)
+# Keyboard users must be able to reach whatever may scroll sideways on a phone.
+_WIDE = re.compile(r'<(pre|table|div class="math block")>')
+
+
+def text_html(lesson: Lesson) -> str:
+    def try_link(found: re.Match[str]) -> str:
+        return f'<a class="try" href="{escape(lesson.link(found["piece"]))}">{found["words"]}</a>'
+
+    text = TINT.sub(r'<span class="tint-\g<colour>">\g<words></span>', lesson.text)
+    text = CLAIM.sub(r"\g<words>", text)
+    text = TRY.sub(try_link, text)
+    text = LESSON.sub(lambda found: f"]({course()[found['name']].link()})", text)
+    markdown = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
+    html = markdown.use(dollarmath_plugin, renderer=_mathml).render(text)
+    html = _FOLD.sub(r"<details><summary>\1</summary>\2</details>", html)
+    return _WIDE.sub(r'<\1 tabindex="0">', html)
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    r"""`\tint{positive}{y}` colours a symbol as `[y]{.positive}` does a word."""
+    latex = latex.replace(r"\tint{", r"\class{tint-")
+    return str(convert(latex, display="block" if options["display_mode"] else "inline"))

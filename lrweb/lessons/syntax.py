@@ -1,0 +1,18 @@
+"""What a lesson's text adds to Markdown."""
+
+import re
+
+CLAIM = re.compile(r"\[(?P<words>[^][]+)\]\{(?P<check>[^.{}][^{}]*)\}")
+"""`[0.41]{loss}`: words for the reader, and the expression that tests hold them to."""
+
+TINT = re.compile(r"\[(?P<words>[^][]+)\]\{\.(?P<colour>[\w-]+)\}")
+"""`[hired]{.positive}`: words in the colour that the plots give to the same thing."""
+
+TRY = re.compile(r"\[(?P<words>[^][]+)\]\(try:(?P<piece>[^)\s]*)\)")
+"""`[Double the rate](try:rate=0.6)`: a piece of a link, on top of the lesson's settings."""
+
+LESSON = re.compile(r"\]\(lesson:(?P<name>[\w-]+)\)")
+"""`[scaling](lesson:scaling)`: a link to another lesson."""
+
+SNIPPET = re.compile(r"```python\n(?P<code>.*?)```\n(\s*```output\n(?P<output>.*?)```)?", re.DOTALL)
+"""Code that tests run, and what it prints."""
