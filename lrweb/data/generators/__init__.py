@@ -1,0 +1,1 @@
+"""Made-up data sets, drawn from a seed."""

@@ -1,0 +1,49 @@
+"""Made-up data with a story, for the lessons."""
+
+import numpy as np
+
+from lrweb.core.arrays import Vector
+from lrweb.data.generators.draws import DECIMALS, Draws, Sample
+
+STREAM_WORDS = 40
+EARLY_WEIGHTS = (5.0, -4.0, 3.0, -3.0, 0.0)
+LATE_WEIGHTS = (0.0, -4.0, 3.0, -3.0, 5.0)
+
+
+def applicants(draws: Draws) -> Sample:
+    """Marks out of ten; the test counts twice as much as the interview."""
+    marks = np.round(1 + 9 * draws.uniform(2), 1)
+    return Sample(marks, draws.outcomes(marks @ [1.6, 0.8]))
+
+
+def tumours(draws: Draws) -> Sample:
+    sizes = np.round(draws.spread(0.5, 5.0), 1)
+    return Sample(sizes[:, None], draws.outcomes(5.0 * sizes))
+
+
+def study(draws: Draws) -> Sample:
+    hours = np.round(2 * draws.spread(0.5, 10.0)) / 2
+    return Sample(hours[:, None], draws.outcomes(0.9 * hours))
+
+
+def confounder(draws: Draws) -> Sample:
+    """A higher dose helps, but goes to the sicker patients, who recover less often."""
+    severity, whim = draws.uniform(2).T
+    features = np.round(np.column_stack([6 * severity + 4 * whim, 10 * severity]), 1)
+    return Sample(features, draws.outcomes(features @ [0.9, -1.0]))
+
+
+def stream(draws: Draws) -> Sample:
+    """Which words each message holds; half way through, spammers swap their favourite word."""
+    words = (draws.uniform(STREAM_WORDS) < 0.25).astype(float)
+    late = np.arange(draws.size) >= draws.size // 2
+    weights = np.where(late[:, None], LATE_WEIGHTS, EARLY_WEIGHTS)
+    return Sample(words, draws.outcomes((words[:, : len(LATE_WEIGHTS)] * weights).sum(axis=1)))
+
+
+def house_prices(seed: int, size: int, noise: float = 1.0) -> tuple[Vector, Vector]:
+    """Floor areas in square metres, and prices in thousands that level off as houses grow."""
+    draws = Draws(seed, size, noise, share=0.5)
+    areas = np.round(40 + 200 * draws.uniform(1)[:, 0])
+    prices = 480 - 0.009 * (areas - 240) ** 2 + 25 * draws.scatter(1)[:, 0]
+    return areas, np.round(prices, DECIMALS)
