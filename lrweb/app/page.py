@@ -1,0 +1,84 @@
+"""All that Python asks of the browser, and all that the browser tells Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import param
+
+Message = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class ChosenFile:
+    """A file that the visitor chose, dropped or pasted."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Action:
+    """A use of `<button|input|select data-action="NAME" data-key="KEY">` in an HTML pane.
+
+    `value` is the element's value; for a checkbox, "true" or "false".
+    """
+
+    key: str
+    value: str
+
+
+class Page(param.Parameterized):
+    """The browser, as the views see it. In a test, `Page(sent.append)` records the requests."""
+
+    dark = param.Boolean(False, doc="Whether the visitor's system asks for dark colours.")
+    reduced_motion = param.Boolean(False, doc="Whether it asks for less animation.")
+    unsaved = param.Boolean(False, doc="While true, leaving the page asks first.")
+    address = param.String("", doc="The page's address without its fragment.")
+    own_data = param.Parameter(None, doc="What Classify has read, for the Lab to borrow.")
+
+    def __init__(self, send: Callable[[Message], None]) -> None:
+        super().__init__()
+        self._send = send
+        self._file_handlers: dict[str, Callable[[ChosenFile], None]] = {}
+        self._action_handlers: dict[str, Callable[[Action], None]] = {}
+
+    def download(self, name: str, content: bytes, media_type: str) -> None:
+        self._send({"type": "download", "name": name, "content": content, "media": media_type})
+
+    def save_picture(self, figure_name: str, file_name: str) -> None:
+        """Download, as a PNG, the open view's Bokeh figure whose `name` is `figure_name`."""
+        self._send({"type": "picture", "figure": figure_name, "name": file_name})
+
+    def copy(self, text: str, html: str | None = None, confirmation: str = "Copied.") -> None:
+        self._send({"type": "copy", "text": text, "html": html, "confirmation": confirmation})
+
+    def alert(self, text: str) -> None:
+        """Show a refusal. It stays until it is dismissed or the visitor's next change."""
+        self._send({"type": "alert", "text": text})
+
+    def announce(self, text: str) -> None:
+        """Show a passing remark, which screen readers speak."""
+        self._send({"type": "announce", "text": text})
+
+    def navigate(self, fragment: str) -> None:
+        """Follow a link within the page, as `<a href="#fragment">` does."""
+        self._send({"type": "navigate", "fragment": fragment})
+
+    def on_file(self, purpose: str, handler: Callable[[ChosenFile], None]) -> None:
+        """Take the files of `<input type="file" data-file="PURPOSE">`.
+
+        Dropped files and pasted cells have the purpose "data", unless they land on an element
+        with a `data-file` of its own.
+        """
+        self._file_handlers[purpose] = handler
+
+    def on_action(self, name: str, handler: Callable[[Action], None]) -> None:
+        """Take the clicks and changes of elements with `data-action="NAME"`, in any view."""
+        self._action_handlers[name] = handler
+
+    def choose_file(self, purpose: str, file: ChosenFile) -> None:
+        self._file_handlers[purpose](file)
+
+    def act(self, name: str, key: str = "", value: str = "") -> None:
+        self._action_handlers[name](Action(key, value))

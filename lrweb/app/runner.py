@@ -1,0 +1,151 @@
+"""Runs long work in slices, so that the page stays alive and only the newest result is shown."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import param
+
+from lrweb.app.page import Page
+from lrweb.core.work import Progress, Work
+from lrweb.notices import Refusal
+
+T = TypeVar("T")
+
+SLICE_SECONDS = 0.03
+
+
+@dataclass
+class _Job:
+    steps: Work[None]
+    stopped: Callable[[Refusal | None], None] | None
+    progress: Progress | None = None
+
+
+class Runner(param.Parameterized):
+    """Jobs by key, run oldest first. Starting a key again drops its earlier job unseen."""
+
+    progress = param.Parameter(None, doc="The running job's latest Progress, or None.")
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page = page
+        self._jobs: dict[str, _Job] = {}
+        self._animations: dict[str, Callable[[float], bool]] = {}
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
+    def animating(self) -> bool:
+        return bool(self._animations)
+
+    def running(self, key: str) -> bool:
+        return key in self._jobs or key in self._animations
+
+    def start(
+        self,
+        key: str,
+        work: Work[T],
+        done: Callable[[T], None] | None = None,
+        stopped: Callable[[Refusal | None], None] | None = None,
+    ) -> None:
+        """Queue `work` and hand its result to `done`.
+
+        If it ends with no result, `stopped` gets the Refusal (which the page has shown already),
+        or None if the visitor cancelled it.
+        """
+
+        def steps() -> Work[None]:
+            result = yield from work
+            if done:
+                done(result)
+
+        self.cancel(key)
+        self._jobs[key] = _Job(steps(), stopped)
+
+    def animate(self, key: str, frame: Callable[[float], bool]) -> None:
+        """Call `frame(seconds since the last frame)` once per paint, while it returns True."""
+        self._animations[key] = frame
+
+    def cancel(self, key: str) -> None:
+        """Drop a job or an animation, calling nothing."""
+        self._jobs.pop(key, None)
+        self._animations.pop(key, None)
+
+    def stop(self) -> None:
+        """The visitor's Cancel: drop every job and tell its owner."""
+        jobs, self._jobs = self._jobs, {}
+        self.progress = None
+        for job in jobs.values():
+            if job.stopped:
+                job.stopped(None)
+
+    def advance(self) -> None:
+        """Work for one slice of time."""
+        deadline = time.perf_counter() + SLICE_SECONDS
+        while self._jobs and time.perf_counter() < deadline:
+            self._step(*next(iter(self._jobs.items())))
+        self.progress = next((job.progress for job in self._jobs.values()), None)
+
+    def finish(self) -> None:
+        """Run every job to its end, and those that they start."""
+        while self.busy:
+            self.advance()
+
+    def draw_frame(self, seconds: float) -> None:
+        for key, frame in list(self._animations.items()):
+            again = False
+            try:
+                again = frame(seconds)
+            finally:
+                if not again and self._animations.get(key) is frame:
+                    del self._animations[key]
+
+    @contextmanager
+    def alerting(self) -> Iterator[None]:
+        """Show a Refusal to the visitor instead of raising it."""
+        try:
+            yield
+        except Refusal as refusal:
+            self._page.alert(str(refusal))
+
+    def _step(self, key: str, job: _Job) -> None:
+        try:
+            job.progress = next(job.steps)
+        except StopIteration:
+            self._forget(key, job)
+        except Refusal as refusal:
+            self._abandon(key, job, refusal)
+        except MemoryError:
+            self._abandon(key, job, Refusal(OUT_OF_MEMORY))
+        except Exception as error:
+            self._abandon(key, job, Refusal(describe_fault(error)))
+            raise
+
+    def _abandon(self, key: str, job: _Job, refusal: Refusal) -> None:
+        self._forget(key, job)
+        self._page.alert(str(refusal))
+        if job.stopped:
+            job.stopped(refusal)
+
+    def _forget(self, key: str, job: _Job) -> None:
+        # The job may have started its own successor under the same key.
+        if self._jobs.get(key) is job:
+            del self._jobs[key]
+
+
+OUT_OF_MEMORY = (
+    "This needs more memory than the browser gives a page. Use fewer rows or columns, "
+    "or run it with the lrweb command."
+)
+
+
+def describe_fault(error: Exception) -> str:
+    return (
+        f"lrweb met a fault of its own and could not finish ({type(error).__name__}: {error}). "
+        "Try other settings, and please report it."
+    )

@@ -1,0 +1,73 @@
+"""Routes links to the views, building each when it is first opened."""
+
+import pkgutil
+from collections.abc import Sequence
+from typing import Protocol
+from urllib.parse import parse_qsl
+
+from panel.viewable import Viewable
+
+from lrweb.app.page import Page
+from lrweb.app.runner import Runner
+
+VIEWS = {
+    "lab": "lrweb.app.lab.view:LabView",
+    "learn": "lrweb.app.learn.view:LearnView",
+    "classify": "lrweb.app.classify.view:ClassifyView",
+}
+
+
+class Linkable(Protocol):
+    def to_link(self) -> str: ...
+
+
+class View(Protocol):
+    """A `pn.viewable.Viewer`, built once as `View(page, runner)` and opened straight away."""
+
+    @property
+    def settings(self) -> Linkable:
+        """The address follows these, whether they are changed in place or replaced."""
+
+    def open(self, fragment: str) -> Sequence[str]:
+        """Show what the link describes. Returns a sentence for each part that was of no use."""
+
+    def share(self) -> tuple[str, str]:
+        """The fragment for Copy link, and a sentence on what it leaves out (or "")."""
+
+    def __panel__(self) -> Viewable: ...
+
+
+class Shell:
+    """Holds the views that have been opened. Each keeps its own settings."""
+
+    def __init__(self, page: Page, runner: Runner) -> None:
+        self._page = page
+        self._runner = runner
+        self.views: dict[str, View] = {}
+        self.name = "lab"
+
+    @property
+    def view(self) -> View:
+        return self.views[self.name]
+
+    def open(self, fragment: str) -> None:
+        """Follow a link."""
+        name = dict(parse_qsl(fragment)).get("view", "lab")
+        self.name = name if name in VIEWS else "lab"
+        if self.name not in self.views:
+            view_class = pkgutil.resolve_name(VIEWS[self.name])
+            self.views[self.name] = view_class(self._page, self._runner)
+        if problems := self.view.open(fragment):
+            self._page.alert(" ".join(problems))
+
+    def switch(self, name: str) -> None:
+        """Go to a view as the visitor left it."""
+        if name in self.views:
+            self.name = name
+        else:
+            self.open(f"view={name}")
+
+    def copy_link(self) -> None:
+        fragment, remark = self.view.share()
+        link = f"{self._page.address}#{fragment}"
+        self._page.copy(link, confirmation=f"Link copied. {remark}".strip())
