@@ -1,0 +1,185 @@
+"""Scores of predicted probabilities against the true classes. A weight counts as so many rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.ranking import Confusion, Ranking, auc_interval
+
+_SMALLEST = float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Probabilities (rows x classes) beside the truth. Of two classes, class 1 is the positive."""
+
+    probabilities: Matrix
+    labels: Indices
+    weights: Vector
+
+    @classmethod
+    def of(
+        cls, probabilities: Matrix, labels: Indices, weights: Vector | None = None
+    ) -> "Predictions":
+        """As the constructor, but a vector will do for the positive class's probabilities."""
+        if probabilities.ndim == 1:
+            probabilities = np.column_stack([1 - probabilities, probabilities])
+        weights = np.ones(len(labels)) if weights is None else weights
+        return cls(probabilities, labels.astype(np.intp), weights)
+
+    @classmethod
+    def pooled(cls, folds: Sequence["Predictions"]) -> "Predictions":
+        return cls(
+            np.concatenate([fold.probabilities for fold in folds]),
+            np.concatenate([fold.labels for fold in folds]),
+            np.concatenate([fold.weights for fold in folds]),
+        )
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.probabilities.shape[1])
+
+    def ranking(self, label: int = 1) -> Ranking:
+        """One class against all others."""
+        return Ranking.of(self.probabilities[:, label], self.labels == label, self.weights)
+
+    def auc(self) -> float | None:
+        """For several classes, the mean of each class's AUC against the rest."""
+        return mean_of(self.ranking(label).auc() for label in self.scored_classes)
+
+    @property
+    def scored_classes(self) -> range:
+        return range(1, 2) if self.n_classes == 2 else range(self.n_classes)
+
+    def log_loss(self) -> float:
+        given = self.probabilities[np.arange(len(self.labels)), self.labels]
+        return self._mean(-np.log(np.maximum(given, _SMALLEST)))
+
+    def brier(self) -> float:
+        truth = self.labels[:, None] == np.arange(self.n_classes)
+        errors = (self.probabilities - truth)[:, self.scored_classes]
+        return self._mean((errors**2).sum(axis=1))
+
+    def accuracy(self, threshold: float = 0.5) -> float:
+        return self._mean(1.0 * (called_classes(self.probabilities, threshold) == self.labels))
+
+    def baseline_accuracy(self) -> float:
+        """The accuracy of always guessing the commonest class."""
+        return float(np.bincount(self.labels, self.weights).max() / self.weights.sum())
+
+    def confusion_matrix(self, threshold: float = 0.5) -> Matrix:
+        """Cases by true class (rows) and called class (columns)."""
+        size = self.n_classes
+        cells = self.labels * size + called_classes(self.probabilities, threshold)
+        return np.bincount(cells, self.weights, size * size).astype(float).reshape(size, size)
+
+    def _mean(self, values: Vector) -> float:
+        return float(np.average(values, weights=self.weights))
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    """One class against all others. A score that is not defined is None."""
+
+    cases: float
+    auc: float | None
+    precision: float | None
+    recall: float | None
+    specificity: float | None
+    f1: float | None
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The first five are means over folds. Those that count calls pool the folds."""
+
+    auc: float | None
+    average_precision: float | None
+    log_loss: float
+    brier: float
+    accuracy: float
+    baseline_accuracy: float
+    auc_interval: tuple[float, float] | None
+    confusion: Matrix
+    by_class: tuple[ClassScores, ...]
+
+    def to_dict(self, classes: Sequence[str]) -> dict[str, object]:
+        """For several classes, precision and its like are means over the classes."""
+        binary = len(classes) == 2
+        scored = self.by_class[1:] if binary else self.by_class
+        scores: dict[str, object] = {
+            "auc": self.auc,
+            "auc_interval": self.auc_interval and list(self.auc_interval),
+            "accuracy": self.accuracy,
+            "baseline_accuracy": self.baseline_accuracy,
+            "log_loss": self.log_loss,
+            "brier": self.brier,
+            "average_precision": self.average_precision,
+        }
+        for name in ("precision", "recall", "specificity", "f1"):
+            scores[name] = mean_of(getattr(each, name) for each in scored)
+        scores["confusion"] = {
+            truth: dict(zip(classes, row, strict=True))
+            for truth, row in zip(classes, self.confusion.tolist(), strict=True)
+        }
+        if not binary:
+            scores["by_class"] = dict(zip(classes, map(asdict, self.by_class), strict=True))
+        return scores
+
+
+def score(
+    probabilities: Matrix, labels: Indices, weights: Vector | None = None, threshold: float = 0.5
+) -> Scores:
+    """Every score of one set of predictions."""
+    return score_folds([Predictions.of(probabilities, labels, weights)], threshold)
+
+
+def score_folds(folds: Sequence[Predictions], threshold: float = 0.5) -> Scores:
+    """Each fold has its own model, so rows are ranked within a fold: a pooled AUC is biased low."""
+    pooled = Predictions.pooled(folds)
+    confusion = pooled.confusion_matrix(threshold)
+    rankings = {label: [fold.ranking(label) for fold in folds] for label in pooled.scored_classes}
+    aucs = {label: mean_of(each.auc() for each in ranked) for label, ranked in rankings.items()}
+    return Scores(
+        auc=mean_of(aucs.values()),
+        average_precision=mean_of(
+            mean_of(each.average_precision() for each in ranked) for ranked in rankings.values()
+        ),
+        log_loss=float(np.mean([fold.log_loss() for fold in folds])),
+        brier=float(np.mean([fold.brier() for fold in folds])),
+        accuracy=float(np.mean([fold.accuracy(threshold) for fold in folds])),
+        baseline_accuracy=pooled.baseline_accuracy(),
+        auc_interval=auc_interval(rankings[1]) if pooled.n_classes == 2 else None,
+        confusion=confusion,
+        by_class=tuple(
+            _class_scores(confusion, label, aucs.get(label, aucs[1]))
+            for label in range(pooled.n_classes)
+        ),
+    )
+
+
+def called_classes(probabilities: Matrix, threshold: float = 0.5) -> Indices:
+    """Of two classes, the positive from the threshold up; of several, the likeliest."""
+    if probabilities.shape[1] == 2:
+        return (probabilities[:, 1] >= threshold).astype(np.intp)
+    return np.asarray(probabilities.argmax(axis=1))
+
+
+def mean_of(scores: Iterable[float | None]) -> float | None:
+    """The mean of the scores that are defined."""
+    defined = [each for each in scores if each is not None]
+    return sum(defined) / len(defined) if defined else None
+
+
+def _class_scores(confusion: Matrix, label: int, auc: float | None) -> ClassScores:
+    own = np.arange(len(confusion)) == label
+    counts = Confusion(
+        true_positives=float(confusion[label, label]),
+        false_positives=float(confusion[~own, label].sum()),
+        false_negatives=float(confusion[label, ~own].sum()),
+        true_negatives=float(confusion[~own][:, ~own].sum()),
+    )
+    cases = float(confusion[label].sum())
+    return ClassScores(cases, auc, counts.precision, counts.recall, counts.specificity, counts.f1)

@@ -1,0 +1,57 @@
+"""Settings for judging a model, and for tuning it beyond the penalty."""
+
+from lrweb.settings.base import BaseSettings
+from lrweb.settings.fields import Choice, Flag, PerColumn, Real, Text, Whole
+
+
+class ValidationSettings(BaseSettings):
+    group = Text(
+        default=None,
+        label="Keep together",
+        doc="A column, such as a patient or a customer, whose rows always share a fold.",
+    )
+    select = Choice(
+        default="none",
+        objects={"Use them all": "none", "Chi-square": "chi2", "Best subset": "subset"},
+        label="Select features",
+        doc="Chi-square judges each feature alone. Best subset judges them together.",
+    )
+    select_count = Whole(
+        default=5,
+        bounds=(1, 2000),
+        softbounds=(1, 30),
+        label="Features to keep",
+        doc="How many features selection keeps. A category counts as one.",
+    )
+    class_weight = PerColumn(
+        Real(default=1.0, bounds=(1e-6, 1e6)),
+        label="Class weight",
+        doc="How many times each row of the named class counts in the fit.",
+    )
+    nuclear = Flag(
+        default=False,
+        label="Nuclear norm",
+        doc="For softmax: penalise the rank of the coefficients, so that classes share directions.",
+    )
+    cost_fp = Real(
+        default=1.0,
+        bounds=(0, 1e12),
+        label="Cost of a false alarm",
+        doc="What it costs to call a negative row positive.",
+    )
+    cost_fn = Real(
+        default=1.0,
+        bounds=(0, 1e12),
+        label="Cost of a miss",
+        doc="What it costs to call a positive row negative.",
+    )
+
+    @property
+    def reweights_classes(self) -> bool:
+        """Whether the fit sees other class shares than the file has."""
+        return self.balance != "none" or any(each != 1 for each in self.class_weight.values())
+
+    @property
+    def reshapes_fit(self) -> bool:
+        """Whether balancing or selection has made the usual standard errors invalid."""
+        return self.reweights_classes or self.select != "none"
