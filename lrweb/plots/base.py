@@ -1,0 +1,188 @@
+"""A figure that is built once and then sends the browser only what has changed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, cast
+from weakref import WeakSet
+
+import numpy as np
+from bokeh.core.properties import field
+from bokeh.model import Model
+from bokeh.models import ColumnDataSource, HoverTool, PlainText, Range1d, Scatter
+from bokeh.models.annotations.legends import Legend, LegendItem
+from bokeh.models.glyph import Glyph
+from bokeh.plotting import figure
+from numpy.typing import ArrayLike
+
+from lrweb.plots.theme import DARK, FONT, LIGHT, Style, Tone
+
+Span = tuple[float, float]
+
+
+def span(*values: ArrayLike, margin: float = 0.06) -> Span:
+    """An axis range that holds all the values with room to spare, and is never empty."""
+    numbers = np.concatenate([np.ravel(value) for value in values])
+    numbers = numbers[np.isfinite(numbers)]
+    low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 1.0)
+    room = margin * (high - low) if high > low else max(abs(low) * margin, 0.5)
+    return low - room, high + room
+
+
+def _same(old: Any, new: Any) -> bool:
+    if old is new:
+        return True
+    if len(old) != len(new):
+        return False
+    if isinstance(new, np.ndarray) or not len(new) or not isinstance(new[0], np.ndarray):
+        return bool(np.array_equal(old, new))
+    return all(map(np.array_equal, old, new))
+
+
+class Layer:
+    """Columns of equal length that one or more glyphs draw."""
+
+    def __init__(self, *columns: str) -> None:
+        self.source = ColumnDataSource({name: [] for name in columns})
+
+    def show(self, **columns: Any) -> None:
+        """Send the columns that differ, in one message. Never change an array once it is shown."""
+        data = cast(dict[str, Any], self.source.data)
+        changed = {name: new for name, new in columns.items() if not _same(data[name], new)}
+        if changed:
+            data.update(changed)
+
+    def clear(self) -> None:
+        self.show(**{name: [] for name in self.source.data})
+
+
+class Plot:
+    """Subclasses draw their glyphs in `__init__`; their `update` shows data and sets `summary`."""
+
+    _tones: ClassVar[Mapping[Tone, str]] = LIGHT
+    _living: ClassVar["WeakSet[Plot]"] = WeakSet()
+
+    def __init__(self, x_label: str = "", y_label: str = "", **options: Any) -> None:
+        """`options` go to Bokeh's `figure`. Ranges are set by `frame` unless given here."""
+        defaults: dict[str, Any] = {
+            "x_range": Range1d(0, 1),
+            "y_range": Range1d(0, 1),
+            "sizing_mode": "stretch_width",
+            "height": 300,
+            "tools": [],
+            "toolbar_location": None,
+            "context_menu": None,
+            "outline_line_color": None,
+            # Room for any tick label, so that new ticks do not move the frame.
+            "min_border_left": 54,
+            "min_border_top": 8,
+            "min_border_right": 12,
+        }
+        self.figure: Any = figure(**(defaults | options))
+        self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
+        self._tinted: list[tuple[Model, dict[str, Tone]]] = []
+        self._labels = ("", "")
+        self._key: _Key | None = None
+        self._style_frame()
+        self.label(x_label, y_label)
+        Plot._living.add(self)
+
+    @staticmethod
+    def set_dark(dark: bool) -> None:
+        """Switch every plot, built or yet to be, between light and dark."""
+        Plot._tones = DARK if dark else LIGHT
+        for plot in Plot._living:
+            for model, tones in plot._tinted:
+                _apply(model, tones)
+
+    def draw(self, layer: Layer, glyph: Glyph, **tones: Tone) -> Any:
+        """Add a glyph, as in `draw(curve, Line(x="x", y="y"), line_color="ink")`."""
+        self.tint(glyph, **tones)
+        unused = {"selection_glyph": None, "nonselection_glyph": None, "muted_glyph": None}
+        return self.figure.add_glyph(layer.source, glyph, **unused)
+
+    def tint(self, model: Model, **tones: Tone) -> None:
+        """Keep colour properties of `model` in step with light and dark."""
+        self._tinted.append((model, tones))
+        _apply(model, tones)
+
+    def label(self, x: str, y: str) -> None:
+        """Name the axes. Plain strings would be searched for mathematics."""
+        axes = (self.figure.xaxis, self.figure.yaxis)
+        for axis, old, new in zip(axes, self._labels, (x, y), strict=True):
+            if new != old:
+                axis[0].axis_label = PlainText(text=new)
+        self._labels = (x, y)
+
+    def frame(self, x: Span | None = None, y: Span | None = None) -> None:
+        for extent, bounds in ((self.figure.x_range, x), (self.figure.y_range, y)):
+            if bounds is not None:
+                extent.update(start=float(bounds[0]), end=float(bounds[1]))
+
+    def hover(self, renderer: Any, tooltips: list[tuple[str, str]]) -> None:
+        """Tooltips as (fixed label, "@column") pairs: in this form the cells stay text."""
+        self.figure.add_tools(HoverTool(renderers=[renderer], tooltips=tooltips))
+
+    def key(self, entries: Mapping[str, Style], location: str = "top_right") -> None:
+        """Show a legend of these labels; an empty mapping hides it."""
+        if self._key is None:
+            self._key = _Key(self)
+        self._key.show(entries, location)
+
+    def _style_frame(self) -> None:
+        self.tint(self.figure, background_fill_color="paper", border_fill_color="paper")
+        for grid in self.figure.grid:
+            self.tint(grid, grid_line_color="grid")
+        for axis in self.figure.axis:
+            axis.update(
+                axis_label_text_font=FONT,
+                axis_label_text_font_size="12px",
+                axis_label_text_font_style="normal",
+                axis_label_standoff=4,
+                major_label_text_font=FONT,
+                major_label_text_font_size="11px",
+                major_tick_line_color=None,
+                major_tick_out=0,
+                minor_tick_line_color=None,
+            )
+            self.tint(
+                axis,
+                axis_line_color="rule",
+                axis_label_text_color="muted",
+                major_label_text_color="muted",
+            )
+
+
+def _apply(model: Model, tones: Mapping[str, Tone]) -> None:
+    model.update(**{name: Plot._tones[tone] for name, tone in tones.items()})
+
+
+def marks(styles: Sequence[Style]) -> dict[str, list[str]]:
+    """The `colour` and `marker` columns for these styles."""
+    return {"colour": [s.colour for s in styles], "marker": [s.marker for s in styles]}
+
+
+class _Key:
+    """A legend with a layer of its own, so that new data does not lay it out again."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._layer = Layer("label", "colour", "marker")
+        swatch = Scatter(x=1, y=1, size=0, marker="marker", fill_color="colour", line_color=None)
+        item = LegendItem(label=field("label"), renderers=[plot.draw(self._layer, swatch)])
+        self._legend = Legend(
+            items=[item],
+            label_text_font=FONT,
+            label_text_font_size="11px",
+            border_line_color=None,
+            background_fill_alpha=0.8,
+            glyph_width=11,
+            glyph_height=11,
+            label_height=14,
+            spacing=1,
+            padding=4,
+            margin=4,
+        )
+        plot.tint(self._legend, label_text_color="ink", background_fill_color="paper")
+        plot.figure.add_layout(self._legend)
+
+    def show(self, entries: Mapping[str, Style], location: str) -> None:
+        self._layer.show(label=list(entries), **marks(list(entries.values())))
+        self._legend.update(visible=bool(entries), location=location)

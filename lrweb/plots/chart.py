@@ -1,0 +1,57 @@
+"""A plot with a name: what to compute from an experiment, and how to show it."""
+
+import pkgutil
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.core.work import Work
+
+T = TypeVar("T")
+Shown = TypeVar("Shown", contravariant=True)
+Changes = dict[str, Any]
+
+
+class Showing(Protocol[Shown]):
+    """A `Plot` with its `update`."""
+
+    figure: Any
+    summary: str
+
+    def update(self, result: Shown, /) -> None: ...
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A place in a plot's own units, with the size of a pixel in those units."""
+
+    x: float
+    y: float
+    pixel: tuple[float, float]
+    tool: str = ""
+
+
+@dataclass(frozen=True)
+class Chart(Generic[T]):
+    """The plot is built when first shown, and updated when the stage gives a new result."""
+
+    title: str
+    compute: Callable[[Experiment], Work[T]] | Callable[[Experiment], T]
+    plot: Callable[[], Showing[T]]
+    caption: Callable[[T], str] | None = None
+    """A line of plain text under the plot."""
+    tap: Callable[[Experiment, T, Pointer], Changes] | None = None
+    """The changes of settings that a click makes."""
+    grab: Callable[[Experiment, T, Pointer], Callable[[Pointer], Changes] | None] | None = None
+    """Called where a drag starts; what it returns is called at each move."""
+
+    def result(self, experiment: Experiment) -> Work[T]:
+        outcome = self.compute(experiment)
+        return cast(T, (yield from outcome) if isinstance(outcome, Generator) else outcome)
+
+
+def chart_named(name: str) -> Chart[Any]:
+    """Only the charts that are shown are imported."""
+    module = name.replace("-", "_")
+    return cast(Chart[Any], pkgutil.resolve_name(f"lrweb.plots.charts.{module}:CHART"))

@@ -1,0 +1,66 @@
+"""The one palette: a class or an optimiser keeps its colour and shape in every plot."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+FONT = "system-ui, Segoe UI, Inter, sans-serif"
+
+Tone = Literal["ink", "muted", "rule", "grid", "paper", "accent"]
+LIGHT: dict[Tone, str] = {
+    "ink": "#1c2026",
+    "muted": "#5a626e",
+    "rule": "#c6c9cf",
+    "grid": "#eff0f2",
+    "paper": "#ffffff",
+    "accent": "#4550c4",
+}
+DARK: dict[Tone, str] = {
+    "ink": "#e7e9ec",
+    "muted": "#a0a8b4",
+    "rule": "#4b525d",
+    "grid": "#282c33",
+    "paper": "#1c1f24",
+    "accent": "#9aa5ff",
+}
+
+
+class Style(NamedTuple):
+    """How one series looks. The shape tells it apart for those who cannot tell the colours."""
+
+    colour: str
+    marker: str = "circle"
+
+
+# Hues after Okabe and Ito, moved to a middle lightness that shows on white and on near-black.
+BLUE, ORANGE, GREEN, ROSE = "#2f83d6", "#e8821a", "#0d9f7b", "#d6508b"
+VIOLET, GOLD, SKY, SLATE = "#8659dd", "#b39500", "#35b0dd", "#7c8798"
+
+_MARKERS = ("circle", "triangle", "square", "diamond", "inverted_triangle", "hex", "star")
+_CLASS_COLOURS = (BLUE, ORANGE, GREEN, ROSE, VIOLET, GOLD, SKY, SLATE)
+_SERIES_COLOURS = (VIOLET, GREEN, ROSE, GOLD, SKY, ORANGE, SLATE, BLUE)
+_OPTIMISERS = (
+    *("gd", "newton", "adam", "momentum", "lbfgs", "sgd", "cg", "minibatch"),
+    *("cd", "sgd-decay", "sag", "bfgs", "saga", "gauss-newton", "ftrl"),
+)
+
+
+def class_style(code: int) -> Style:
+    """The look of a class: 0 is the negative one, 1 the positive."""
+    return Style(_CLASS_COLOURS[code % len(_CLASS_COLOURS)], _MARKERS[code % len(_MARKERS)])
+
+
+def series_style(index: int) -> Style:
+    """The look of any other series, such as a term or a method; the classes' colours come last."""
+    return Style(_SERIES_COLOURS[index % len(_SERIES_COLOURS)], _MARKERS[index % len(_MARKERS)])
+
+
+def run_styles(optimisers: Sequence[str]) -> list[Style]:
+    """Each optimiser's own look, or a spare one where an earlier run already has its colour."""
+    styles: list[Style] = []
+    for name in optimisers:
+        own = series_style(_OPTIMISERS.index(name))
+        taken = {style.colour for style in styles}
+        choices = (own, *map(series_style, range(len(_SERIES_COLOURS))))
+        spare = series_style(len(styles))
+        styles.append(next((style for style in choices if style.colour not in taken), spare))
+    return styles

@@ -1,0 +1,185 @@
+"""The settings of an experiment, which the Lab and the lessons share."""
+
+from typing import Any
+
+from lrweb.settings.base import BaseSettings
+from lrweb.settings.fields import Choice, Flag, Many, Real, Text, Whole
+from lrweb.settings.lab_fields import Placed, Plane, Weights
+
+MOST_ROWS = 2000
+MOST_FEATURES = 12
+MOST_POINTS = 500
+
+_OPTIMIZERS = [
+    *("gd", "momentum", "adam", "sgd", "sgd-decay", "minibatch", "sag", "saga", "ftrl"),
+    *("cg", "bfgs", "lbfgs", "newton", "gauss-newton", "cd"),
+]
+
+
+class LabSettings(BaseSettings):
+    """Data, model, optimisers and what is in view: all that a link needs to reproduce them."""
+
+    data = Text(
+        default="blobs",
+        label="Data set",
+        doc="A made-up or a real data set; blank is for points placed by hand, "
+        "and own is the table open in Classify.",
+    )
+    feature = Many(
+        Text(),
+        most=MOST_FEATURES,
+        label="Features",
+        doc="The columns of a real table to use. The first two are drawn.",
+    )
+    size = Whole(
+        default=None,
+        bounds=(4, MOST_ROWS),
+        softbounds=(10, 500),
+        label="Rows",
+        doc="How many rows are drawn. Each data set has a default of its own.",
+    )
+    noise = Real(
+        default=1.0,
+        bounds=(0, 3),
+        step=0.05,
+        label="Noise",
+        doc="Multiplies the scatter of made-up data.",
+    )
+    share = Real(
+        default=None,
+        bounds=(0.02, 0.98),
+        step=0.01,
+        label="Positive share",
+        doc="The part of the made-up rows that belongs to the last class.",
+    )
+    test_share = Real(
+        default=0.25,
+        bounds=(0, 0.8),
+        step=0.05,
+        label="Test share",
+        doc="The part of the rows that is kept out of the fit, to judge it.",
+    )
+    points = Many(
+        Placed(),
+        most=MOST_POINTS,
+        label="Points",
+        doc="x,y,class adds a point; row:x,y,class replaces a row; row: removes it. "
+        "Rows and classes count from 0.",
+    )
+    scaling = Choice(
+        default="z",
+        objects={
+            "z-score": "z",
+            "(x − mean) / range": "mean-range",
+            "(x − mean) / max": "mean-max",
+            "x / max": "max",
+            "None": "none",
+        },
+        label="Scaling",
+        doc="How each term is rescaled before the optimiser and the penalty see it. "
+        "standardize=false means none.",
+    )
+    loss = Choice(
+        default="log",
+        objects={
+            "Log loss": "log",
+            "Square": "square",
+            "Square on the sigmoid": "sigmoid-square",
+            "Hinge": "hinge",
+            "Exponential": "exponential",
+        },
+        label="Loss",
+        doc="What a wrong answer costs. Log loss makes it logistic regression.",
+    )
+    nuclear = Flag(
+        default=False,
+        label="Penalise the rank instead",
+        doc="With three or more classes, λ weighs the nuclear norm of the weight matrix.",
+    )
+    optimizer = Many(
+        Choice(objects=_OPTIMIZERS),
+        most=len(_OPTIMIZERS),
+        default=["gd"],
+        label="Optimisers",
+        doc="The method that looks for the best weights. Several race each other.",
+    )
+    rate = Many(
+        Real(default=1.0, bounds=(0, 1e6), inclusive_bounds=(False, True)),
+        most=8,
+        label="Learning rate",
+        doc="How far a step goes. Several race each other; with none, each optimiser has its own.",
+    )
+    steps = Whole(
+        default=50,
+        bounds=(1, 5000),
+        softbounds=(1, 300),
+        label="Steps",
+        doc="The most steps that a run may take.",
+    )
+    batch_size = Whole(
+        default=16,
+        bounds=(1, MOST_ROWS),
+        softbounds=(1, 64),
+        label="Batch size",
+        doc="The rows in each step of mini-batch descent.",
+    )
+    shuffle = Flag(
+        default=True,
+        label="Shuffle the rows",
+        doc="Stochastic optimisers meet the rows in a new order on each pass.",
+    )
+    whole_passes = Flag(
+        default=False,
+        label="A step is a whole pass",
+        doc="A step of a stochastic optimiser is a pass over all rows, not one update.",
+    )
+    start = Weights(
+        default=(),
+        label="Starting weights",
+        doc="The intercept, then a weight for each term, class after class. The rest start at 0.",
+    )
+    step = Whole(
+        default=None, bounds=(0, 5000), label="Step", doc="The step shown; without it, the last."
+    )
+    follow = Whole(
+        default=0,
+        bounds=(0, 99),
+        label="Run shown",
+        doc="Which run of a race, counted from 0, the equation and the data plot show.",
+    )
+    speed = Choice(
+        default=1,
+        objects={"¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4},
+        label="Speed",
+        doc="How fast Play goes.",
+    )
+    plane = Plane(
+        default="auto",
+        label="Plane",
+        doc="The slice of the surface: two weights, counted from 0, "
+        "or the plane that best holds the paths.",
+    )
+    tab = Choice(
+        default="progress",
+        objects={"Loss by step": "progress", "Penalty path": "path", "Scores": "evaluation"},
+        label="Fourth plot",
+        doc="What the Lab's fourth plot shows.",
+    )
+    across = Choice(
+        default="steps",
+        objects={"Steps": "steps", "Passes": "passes"},
+        label="Loss by",
+        doc="Steps, or passes over the data, which is fairer to cheap steps.",
+    )
+    gap = Flag(
+        default=False,
+        label="Log gap",
+        doc="Shows how far the loss is above the optimum's, on a logarithmic axis.",
+    )
+
+    @classmethod
+    def _read_values(cls, link: str) -> tuple[dict[str, Any], list[str]]:
+        values, problems = super()._read_values(link)
+        if not values.pop("standardize", True):
+            values.setdefault("scaling", "none")
+        return values, problems

@@ -1,0 +1,82 @@
+"""The Lab's own kinds of setting: a list of weights, and a point placed by hand."""
+
+from typing import Any, NamedTuple
+
+from lrweb.settings.fields import Field, Real, Whole
+
+MOST_WEIGHTS = 300
+
+_NUMBER = Real(default=0.0, bounds=(-1e12, 1e12))
+_INDEX = Whole(default=0, bounds=(0, 10**6))
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(_NUMBER.parse(part) or 0.0 for part in text.split(","))
+
+
+class Weights(Field):
+    """Numbers joined by commas, the intercept first."""
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        try:
+            weights = _numbers(text) if text else ()
+            self._validate(weights)
+        except ValueError:
+            raise ValueError(f"at most {MOST_WEIGHTS} numbers joined by commas") from None
+        return weights
+
+    def format(self, value: tuple[float, ...]) -> str:
+        return ",".join(map(_NUMBER.format, value))
+
+    def _validate_value(self, value: Any, allow_None: bool) -> None:
+        if not isinstance(value, tuple) or len(value) > MOST_WEIGHTS:
+            raise ValueError(f"Weights are a tuple of at most {MOST_WEIGHTS} numbers.")
+
+
+class Point(NamedTuple):
+    """A new point (`row` is None), or a row of the data set moved, relabelled or removed."""
+
+    x: float
+    y: float
+    label: int | None  # the class's code; None removes the row
+    row: int | None = None
+
+
+class Placed(Field):
+    """`x,y,class` adds a point, `row:x,y,class` replaces a row, and `row:` removes it."""
+
+    def parse(self, text: str) -> Point:
+        row_text, colon, place = text.rpartition(":")
+        try:
+            row = _INDEX.parse(row_text) if colon else None
+            if colon and not place:
+                return Point(0.0, 0.0, None, row)
+            where, _, label = place.rpartition(",")
+            x, y = _numbers(where)
+            return Point(x, y, _INDEX.parse(label), row)
+        except ValueError:
+            raise ValueError("x,y,class or row:x,y,class or row:") from None
+
+    def format(self, value: Point) -> str:
+        row = "" if value.row is None else f"{value.row}:"
+        if value.label is None:
+            return row
+        return f"{row}{_NUMBER.format(value.x)},{_NUMBER.format(value.y)},{value.label}"
+
+
+class Plane(Field):
+    """`auto`, `paths`, or the numbers of two different weights, as in `0,2`."""
+
+    def parse(self, text: str) -> str | tuple[int, int]:
+        if text in ("auto", "paths"):
+            return text
+        try:
+            first, second = (_INDEX.parse(part) or 0 for part in text.split(","))
+        except ValueError:
+            first = second = 0
+        if first == second:
+            raise ValueError("auto, paths, or two different weights such as 0,2")
+        return first, second
+
+    def format(self, value: str | tuple[int, int]) -> str:
+        return value if isinstance(value, str) else f"{value[0]},{value[1]}"
