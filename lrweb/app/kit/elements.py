@@ -1,0 +1,90 @@
+"""Controls and messages as plain HTML. Each control reports to `Page.on_action(action)`."""
+
+from collections.abc import Iterable, Mapping
+
+from markupsafe import Markup
+
+from lrweb.markup import Content, join, tag
+from lrweb.notices import Notice
+
+
+def button(label: Content, action: str, key: str = "", kind: str = "", **more: object) -> Markup:
+    """`kind` is any of `primary`, `quiet` and `small`."""
+    classes = f"button {kind}".strip()
+    return tag(
+        "button", label, type="button", class_=classes, data_action=action, data_key=key, **more
+    )
+
+
+def file_button(label: str, name: str, purpose: str, kind: str = "") -> Markup:
+    """Opens the file chooser for `Page.on_file(purpose)`. `name` is the accessible name."""
+    chooser = tag("input", type="file", class_="unseen", data_file=purpose, aria_label=name)
+    return tag("label", label, chooser, class_=f"button {kind}".strip())
+
+
+def select(
+    options: Mapping[str, str], chosen: str, action: str, key: str = "", **more: object
+) -> Markup:
+    """`options` maps each value to its label. Name it with `field` or `aria_label`."""
+    choices = (
+        tag("option", label, value=value, selected=value == chosen)
+        for value, label in options.items()
+    )
+    return tag("select", choices, data_action=action, data_key=key, **more)
+
+
+def checkbox(label: Content, checked: bool, action: str, key: str = "", **more: object) -> Markup:
+    mark = tag("input", type="checkbox", checked=checked, data_action=action, data_key=key, **more)
+    return tag("label", mark, tag("span", label), class_="check")
+
+
+def text_input(value: str, action: str, key: str = "", **more: object) -> Markup:
+    return tag("input", type="text", value=value, data_action=action, data_key=key, **more)
+
+
+def field(label: str, control: Markup, help: Content = None) -> Markup:
+    """A control under its label, above a line of help."""
+    named = tag("label", tag("span", label), control)
+    return tag("div", named, hint(help) if help else None, class_="field")
+
+
+def hint(*content: Content) -> Markup:
+    return tag("p", content, class_="hint")
+
+
+def buttons(*content: Content) -> Markup:
+    """Controls in a line that wraps."""
+    return tag("div", content, class_="row")
+
+
+def details(summary: Content, *content: Content) -> Markup:
+    """A fold for what is cheap to build. It stays open when its pane is redrawn."""
+    return tag("details", tag("summary", summary), tag("div", content, class_="flow"))
+
+
+def scrolling(label: str, *content: Content) -> Markup:
+    """Lets a wide or long table scroll by itself, from the keyboard too."""
+    return tag("div", content, class_="scrolling", role="region", aria_label=label, tabindex=0)
+
+
+def figures(values: Iterable[tuple[str, Content]]) -> Markup:
+    """A few headline numbers, each under its name."""
+    pairs = (tag("div", tag("dt", name), tag("dd", value)) for name, value in values)
+    return tag("dl", pairs, class_="figures")
+
+
+def callout(*content: Content, tone: str = "note") -> Markup:
+    """`tone` is `note`, `caution`, `problem` or `success`."""
+    return tag("div", content, class_=f"callout {tone}")
+
+
+def notice_list(notices: Iterable[Notice], action: str, tone: str = "caution") -> Markup:
+    """Notices with their remedies. A click reports the remedy's link as the action's key."""
+    return join(
+        callout(
+            tag("p", notice.message),
+            (button(remedy.label, action, remedy.link, "small") for remedy in notice.remedies),
+            tone=tone,
+        )
+        for notice in notices
+    )

@@ -1,0 +1,75 @@
+"""Folds and tabs, whose content is built when it is first shown."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import panel as pn
+import param
+
+from lrweb.app.kit.elements import button
+from lrweb.app.kit.panes import Html, box
+from lrweb.app.page import Page
+from lrweb.markup import tag
+
+Build = Callable[[], Any]
+
+
+class Fold(pn.viewable.Viewer):
+    """A heading that opens. `key` is unique in the page; `summary` is a remark beside the title."""
+
+    opened = param.Boolean(False)
+    summary = param.String("")
+
+    def __init__(self, page: Page, key: str, title: str, build: Build, **params: Any) -> None:
+        super().__init__(**params)
+        self._action, self._title, self._build = f"fold.{key}", title, build
+        self._heading = Html()
+        self._body: pn.Column | None = None
+        self.layout = box(self._heading, classes="fold")
+        page.on_action(self._action, lambda _: setattr(self, "opened", not self.opened))
+        self.param.watch(self._draw, ["opened", "summary"])
+        self._draw()
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    def _draw(self, *_: object) -> None:
+        label = [tag("span", self._title), tag("small", self.summary) if self.summary else None]
+        expanded = str(self.opened).lower()
+        self._heading.show(button(label, self._action, kind="opener", aria_expanded=expanded))
+        if self._body is not None:
+            self._body.visible = self.opened
+        elif self.opened:
+            self._body = box(self._build(), classes="stack unfolded")
+            self.layout.append(self._body)
+
+
+class Tabs(pn.viewable.Viewer):
+    """One of several contents, chosen by its title. `key` is unique in the page."""
+
+    active = param.String("", doc="The title of the tab that is shown; at first, the first.")
+
+    def __init__(self, page: Page, key: str, builds: Mapping[str, Build], active: str = "") -> None:
+        super().__init__(active=active or next(iter(builds)))
+        self._action, self._builds = f"tabs.{key}", builds
+        self._titles = Html()
+        self._bodies: dict[str, pn.Column] = {}
+        self.layout = box(self._titles, classes="stack tabs")
+        page.on_action(self._action, lambda action: setattr(self, "active", action.key))
+        self.param.watch(self._draw, "active")
+        self._draw()
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    def _draw(self, *_: object) -> None:
+        titles = (
+            button(title, self._action, title, "tab", aria_pressed=str(title == self.active).lower())
+            for title in self._builds
+        )
+        self._titles.show(tag("div", titles, class_="tab-titles"))
+        for title, body in self._bodies.items():
+            body.visible = title == self.active
+        if self.active not in self._bodies:
+            self._bodies[self.active] = box(self._builds[self.active]())
+            self.layout.append(self._bodies[self.active])

@@ -1,0 +1,36 @@
+"""Panes and boxes. Layout is left to CSS classes, which cost less than nested Panel layouts."""
+
+from typing import Any
+
+import panel as pn
+
+from lrweb.markup import Content, join
+
+
+class Html(pn.pane.HTML):
+    """A pane that takes only `Content`, so that plain text is always escaped."""
+
+    def __init__(self, *content: Content, classes: str = "") -> None:
+        super().__init__(
+            css_classes=classes.split(), margin=0, sizing_mode="stretch_width", disable_math=True
+        )
+        self.show(*content)
+
+    def show(self, *content: Content) -> None:
+        """Replace what is shown. An empty pane takes no room."""
+        text = str(join(*content))
+        self.param.update(object=text, visible=bool(text))
+
+
+def box(*children: Any, classes: str = "stack") -> pn.Column:
+    """Children laid out by CSS: `stack`, `row`, `fields`, `pair`, `card`, or a view's own class."""
+    return pn.Column(*children, css_classes=classes.split(), margin=0, sizing_mode="stretch_width")
+
+
+def card(*children: Any) -> pn.Column:
+    return box(*children, classes="card stack")
+
+
+def plot_pane(figure: Any) -> pn.pane.Bokeh:
+    """A Bokeh figure, which keeps its own colours and sizing."""
+    return pn.pane.Bokeh(figure, margin=0, autodispatch=False)

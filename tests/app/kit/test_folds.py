@@ -1,0 +1,25 @@
+from lrweb.app.kit.folds import Fold, Tabs
+from lrweb.app.kit.panes import Html
+from lrweb.app.page import Page
+
+
+def builder(built, name):
+    return lambda: built.append(name) or Html(name)
+
+
+def test_a_fold_is_built_once_and_only_when_opened():
+    page, built = Page([].append), []
+    fold = Fold(page, "more", "More", builder(built, "body"))
+    assert built == []
+    for _ in range(3):
+        page.act("fold.more")
+    assert built == ["body"]
+    assert fold.opened
+
+
+def test_tabs_build_and_show_only_what_is_chosen():
+    page, built = Page([].append), []
+    tabs = Tabs(page, "plots", {name: builder(built, name) for name in "abc"})
+    page.act("tabs.plots", "c")
+    assert built == ["a", "c"]
+    assert [body.visible for body in tabs.layout[1:]] == [False, True]
