@@ -1,0 +1,111 @@
+"""The settings that say what is modelled, and how its uncertainty is reported."""
+
+import math
+
+from lrweb.settings.base import BaseSettings
+from lrweb.settings.fields import Choice, Many, PerColumn, Text
+
+SHAPES = {
+    "Straight line": "linear",
+    "Logarithm": "log",
+    "Quadratic": "poly2",
+    "Cubic": "poly3",
+    "Quartic": "poly4",
+    "Spline, 2 terms": "spline2",
+    "Spline, 3 terms": "spline3",
+    "Spline, 4 terms": "spline4",
+    "Spline, 5 terms": "spline5",
+}
+
+
+class StepSize(Text):
+    """A number above 0, or `sd`."""
+
+    def parse(self, text: str) -> str:
+        try:
+            valid = text == "sd" or 0 < float(text) < math.inf
+        except ValueError:
+            valid = False
+        if not valid:
+            raise ValueError("a number above 0, or sd")
+        return text
+
+
+class ModelSettings(BaseSettings):
+    target = Text(default=None, label="Outcome", doc="The column to predict.")
+    positive = Text(
+        default=None, label="Positive class", doc="The class modelled, against all the others."
+    )
+    baseline = Text(
+        default=None,
+        label="Baseline class",
+        doc="With several classes, the one that the others are compared with.",
+    )
+    feature = Many(
+        Text(), label="Features", doc="A column to predict from. Without any, every usable column."
+    )
+    omit = Many(Text(), label="Leave out", doc="A column that is not to be a feature.")
+    include = Many(
+        Text(), label="Use anyway", doc="A column to use although it would be skipped by default."
+    )
+    reference = PerColumn(
+        Text(),
+        label="Reference level",
+        doc="Makes the column categorical, and names the level that the others are compared with.",
+    )
+    shape = PerColumn(
+        Choice(default="linear", objects=SHAPES),
+        label="Shape",
+        doc="How the log-odds follow a numeric column: a line, its logarithm, a polynomial or a "
+        "natural cubic spline.",
+    )
+    interaction = Many(
+        Text(),
+        most=200,
+        label="Interactions",
+        doc="Two features, written A:B, each of whose effects depends on the other.",
+    )
+    weights = Text(
+        default=None, label="Weights", doc="A column that says how many cases each row stands for."
+    )
+    trials = Text(
+        default=None,
+        label="Trials",
+        doc="A column with the number of trials, where the outcome counts successes.",
+    )
+    missing = Choice(
+        default="drop",
+        objects={"Leave the row out": "drop", "Fill in": "fill"},
+        label="Blanks",
+        doc="A row with a blank feature is left out, or gets the median or the commonest level.",
+    )
+    method = Choice(
+        default="auto",
+        objects={"Automatic": "auto", "Maximum likelihood": "mle", "Firth": "firth"},
+        label="Method",
+        doc="Automatic is maximum likelihood, with Firth's estimate or a ridge penalty where the "
+        "classes separate.",
+    )
+    intervals = Choice(
+        default="auto",
+        objects={"Automatic": "auto", "Wald": "wald", "Profile likelihood": "profile"},
+        label="Intervals",
+        doc="Automatic gives Wald intervals, and profile-likelihood ones for Firth's estimate.",
+    )
+    errors = Choice(
+        default="model",
+        objects={"From the model": "model", "Robust": "robust"},
+        label="Standard errors",
+        doc="Robust (sandwich) errors hold even where the model's form is not quite right.",
+    )
+    cluster = Text(
+        default=None,
+        label="Clusters",
+        doc="A column that groups rows which are not independent, for cluster-robust errors.",
+    )
+    per = PerColumn(
+        StepSize(),
+        label="Odds ratio per",
+        doc="The step of a numeric column that its odds ratio is given for: a number, or sd for "
+        "one standard deviation.",
+    )
