@@ -177,7 +177,7 @@ def auc_interval(folds: Sequence[Ranking]) -> tuple[float, float] | None:
     of_positives, of_negatives = zip(*(fold.placements() for fold in folds), strict=True)
     variance = _variance_of_mean(of_positives, [fold.positives for fold in folds])
     variance += _variance_of_mean(of_negatives, [fold.negatives for fold in folds])
-    auc = float(np.mean([fold.auc() for fold in folds]))
+    auc = sum(fold.auc() or 0.0 for fold in folds) / len(folds)
     if not (0 < auc < 1 and 1e-20 < variance < math.inf):
         return None
     centre = math.log(auc / (1 - auc))

@@ -1,0 +1,111 @@
+"""What the ROC, precision-recall and gain plots share: a curve for each class, and a threshold."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from bokeh import models
+
+from lrweb.core.arrays import Vector
+from lrweb.core.metrics import Predictions
+from lrweb.core.ranking import Confusion, Ranking
+from lrweb.plots.base import Layer, Plot
+from lrweb.plots.theme import class_style
+
+UNIT = (-0.02, 1.02)
+_MOST_CLASSES = 8
+_STEP = 1 / 400
+
+
+def rankings_of(predictions: Predictions) -> dict[int, Ranking]:
+    """The classes to draw, by code: the positive one of two, or the commonest few of several."""
+    ranked = {label: predictions.ranking(label) for label in predictions.scored_classes}
+    drawn = [label for label, ranking in ranked.items() if ranking.has_both_classes]
+    drawn.sort(key=lambda label: -ranked[label].prevalence)
+    return {label: ranked[label] for label in sorted(drawn[:_MOST_CLASSES])}
+
+
+class SharePlot(Plot):
+    """Both axes run from 0 to 100%, and a dashed guide gives the line to compare with."""
+
+    def __init__(self, x_label: str, y_label: str, **options: Any) -> None:
+        super().__init__(x_label, y_label, **options)
+        self.frame(UNIT, UNIT)
+        self.figure.axis.formatter = models.NumeralTickFormatter(format="0%")
+        self.guide = Layer("x", "y")
+        self.guide.show(x=[0, 1], y=[0, 1])
+        self.draw(self.guide, models.Line(x="x", y="y", line_dash=[4, 4]), line_color="muted")
+
+    def name_classes(self, codes: Sequence[int], classes: Sequence[str], location: str) -> None:
+        named = {classes[code]: class_style(code) for code in codes} if len(classes) > 2 else {}
+        self.key(named, location)
+
+
+class RankedPlot(SharePlot):
+    """`update` draws the curves; `mark` moves only the threshold's dot, so it suits a slider."""
+
+    key_location = "bottom_right"
+
+    def __init__(self, x_label: str, y_label: str, **options: Any) -> None:
+        super().__init__(x_label, y_label, **options)
+        self.curves, self.dot = Layer("xs", "ys", "colour"), Layer("x", "y")
+        self.draw(
+            self.curves, models.MultiLine(xs="xs", ys="ys", line_color="colour", line_width=2)
+        )
+        dot = models.Scatter(x="x", y="y", size=11, line_width=2)
+        self.draw(self.dot, dot, fill_color="ink", line_color="paper")
+        self._binary: Ranking | None = None
+        self._positive = ""
+
+    def update(self, predictions: Predictions, classes: Sequence[str], threshold: float) -> None:
+        rankings = rankings_of(predictions)
+        curves = [_thinned(*self.curve(ranking)) for ranking in rankings.values()]
+        self.curves.show(
+            xs=[x for x, _ in curves],
+            ys=[y for _, y in curves],
+            colour=[class_style(code).colour for code in rankings],
+        )
+        self.name_classes(list(rankings), classes, self.key_location)
+        self._binary = rankings.get(1) if len(classes) == 2 else None
+        self._positive = classes[1]
+        self.guide.show(**self.guessing(self._binary))
+        self.summary = (
+            "One curve for each class against all the others."
+            if rankings
+            else "There is no curve, since these rows are all of one class."
+        )
+        self.mark(threshold)
+
+    def mark(self, threshold: float) -> None:
+        if self._binary is None:
+            self.dot.clear()
+            return
+        confusion = self._binary.confusion(threshold)
+        x, y = self.place(confusion)
+        if x is None or y is None:
+            self.dot.clear()
+            self.summary = "At this threshold no row is flagged."
+        else:
+            self.dot.show(x=[x], y=[y])
+            self.summary = self.describe(x, y, self._positive)
+
+    def guessing(self, binary: Ranking | None) -> dict[str, list[float]]:
+        """The line that guessing would give."""
+        return {"x": [0, 1], "y": [0, 1]}
+
+    def curve(self, ranking: Ranking) -> tuple[Vector, Vector]:
+        raise NotImplementedError
+
+    def place(self, confusion: Confusion) -> tuple[float | None, float | None]:
+        raise NotImplementedError
+
+    def describe(self, x: float, y: float, positive: str) -> str:
+        raise NotImplementedError
+
+
+def _thinned(x: Vector, y: Vector) -> tuple[Vector, Vector]:
+    """Without the points that share a pixel with both neighbours; there may be one for each row."""
+    moved = np.diff(np.floor(x / _STEP)) != 0
+    moved |= np.diff(np.floor(y / _STEP)) != 0
+    kept = np.append(True, moved) | np.append(moved, True)
+    return x[kept], y[kept]
