@@ -6,7 +6,7 @@ from bokeh import models
 
 from lrweb.core.arrays import Vector
 from lrweb.plots.base import Layer, Plot, span
-from lrweb.plots.theme import ACCENT, SLATE, Style
+from lrweb.plots.theme import SLATE, VIOLET, Style
 from lrweb.wording import count, number
 
 
@@ -14,7 +14,7 @@ class LearningCurvePlot(Plot):
     def __init__(self, **options: Any) -> None:
         super().__init__("Rows trained on", **options)
         self.scores = Layer("size", "training", "held_out")
-        self._styles = {"Rows trained on": Style(SLATE, "square"), "New rows": Style(ACCENT)}
+        self._styles = {"Rows trained on": Style(SLATE, "square"), "New rows": Style(VIOLET)}
         for column, style in zip(("training", "held_out"), self._styles.values(), strict=True):
             line = models.Line(x="size", y=column, line_color=style.colour, line_width=2)
             dot = models.Scatter(x="size", y=column, marker=style.marker, size=8)
@@ -31,5 +31,5 @@ class LearningCurvePlot(Plot):
         self.summary = (
             f"{score} on new rows is {number(held_out[0])} after training on "
             f"{count(round(sizes[0]), 'row')}, and {number(held_out[-1])} after "
-            f"{count(round(sizes[-1]))}. If it is still improving at the right, more rows would help."
+            f"{count(round(sizes[-1]))}. If it is still improving, more rows would help."
         )
