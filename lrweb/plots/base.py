@@ -63,8 +63,8 @@ class Plot:
     def __init__(self, x_label: str = "", y_label: str = "", **options: Any) -> None:
         """`options` go to Bokeh's `figure`. Ranges are set by `frame` unless given here."""
         defaults: dict[str, Any] = {
-            "x_range": Range1d(0, 1),
-            "y_range": Range1d(0, 1),
+            "x_range": Range1d(),
+            "y_range": Range1d(),
             "sizing_mode": "stretch_width",
             "height": 300,
             "tools": [],
@@ -177,9 +177,9 @@ class _Key:
             glyph_height=11,
             label_height=14,
             spacing=1,
-            padding=4,
             margin=4,
         )
+        self._legend.update(padding=4)
         plot.tint(self._legend, label_text_color="ink", background_fill_color="paper")
         plot.figure.add_layout(self._legend)
 

@@ -52,6 +52,14 @@ class LabSettings(BaseSettings):
         label="Positive share",
         doc="The part of the made-up rows that belongs to the last class.",
     )
+    outlier = Real(
+        default=None,
+        bounds=(-100, 100),
+        softbounds=(4, 30),
+        step=0.5,
+        label="Outlier",
+        doc="Where the far point lies, in the data sets that have one.",
+    )
     test_share = Real(
         default=0.25,
         bounds=(0, 0.8),

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from lrweb.settings.fields import Field, Real, Whole
 
-MOST_WEIGHTS = 300
+MOST_WEIGHTS = 400
 
 _NUMBER = Real(default=0.0, bounds=(-1e12, 1e12))
 _INDEX = Whole(default=0, bounds=(0, 10**6))
@@ -20,7 +20,7 @@ class Weights(Field):
     def parse(self, text: str) -> tuple[float, ...]:
         try:
             weights = _numbers(text) if text else ()
-            self._validate(weights)
+            self._validate_value(weights, False)
         except ValueError:
             raise ValueError(f"at most {MOST_WEIGHTS} numbers joined by commas") from None
         return weights

@@ -6,7 +6,7 @@ lists what it depends on, and none can list it wrongly.
 """
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Any, TypeVar, cast
 
 from lrweb.core.work import Work
@@ -20,17 +20,19 @@ _RESULTS_KEPT = 3
 
 
 class _Noting:
-    """Stands in for the settings, and notes each value that is read."""
+    """Stands in for the settings, and notes the name of each value that is read."""
 
-    __slots__ = ("_values", "noted")
+    __slots__ = ("_ignored", "_names", "_values")
 
-    def __init__(self, values: _Values) -> None:
-        self._values = values
-        self.noted: _Values = {}
+    def __init__(self, values: _Values, names: set[str], ignored: Set[str] = frozenset()) -> None:
+        self._values, self._names, self._ignored = values, names, ignored
 
     def __getattr__(self, name: str) -> Any:
-        value = self.noted[name] = self._values[name]
-        return value
+        self._note({name})
+        return self._values[name]
+
+    def _note(self, names: Set[str]) -> None:
+        self._names.update(names - self._ignored)
 
 
 class Experiment:
@@ -38,7 +40,7 @@ class Experiment:
 
     def __init__(self, settings: LabSettings, own_data: object = None) -> None:
         self._values = settings.values() | {"own_data": own_data, "draft": False}
-        self._reader = _Noting(self._values)
+        self._reader = _Noting(self._values, set())
         self._results: dict[object, list[tuple[_Values, Any]]] = {}
 
     @property
@@ -58,33 +60,32 @@ class Experiment:
 
     def then(self, **changes: Any) -> "Experiment":
         """The experiment after a change, which reuses every result that the change leaves alone."""
-        return self._with(self._values | changes)
+        other = object.__new__(Experiment)
+        other._values = self._values | changes
+        other._reader = _Noting(other._values, set())
+        other._results = self._results
+        return other
 
     def but(self, **changes: Any) -> "Experiment":
         """A what-if for use inside a stage, such as `experiment.but(degree=3)`.
 
-        What it reads counts as read by that stage, and its results crowd out none of ours.
+        What else it reads counts as read by that stage, and its results crowd out none of ours.
         """
-        other = self.then(**changes)
-        other._reader.noted = self._reader.noted
-        other._results = {stage: list(results) for stage, results in self._results.items()}
-        return other
-
-    def _with(self, values: _Values) -> "Experiment":
-        other = object.__new__(Experiment)
-        other._values, other._reader, other._results = values, _Noting(values), self._results
+        other, reader = self.then(**changes), self._reader
+        other._reader = _Noting(other._values, reader._names, reader._ignored | changes.keys())
+        other._results = dict(self._results)
         return other
 
     def _recall(self, stage: object) -> tuple[Any] | None:
         for read, result in self._results.get(stage, ()):
             if all(self._values[name] == value for name, value in read.items()):
-                self._reader.noted.update(read)
+                self._reader._note(read.keys())
                 return (result,)
         return None
 
     def _keep(self, stage: object, used: "Experiment", result: T) -> T:
-        read = {name: self._values[name] for name in used._reader.noted}
-        self._reader.noted.update(read)
+        read = {name: self._values[name] for name in used._reader._names}
+        self._reader._note(read.keys())
         self._results[stage] = [(read, result), *self._results.get(stage, ())][:_RESULTS_KEPT]
         return result
 

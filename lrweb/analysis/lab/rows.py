@@ -1,0 +1,89 @@
+"""The rows of an experiment: a data set, split for testing, then edited by hand."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, stage
+from lrweb.analysis.lab.sources import Source, source
+from lrweb.core.arrays import Indices, Mask, Matrix
+from lrweb.core.cases import Cases
+from lrweb.core.folds import stratified_share
+from lrweb.notices import Refusal
+from lrweb.settings.lab_fields import Point
+from lrweb.wording import quoted
+
+
+@dataclass(frozen=True)
+class Rows:
+    features: Matrix
+    labels: Indices
+    test: Mask
+    ids: Indices
+    """A row's place in the data set; for an added point, the complement (~) of its place in
+    the `points` setting."""
+    names: tuple[str, ...]
+    classes: tuple[str, ...]
+
+    @property
+    def train(self) -> Mask:
+        return ~self.test
+
+
+@stage
+def unedited_rows(experiment: Experiment) -> Rows:
+    data: Source = source(experiment)
+    settings = experiment.settings
+    ids = np.arange(len(data.labels))
+    everything = Cases(ids, np.ones(len(ids)))
+    train = stratified_share(everything, data.labels, 1 - settings.test_share, settings.seed)
+    test = np.ones(len(ids), dtype=bool)
+    test[train.rows] = False
+    return Rows(data.features, data.labels, test, ids, data.names, data.classes)
+
+
+@stage
+def rows(experiment: Experiment) -> Rows:
+    data = unedited_rows(experiment)
+    if points := experiment.settings.points:
+        data = _edited(data, points)
+    counts = np.bincount(data.labels[data.train], minlength=len(data.classes))
+    if not counts.all():
+        name = quoted(data.classes[counts.argmin()])
+        raise Refusal(f"That leaves no training row of class {name}. Each class needs one.")
+    return data
+
+
+def _edited(data: Rows, points: list[Point]) -> Rows:
+    """Added points train the model, and have the mean of any feature that is not drawn."""
+    if any((point.label or 0) >= len(data.classes) for point in points):
+        last = len(data.classes) - 1
+        raise Refusal(f"A point placed by hand has a class past {last}, this data set's last.")
+    added = np.array([~i for i, point in enumerate(points) if point.row is None], dtype=np.intp)
+    ids = np.concatenate([data.ids, added])
+    features = np.vstack([data.features, np.tile(data.features.mean(axis=0), (len(added), 1))])
+    labels = np.concatenate([data.labels, np.zeros_like(added)])
+    test = np.concatenate([data.test, np.zeros(len(added), dtype=bool)])
+    kept = np.ones(len(ids), dtype=bool)
+    drawn = min(2, features.shape[1])
+    place_of = {row: place for place, row in enumerate(ids.tolist())}
+    for index, point in enumerate(points):
+        # An edit waits, unseen, while a smaller size leaves its row out.
+        place = place_of.get(~index if point.row is None else point.row)
+        if place is not None:
+            features[place, :drawn] = (point.x, point.y)[:drawn]
+            labels[place], kept[place] = point.label or 0, point.label is not None
+    return replace(
+        data, features=features[kept], labels=labels[kept], test=test[kept], ids=ids[kept]
+    )
+
+
+def with_edit(
+    points: list[Point], row_id: int, x: float, y: float, label: int | None
+) -> list[Point]:
+    """The `points` setting after the row with this id is moved, relabelled or removed (None)."""
+    if row_id < 0:
+        edit = [] if label is None else [Point(x, y, label)]
+        return [*points[:~row_id], *edit, *points[~row_id + 1 :]]
+    edited = Point(0.0, 0.0, None, row_id) if label is None else Point(x, y, label, row_id)
+    return [*(point for point in points if point.row != row_id), edited]
