@@ -36,16 +36,41 @@ function nameSliders() {
   };
 }
 
-// Panel's own method also runs scripts, and takes every `#` link for a CSS selector.
+// A pane is redrawn whole, which would lose the visitor's place in it. Panel's own method also
+// runs scripts, and takes every `#` link for a CSS selector.
 function keepPlaceInPanes() {
   viewOf("panel.models.markup.HTML").set_html = function (html) {
     if (html === null || !this.container) return;
-    const all = (selector) => [...this.container.querySelectorAll(selector)];
-    const title = (details) => details.firstElementChild.firstChild?.textContent;
-    const opened = new Set(all("details[open]").map(title));
-    const offsets = new Map(all(".scrolling").map((box) => [box.ariaLabel, [box.scrollLeft, box.scrollTop]]));
+    const restorers = [rememberFolds, rememberScrolling, rememberFocus].map((remember) => remember(this.container));
     this.container.innerHTML = html;
-    for (const details of all("details")) details.open ||= opened.has(title(details));
-    for (const box of all(".scrolling")) box.scrollTo(...(offsets.get(box.ariaLabel) ?? [0, 0]));
+    for (const restore of restorers) restore();
+  };
+}
+
+function rememberFolds(pane) {
+  const title = (fold) => fold.firstElementChild.firstChild?.textContent;
+  const opened = new Set([...pane.querySelectorAll("details[open]")].map(title));
+  return () => pane.querySelectorAll("details").forEach((fold) => (fold.open ||= opened.has(title(fold))));
+}
+
+function rememberScrolling(pane) {
+  const boxes = () => [...pane.querySelectorAll(".scrolling")];
+  const offsets = new Map(boxes().map((box) => [box.ariaLabel, [box.scrollLeft, box.scrollTop]]));
+  return () => boxes().forEach((box) => offsets.has(box.ariaLabel) && box.scrollTo(...offsets.get(box.ariaLabel)));
+}
+
+function rememberFocus(pane) {
+  const before = pane.getRootNode().activeElement;
+  if (!pane.contains(before)) return () => {};
+  const identity = (element) => JSON.stringify([element.dataset, element.ariaLabel, element.href]);
+  const { value, defaultValue, selectionStart, selectionEnd } = before;
+  return () => {
+    const after = [...pane.querySelectorAll(before.localName)].find((each) => identity(each) === identity(before));
+    after?.focus({ preventScroll: true });
+    // Text that is still being typed has not reached Python.
+    if (after?.type === "text" && after.defaultValue === defaultValue) {
+      after.value = value;
+      after.setSelectionRange(selectionStart, selectionEnd);
+    }
   };
 }

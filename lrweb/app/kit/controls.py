@@ -55,7 +55,7 @@ class Control(pn.viewable.Viewer):
             css_classes=["control", "explained"] if reason else ["control"],
         )
 
-    def show(self, wanted: bool) -> None:
+    def reveal(self, wanted: bool) -> None:
         """Whether the control applies just now."""
         self._wanted = wanted
         self.widget.visible = self._visible()

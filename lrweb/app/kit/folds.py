@@ -36,7 +36,7 @@ class Fold(pn.viewable.Viewer):
     def _draw(self, *_: object) -> None:
         label = [tag("span", self._title), tag("small", self.summary) if self.summary else None]
         expanded = str(self.opened).lower()
-        self._heading.show(button(label, self._action, kind="opener", aria_expanded=expanded))
+        self._heading.write(button(label, self._action, kind="opener", aria_expanded=expanded))
         if self._body is not None:
             self._body.visible = self.opened
         elif self.opened:
@@ -64,10 +64,12 @@ class Tabs(pn.viewable.Viewer):
 
     def _draw(self, *_: object) -> None:
         titles = (
-            button(title, self._action, title, "tab", aria_pressed=str(title == self.active).lower())
+            button(
+                title, self._action, title, "tab", aria_pressed=str(title == self.active).lower()
+            )
             for title in self._builds
         )
-        self._titles.show(tag("div", titles, class_="tab-titles"))
+        self._titles.write(tag("div", titles, class_="tab-titles"))
         for title, body in self._bodies.items():
             body.visible = title == self.active
         if self.active not in self._bodies:

@@ -14,9 +14,9 @@ class Html(pn.pane.HTML):
         super().__init__(
             css_classes=classes.split(), margin=0, sizing_mode="stretch_width", disable_math=True
         )
-        self.show(*content)
+        self.write(*content)
 
-    def show(self, *content: Content) -> None:
+    def write(self, *content: Content) -> None:
         """Replace what is shown. An empty pane takes no room."""
         text = str(join(*content))
         self.param.update(object=text, visible=bool(text))

@@ -45,11 +45,11 @@ def test_chips_that_offer_a_part_keep_the_other_choices():
     assert settings.runner == ["c", "b"]
 
 
-def test_hide_wins_over_show():
+def test_hide_wins_over_reveal():
     settings = Race()
     strength = control(settings, "lambda_")
     settings.hide = ["lambda"]
-    strength.show(True)
+    strength.reveal(True)
     assert not strength.widget.visible
 
 
