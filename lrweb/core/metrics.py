@@ -1,7 +1,7 @@
 """Scores of predicted probabilities against the true classes. A weight counts as so many rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -93,17 +93,38 @@ class ClassScores:
 
 @dataclass(frozen=True)
 class Scores:
-    """The first five are means over folds. Those that count calls pool the folds."""
+    """Scores are means over folds, but for precision and its like, which pool the folds."""
 
     auc: float | None
     average_precision: float | None
     log_loss: float
     brier: float
-    accuracy: float
-    baseline_accuracy: float
     auc_interval: tuple[float, float] | None
-    confusion: Matrix
-    by_class: tuple[ClassScores, ...]
+    class_aucs: tuple[float | None, ...]
+    confusions: Matrix
+    """Folds x true classes x called classes."""
+
+    def at(self, threshold: float, folds: Sequence[Predictions]) -> "Scores":
+        """The same folds' scores at another threshold, without ranking the rows again."""
+        return replace(self, confusions=np.array([f.confusion_matrix(threshold) for f in folds]))
+
+    @property
+    def confusion(self) -> Matrix:
+        return np.asarray(self.confusions.sum(axis=0))
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean([each.trace() / each.sum() for each in self.confusions]))
+
+    @property
+    def baseline_accuracy(self) -> float:
+        """The accuracy of always guessing the commonest class."""
+        return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
+
+    @property
+    def by_class(self) -> list[ClassScores]:
+        confusion = self.confusion
+        return [_class_scores(confusion, label, auc) for label, auc in enumerate(self.class_aucs)]
 
     def to_dict(self, classes: Sequence[str]) -> dict[str, object]:
         """For several classes, precision and its like are means over the classes."""
@@ -138,9 +159,7 @@ def score(
 
 def score_folds(folds: Sequence[Predictions], threshold: float = 0.5) -> Scores:
     """Each fold has its own model, so rows are ranked within a fold: a pooled AUC is biased low."""
-    pooled = Predictions.pooled(folds)
-    confusion = pooled.confusion_matrix(threshold)
-    rankings = {label: [fold.ranking(label) for fold in folds] for label in pooled.scored_classes}
+    rankings = {label: [fold.ranking(label) for fold in folds] for label in folds[0].scored_classes}
     aucs = {label: mean_of(each.auc() for each in ranked) for label, ranked in rankings.items()}
     return Scores(
         auc=mean_of(aucs.values()),
@@ -149,14 +168,9 @@ def score_folds(folds: Sequence[Predictions], threshold: float = 0.5) -> Scores:
         ),
         log_loss=float(np.mean([fold.log_loss() for fold in folds])),
         brier=float(np.mean([fold.brier() for fold in folds])),
-        accuracy=float(np.mean([fold.accuracy(threshold) for fold in folds])),
-        baseline_accuracy=pooled.baseline_accuracy(),
-        auc_interval=auc_interval(rankings[1]) if pooled.n_classes == 2 else None,
-        confusion=confusion,
-        by_class=tuple(
-            _class_scores(confusion, label, aucs.get(label, aucs[1]))
-            for label in range(pooled.n_classes)
-        ),
+        auc_interval=auc_interval(rankings[1]) if len(rankings) == 1 else None,
+        class_aucs=tuple(aucs.get(label, aucs[1]) for label in range(folds[0].n_classes)),
+        confusions=np.array([fold.confusion_matrix(threshold) for fold in folds]),
     )
 
 
