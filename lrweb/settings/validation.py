@@ -1,4 +1,4 @@
-"""Settings for judging a model, and for tuning it beyond the penalty."""
+"""Settings for judging a model, tuning it beyond the penalty, and sending it on."""
 
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.fields import Choice, Flag, PerColumn, Real, Text, Whole
@@ -44,6 +44,16 @@ class ValidationSettings(BaseSettings):
         bounds=(0, 1e12),
         label="Cost of a miss",
         doc="What it costs to call a positive row negative.",
+    )
+    model = Text(
+        default=None,
+        label="Model",
+        doc="A fitted model, packed by Share model. The link opens it for prediction.",
+    )
+    table = Text(
+        default=None,
+        label="Table",
+        doc="A small data file, packed into the link at its sender's wish.",
     )
 
     @property
