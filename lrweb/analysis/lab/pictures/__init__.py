@@ -1,0 +1,1 @@
+"""The Lab's further pictures, each a function from an experiment to a `Picture`."""
