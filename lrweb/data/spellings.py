@@ -1,0 +1,147 @@
+"""A column as its distinct spellings, so that each is interpreted once however often it occurs."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.data.grid import Grid, Offsets, Rows
+from lrweb.data.numbers import Mark
+
+Words: TypeAlias = NDArray[np.uint64]
+
+_SHORT = 32
+"""Cells up to this many bytes are handled as arrays of 8-byte words, and longer ones one by one."""
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+_DIGITS = b"0123456789"
+_MARK_BYTE = {"point": b".", "comma": b","}
+_FOR_FLOAT = bytes.maketrans(b',"', b". ")
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    grid: Grid
+    codes: Offsets
+    """Each row's spelling. They are numbered as they first appear."""
+    starts: Offsets
+    lengths: Offsets
+
+    @classmethod
+    def of(cls, grid: Grid, column: int) -> "Spellings":
+        starts, lengths = grid.cell_spans(column)
+        words = _short_words(grid.text, starts, lengths)
+        long = np.flatnonzero(lengths > _SHORT)
+        if long.size:
+            seen: dict[bytes, int] = {}
+            cells = grid.slices(starts[long], lengths[long])
+            # No short cell can pass for one of these, since text holds no zero byte.
+            words[0][long] = [seen.setdefault(cell, len(seen) + 1) << 8 for cell in cells]
+        twins = _first_equal(words)
+        firsts = np.flatnonzero(twins == np.arange(len(twins)))
+        codes = np.empty(len(twins), np.int32)
+        codes[firsts] = np.arange(len(firsts))
+        return cls(grid, codes[twins], starts[firsts], lengths[firsts])
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.codes, minlength=len(self))
+
+    def texts(self, which: Rows = slice(None)) -> list[str]:
+        """Spellings without their quotes and outer spaces."""
+        cells = self.grid.slices(self.starts[which], self.lengths[which])
+        return [_unquoted(cell.decode()).strip() for cell in cells]
+
+    def sample(self, size: int) -> list[str]:
+        """Up to `size` spellings from all through the column."""
+        return self.texts(slice(None, None, len(self) // size + 1))
+
+    def has_digit(self, which: slice) -> Mask:
+        """False for long spellings too."""
+        return _holds_any(self._padded(which), _DIGITS)
+
+    def plain_numbers(self, which: slice, mark: Mark) -> Vector:
+        """The spellings that are bare numbers, parsed in one call. NaN for any other."""
+        padded = self._padded(which)
+        allowed = _DIGITS + _MARK_BYTE[mark] + b'+-eE "\0'
+        foreign = bytes(range(256)).translate(None, allowed)
+        plain = _holds_any(padded, _DIGITS) & ~_holds_any(padded, foreign)
+        cells = np.frombuffer(padded[plain].tobytes().translate(_FOR_FLOAT), f"S{padded[0].nbytes}")
+        numbers = np.full(len(padded), np.nan)
+        try:
+            with np.errstate(over="ignore"):
+                numbers[plain] = cells.astype(np.float64)
+        except ValueError:  # 2024-01-31 has only the characters of a number.
+            return numbers
+        numbers[np.isinf(numbers)] = np.nan
+        return numbers
+
+    def _padded(self, which: slice) -> Words:
+        words = _short_words(self.grid.text, self.starts[which], self.lengths[which])
+        return np.stack(words, axis=1)
+
+
+def _unquoted(cell: str) -> str:
+    cell = cell.lstrip(" ")
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') else cell
+
+
+def _short_words(text: bytes, starts: Offsets, lengths: Offsets) -> list[Words]:
+    """The bytes of each short cell, eight to a word, padded with zeros. A long cell has none."""
+    lengths = np.where(lengths > _SHORT, 0, lengths)
+    last = len(text) - 8
+    word_at: Words = np.ndarray((last + 1,), "<u8", text, strides=(1,))
+    words = []
+    for offset in range(0, max(int(lengths.max(initial=0)), 1), 8):
+        places = starts + offset
+        word = word_at[np.minimum(places, last)]
+        late = np.flatnonzero(places > last)
+        word[late] >>= (8 * (places[late] - last)).astype(np.uint64)
+        word &= _FIRST_BYTES.take(lengths - offset, mode="clip")
+        words.append(word)
+    return words
+
+
+def _first_equal(words: list[Words]) -> Indices:
+    """For each cell, the first cell with the same words.
+
+    A hash table filled all at once, which is linear and several times faster than sorting. Cells
+    that find another spelling in their slot go round again with another hash.
+    """
+    twins = np.arange(len(words[0]))
+    waiting = twins.copy()
+    for attempt in itertools.count(1):
+        multiplier = np.uint64(pow(_GOLDEN_RATIO, attempt, 1 << 64))
+        hashes = words[0] * multiplier
+        for word in words[1:]:
+            hashes ^= hashes >> np.uint64(32)
+            hashes += word
+            hashes *= multiplier
+        bits = len(waiting).bit_length() + 1
+        slots = (hashes >> np.uint64(64 - bits)).astype(np.intp)
+        table = np.empty(1 << bits, np.intp)
+        # The last assignment to a slot stands, so go backwards.
+        table[slots[::-1]] = np.arange(len(slots))[::-1]
+        holders = table[slots]
+        twins[waiting] = waiting[holders]
+        differs = np.logical_or.reduce([word[holders] != word for word in words])
+        if not differs.any():
+            break
+        waiting, words = waiting[differs], [word[differs] for word in words]
+    return twins
+
+
+def _holds_any(padded: Words, characters: bytes) -> Mask:
+    flags = bytearray(256)
+    for character in characters:
+        flags[character] = 1
+    found = np.frombuffer(padded.tobytes().translate(flags), np.uint64).reshape(padded.shape)
+    holds: Mask = np.bitwise_or.reduce(np.ascontiguousarray(found.T)) != 0
+    return holds
