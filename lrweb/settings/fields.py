@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import param
@@ -20,6 +20,11 @@ class Field(param.Parameter[Any]):
 
     def format(self, value: Any) -> str:
         return str(value)
+
+    def check(self, value: Any) -> None:
+        """Raise ValueError where assigning this value would."""
+        validate: Callable[[Any], None] = self._validate
+        validate(value)
 
     def read(self, so_far: Any, column: str, text: str) -> Any:
         """The value after one more pair of a link. `so_far` is None at the first pair."""
@@ -98,7 +103,7 @@ class Strength(Field):
 
     def _validate_value(self, value: Any, allow_None: bool) -> None:
         if value not in self.RULES:
-            _STRENGTH._validate(value)
+            _STRENGTH.check(value)
 
 
 class Many(Field, param.List[Any]):
@@ -123,9 +128,9 @@ class Many(Field, param.List[Any]):
             yield key, text
 
     def _validate_value(self, value: Any, allow_None: bool) -> None:
-        super()._validate_value(value, allow_None)
+        super()._validate_value(value, allow_None)  # type: ignore[no-untyped-call]
         for each in value:
-            self.item._validate(each)
+            self.item.check(each)
 
 
 class PerColumn(Field, param.Dict[Any]):
@@ -147,9 +152,9 @@ class PerColumn(Field, param.Dict[Any]):
             yield from self.item.write(f"{key}.{column}", each)
 
     def _validate(self, value: Any) -> None:
-        super()._validate(value)
+        super()._validate(value)  # type: ignore[no-untyped-call]
         for each in value.values():
-            self.item._validate(each)
+            self.item.check(each)
 
 
 def _number(field: Real | Whole, text: str, kind: str) -> float:

@@ -1,0 +1,46 @@
+"""Log loss: minus the log of the probability given to what happened."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.base import Loss
+
+
+def sigmoid(scores: Matrix) -> Matrix:
+    tail = _tail(scores)
+    return np.where(scores > 0, 1.0, tail) / (1 + tail)
+
+
+@dataclass(frozen=True)
+class LogLoss(Loss):
+    """`log(1 + exp(score)) - target * score`, for a target from 0 to 1."""
+
+    def probabilities(self, scores: Matrix) -> Matrix:
+        return sigmoid(scores)
+
+    def value(self, scores: Matrix, target: Vector) -> Matrix:
+        return np.log1p(_tail(scores)) + scores * _miss(scores, target)
+
+    def slope(self, scores: Matrix, target: Vector) -> Matrix:
+        return self.value_and_slope(scores, target)[1]
+
+    def value_and_slope(self, scores: Matrix, target: Vector) -> tuple[Matrix, Matrix]:
+        tail, miss = _tail(scores), _miss(scores, target)
+        # Written as `probability - target`, the slope of a confident row would round to zero.
+        return np.log1p(tail) + scores * miss, miss - np.copysign(tail / (1 + tail), scores)
+
+    def curvature(self, scores: Matrix, target: Vector) -> Matrix:
+        tail = _tail(scores)
+        return tail / (1 + tail) ** 2
+
+
+def _tail(scores: Matrix) -> Matrix:
+    """The odds of the less likely class. exp(score) itself overflows past 709."""
+    return np.exp(np.copysign(scores, -1.0))
+
+
+def _miss(scores: Matrix, target: Vector) -> Matrix:
+    """The more likely class, 0 or 1, less the target."""
+    return np.copysign(0.5, scores) + (0.5 - target)

@@ -1,0 +1,69 @@
+"""Newton's method, run to its end."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from lrweb.core.arrays import Vector
+from lrweb.core.curvature import ThriftyCurvature
+from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.softmax import SoftmaxLoss
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.line_search import promised_gain
+from lrweb.core.optimizers.newton import Curvature, newton
+from lrweb.core.work import Progress, Work
+
+TOLERANCE = 1e-16
+_MOST_STEPS = 200
+
+
+@dataclass(frozen=True)
+class Solution:
+    weights: Vector
+    """Working weights, flat."""
+    value: float
+    converged: bool
+
+
+def minimise(
+    objective: Objective,
+    start: Vector | None = None,
+    tolerance: float = TOLERANCE,
+    curvature: Curvature | None = None,
+) -> Work[Solution]:
+    """Step until the next move promises to gain less than `tolerance`, and make that move too.
+
+    Separated classes pass this test at huge weights: fit them through `maximum_likelihood`.
+    """
+    start = intercept_only(objective) if start is None else start
+    steps = newton(objective, start, curvature or ThriftyCurvature())
+    for step in islice(steps, _MOST_STEPS):
+        gain = promised_gain(objective, step, step.move)
+        if abs(gain) < tolerance:
+            weights = _centre_intercepts(objective, step.weights + step.move)
+            return Solution(weights, step.loss - gain / 2, converged=True)
+        yield Progress("Fitting")
+    return Solution(step.weights, step.loss, converged=False)
+
+
+def intercept_only(objective: Objective) -> Vector:
+    """The best weights when all but the intercepts are zero; all zeros for other losses."""
+    weights = objective.by_output(np.zeros(objective.size))
+    loss, shares = objective.loss, objective.shares
+    if isinstance(loss, LogLoss):
+        rate = np.clip(shares @ objective.target, 1e-12, 1 - 1e-12)
+        weights[0, 0] = np.log(rate / (1 - rate))
+    elif isinstance(loss, SoftmaxLoss):
+        rates = np.bincount(objective.target.astype(np.intp), shares, loss.classes)
+        logs = np.log(np.maximum(rates, 1e-12))
+        weights[:, 0] = logs[1:] - logs[0] if loss.baseline else logs - logs.mean()
+    return weights.ravel()
+
+
+def _centre_intercepts(objective: Objective, weights: Vector) -> Vector:
+    """Without a baseline class, adding one number to every intercept changes nothing."""
+    if isinstance(objective.loss, SoftmaxLoss) and not objective.loss.baseline:
+        intercepts = objective.by_output(weights)[:, 0]
+        intercepts -= intercepts.mean()
+    return weights

@@ -1,0 +1,106 @@
+"""The one function that every optimiser minimises."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
+from lrweb.core.design import Design
+from lrweb.core.linalg import inner
+from lrweb.core.losses.base import Loss
+from lrweb.core.losses.log import LogLoss
+from lrweb.core.penalties import ElasticNet, Penalty
+
+
+@dataclass(frozen=True)
+class Objective:
+    """`the weighted mean of loss(Z b, target) + penalty(b)`.
+
+    Weights are one flat vector: all the terms of the first output, then of the second, and so on.
+    The value holds the whole penalty; the gradient and the Hessian hold only its smooth part.
+    """
+
+    design: Design
+    target: Vector
+    loss: Loss = field(default_factory=LogLoss)
+    penalty: Penalty = field(default_factory=ElasticNet)
+    row_weights: Vector | None = None
+
+    @property
+    def size(self) -> int:
+        return self.loss.outputs * self.design.n_terms
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.design.n_rows if self.row_weights is None else self.row_weights.sum())
+
+    @cached_property
+    def shares(self) -> Vector:
+        """Each row's part in the mean."""
+        weights = np.ones(self.design.n_rows) if self.row_weights is None else self.row_weights
+        return weights / self.total_weight
+
+    @cached_property
+    def ridge(self) -> Vector:
+        return np.tile(self.penalty.ridge(self.design.n_terms), self.loss.outputs)
+
+    def by_output(self, weights: Matrix) -> Matrix:
+        """From (..., size) to (..., outputs, terms)."""
+        return weights.reshape(*weights.shape[:-1], self.loss.outputs, self.design.n_terms)
+
+    def scores(self, weights: Matrix) -> Matrix:
+        return self.design.dot(weights if self.loss.outputs == 1 else self.by_output(weights))
+
+    def mean_loss(self, weights: Matrix) -> Vector:
+        """The loss without the penalty, for weights of shape (..., size)."""
+        return self._mean(self.loss.value(self.scores(weights), self.target))
+
+    def rough_penalty(self, weights: Matrix) -> Vector | float:
+        return 0.0 if self.penalty.is_smooth else self.penalty.rough(self.by_output(weights))
+
+    def penalty_value(self, weights: Matrix) -> Vector:
+        return (weights * weights) @ self.ridge / 2 + self.rough_penalty(weights)
+
+    def values(self, weights: Matrix) -> Vector:
+        """The value at many points at once, of shape (..., size)."""
+        return self.mean_loss(weights) + self.penalty_value(weights)
+
+    def value(self, weights: Vector) -> float:
+        return float(self.values(weights))
+
+    def value_and_gradient(self, weights: Vector) -> tuple[float, Vector]:
+        losses, slopes = self.loss.value_and_slope(self.scores(weights), self.target)
+        gradient = self.design.transpose_dot(slopes * self.shares).ravel() + self.ridge * weights
+        return float(self._mean(losses) + self.penalty_value(weights)), gradient
+
+    def hessian(self, weights: Vector) -> Matrix:
+        outputs, terms = self.loss.outputs, self.design.n_terms
+        blocks = np.empty((outputs, terms, outputs, terms))
+        for a, b, curvature in self.loss.curvature_blocks(self.scores(weights), self.target):
+            blocks[a, :, b] = blocks[b, :, a] = self.design.gram(curvature * self.shares)
+        return blocks.reshape(self.size, self.size) + np.diag(self.ridge)
+
+    def shrink(self, weights: Vector, rate: float | Vector) -> Vector:
+        """The penalty's proximal step, at one rate or at a rate for each weight."""
+        if self.penalty.is_smooth:
+            return weights
+        rates = self.by_output(rate) if isinstance(rate, np.ndarray) else rate
+        return self.penalty.shrink(self.by_output(weights), rates).ravel()
+
+    def take(self, rows: Indices | Mask) -> Self:
+        """The same objective on some of the rows."""
+        weights = None if self.row_weights is None else self.row_weights[rows]
+        design = self.design.take(rows)
+        return replace(self, design=design, target=self.target[rows], row_weights=weights)
+
+    def select(self, terms: Indices) -> Self:
+        """The same objective with only some of the terms, the intercept among them."""
+        penalty = self.penalty
+        if isinstance(penalty, ElasticNet) and penalty.scale is not None:
+            penalty = replace(penalty, scale=penalty.scale[terms])
+        return replace(self, design=self.design.select(terms), penalty=penalty)
+
+    def _mean(self, by_row: Matrix) -> Vector:
+        return inner(by_row, self.shares[None])[..., 0]

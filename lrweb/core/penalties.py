@@ -1,0 +1,106 @@
+"""Penalties on the weights. Weights have shape (..., outputs, terms); the intercept is spared.
+
+A penalty has a smooth part, a ridge, which joins the gradient, and a rough part, which does not:
+optimisers meet that through `shrink` or `model_step`, and so reach exact zeros.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import solve_damped
+from lrweb.core.quadratic import lasso_step, proximal_step
+
+
+@dataclass(frozen=True)
+class Penalty(ABC):
+    strength: float = 0.0
+
+    def ridge(self, terms: int) -> Vector:
+        """The smooth part is `ridge * weight**2 / 2`, summed."""
+        return np.zeros(terms)
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.strength == 0
+
+    @abstractmethod
+    def rough(self, weights: Matrix) -> Vector:
+        """The value of the rough part."""
+
+    @abstractmethod
+    def shrink(self, weights: Matrix, rate: float | Matrix) -> Matrix:
+        """The proximal step of the rough part."""
+
+    @abstractmethod
+    def model_step(self, hessian: Matrix, gradient: Vector, weights: Matrix) -> Vector:
+        """The move to the minimum of a quadratic model plus the rough part."""
+
+    @abstractmethod
+    def largest_strength(self, gradient: Matrix) -> float:
+        """The strength from which all weights are zero, given the gradient there."""
+
+
+@dataclass(frozen=True)
+class ElasticNet(Penalty):
+    """`strength * (l1_ratio * |b|_1 + (1 - l1_ratio) / 2 * |b|^2)`."""
+
+    l1_ratio: float = 0.0
+    scale: Vector | None = None
+    """Pass the design's scale to penalise the original coefficients, not the working weights."""
+
+    def ridge(self, terms: int) -> Vector:
+        return self.strength * (1 - self.l1_ratio) * self._factors(terms) ** 2
+
+    def lasso(self, terms: int) -> Vector:
+        return self.strength * self.l1_ratio * self._factors(terms)
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.strength * self.l1_ratio == 0
+
+    def rough(self, weights: Matrix) -> Vector:
+        total: Vector = (np.abs(weights) @ self.lasso(weights.shape[-1])).sum(axis=-1)
+        return total
+
+    def shrink(self, weights: Matrix, rate: float | Matrix) -> Matrix:
+        reach = rate * self.lasso(weights.shape[-1])
+        return weights - np.minimum(np.maximum(weights, -reach), reach)
+
+    def model_step(self, hessian: Matrix, gradient: Vector, weights: Matrix) -> Vector:
+        if self.is_smooth:
+            return -solve_damped(hessian, gradient)
+        lasso = np.broadcast_to(self.lasso(weights.shape[-1]), weights.shape)
+        return lasso_step(hessian, gradient, weights.ravel(), lasso.ravel())
+
+    def largest_strength(self, gradient: Matrix) -> float:
+        pulls = np.abs(gradient[:, 1:]) / self._factors(gradient.shape[-1])[1:]
+        # No ridge ever reaches zero. Like glmnet, start where a 0.001 share of lasso would.
+        return float(pulls.max(initial=0.0)) / max(self.l1_ratio, 1e-3)
+
+    def _factors(self, terms: int) -> Vector:
+        factors = np.ones(terms) if self.scale is None else 1 / self.scale
+        factors[0] = 0.0
+        return factors
+
+
+@dataclass(frozen=True)
+class NuclearNorm(Penalty):
+    """`strength * the sum of the singular values` of the classes-by-features weights."""
+
+    def rough(self, weights: Matrix) -> Vector:
+        total: Vector = np.linalg.svd(weights[..., 1:], compute_uv=False).sum(axis=-1)
+        return self.strength * total
+
+    def shrink(self, weights: Matrix, rate: float | Matrix) -> Matrix:
+        left, values, right = np.linalg.svd(weights[:, 1:], full_matrices=False)
+        kept = np.maximum(values - np.mean(rate) * self.strength, 0.0)
+        return np.hstack([weights[:, :1], (left * kept) @ right])
+
+    def model_step(self, hessian: Matrix, gradient: Vector, weights: Matrix) -> Vector:
+        return proximal_step(hessian, gradient, weights, self.shrink)
+
+    def largest_strength(self, gradient: Matrix) -> float:
+        return float(np.linalg.svd(gradient[:, 1:], compute_uv=False).max(initial=0.0))
