@@ -12,6 +12,7 @@ _CHEAP_PASSES = 1.0
 _SAMPLE_ROWS_PER_TERM = 100
 _SAMPLED_TIMES = 4
 _SLOW = 0.3
+_FAR = 0.05
 
 
 def secant_update(hessian: Matrix, moved: Vector, gradient_change: Vector) -> Matrix:
@@ -32,7 +33,9 @@ class ThriftyCurvature:
     a series of fits that differ only in their penalty.
     """
 
-    def __init__(self, hessian: Matrix | None = None) -> None:
+    def __init__(self, hessian: Matrix | None = None, exact: bool = True) -> None:
+        """Without `exact`, the objective's own Hessian is an approximation, as Firth's is."""
+        self._exact = exact
         self._hessian = hessian
         """Of the loss alone."""
         self._objective: Objective | None = None
@@ -61,12 +64,18 @@ class ThriftyCurvature:
         distance = math.sqrt(abs(moved @ gradient_change))
         slow = distance >= _SLOW * self._last_distance
         self._last_distance = distance
-        far = distance > 0.05
-        return slow or far or (distance > 1e-4 and _hessian_cost(objective) < _CHEAP_PASSES)
+        if not self._exact:
+            # The updates soon know more than a new approximation would.
+            return distance > _FAR
+        return (
+            slow
+            or distance > _FAR
+            or (distance > 1e-4 and _hessian_cost(objective) < _CHEAP_PASSES)
+        )
 
     def _form(self, objective: Objective, weights: Vector) -> Matrix:
         self._formed += 1
-        if self._formed == 1 and _hessian_cost(objective) > 2 * _CHEAP_PASSES:
+        if self._exact and self._formed == 1 and _hessian_cost(objective) > 2 * _CHEAP_PASSES:
             self._sample = _row_sample(objective)
         source = self._sample if self._sample and self._formed <= _SAMPLED_TIMES else objective
         return source.hessian(weights) - np.diag(source.ridge)

@@ -171,6 +171,13 @@ class Design:
             self.scale[terms],
         )
 
+    def with_term(self, term: int, values: Vector) -> "Design":
+        """The design with one column of Z replaced."""
+        slots = self.slots + (self.slots >= len(self.numeric))
+        slots[term] = len(self.numeric)
+        numeric = np.vstack([self.numeric, values * self.scale[term]])
+        return replace(self, numeric=numeric, slots=slots)
+
     def blend(self, rows: Indices, partners: Indices, gaps: Vector) -> "Design":
         """New rows, each part of the way to a partner, with the nearer one's categories."""
         nearer = self.take(np.where(gaps < 0.5, rows, partners))

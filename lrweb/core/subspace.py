@@ -1,0 +1,33 @@
+"""Restrictions on where Newton's method may move, in the form of penalties."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import solve_damped
+from lrweb.core.penalties import ElasticNet
+
+
+@dataclass(frozen=True)
+class Within(ElasticNet):
+    """Moves only along the columns of `directions`, which are orthonormal."""
+
+    directions: Matrix = field(kw_only=True)
+
+    def model_step(self, hessian: Matrix, gradient: Vector, weights: Matrix) -> Vector:
+        reduced = self.directions.T @ hessian @ self.directions
+        reduced += 1e-13 * reduced.max(initial=0.0) * np.eye(len(reduced))
+        return -self.directions @ solve_damped(reduced, gradient @ self.directions)
+
+
+@dataclass(frozen=True)
+class Holding(ElasticNet):
+    """Keeps `contrast @ weights` as it is at the start."""
+
+    contrast: Vector = field(kw_only=True)
+
+    def model_step(self, hessian: Matrix, gradient: Vector, weights: Matrix) -> Vector:
+        free, across = solve_damped(hessian, np.column_stack([-gradient, self.contrast])).T
+        move: Vector = free - across * (self.contrast @ free) / (self.contrast @ across)
+        return move

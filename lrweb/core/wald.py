@@ -1,0 +1,43 @@
+"""Standard errors, p-values and intervals from the curvature at the estimate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.design import Design
+from lrweb.core.distributions import Z_95, normal_p_value
+
+
+@dataclass(frozen=True)
+class Wald:
+    """On the original scale, flat: all the terms of one output, then of the next."""
+
+    coefficients: Vector
+    covariance: Matrix
+
+    @classmethod
+    def of(cls, design: Design, weights: Vector, covariance: Matrix) -> "Wald":
+        """From working weights and their covariance."""
+        half = original(design, covariance).T
+        return cls(original(design, weights), original(design, half))
+
+    @property
+    def standard_errors(self) -> Vector:
+        return np.sqrt(np.maximum(np.diag(self.covariance), 0.0))
+
+    @property
+    def p_values(self) -> Vector:
+        pairs = zip(self.coefficients, self.standard_errors, strict=True)
+        return np.array([normal_p_value(b / error) if error else np.nan for b, error in pairs])
+
+    @property
+    def intervals(self) -> Matrix:
+        """A row of low and high for each coefficient, at 95%."""
+        return self.coefficients[:, None] + np.outer(self.standard_errors, [-Z_95, Z_95])
+
+
+def original(design: Design, weights: Matrix) -> Matrix:
+    """`Design.to_original` along a last axis that may hold several outputs."""
+    by_output = weights.reshape(*weights.shape[:-1], -1, design.n_terms)
+    return design.to_original(by_output).reshape(weights.shape)

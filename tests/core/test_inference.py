@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from scipy import optimize, special, stats
+
+from lrweb.core.design import Coded, Design
+from lrweb.core.distributions import chi_square_p_value, normal_p_value
+from lrweb.core.firth import FirthObjective, firth
+from lrweb.core.likelihood import maximum_likelihood
+from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.softmax import SoftmaxLoss
+from lrweb.core.objective import Objective
+from lrweb.core.profile import deviance_lost, likelihood_ratio_p_values, profile_intervals
+from lrweb.core.wald import Wald
+from lrweb.core.work import finish
+from tests.core.problems import mixed_blocks, outcome, written_out
+
+
+@pytest.mark.parametrize("statistic", [0, 0.01, 3.84, 50, 1200])
+def test_tail_areas_equal_scipy(statistic):
+    assert_allclose(normal_p_value(-(statistic**0.5)), stats.chi2.sf(statistic, 1), rtol=1e-10)
+    for degrees in (1, 2, 3, 8, 1001):
+        expected = stats.chi2.sf(statistic, degrees)
+        assert_allclose(chi_square_p_value(statistic, degrees), expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_wald_statistics_equal_statsmodels_with_a_weight_as_a_repeated_row(classes):
+    blocks, counts = mixed_blocks(400), np.random.RandomState(5).randint(1, 4, 400)
+    matrix = written_out(blocks)
+    target, loss = outcome(matrix, classes), LogLoss() if classes == 2 else SoftmaxLoss(3)
+    design = Design.standardized(blocks, 400, counts * 1.0)
+    estimate = finish(maximum_likelihood(Objective(design, target, loss, row_weights=counts * 1.0)))
+    wald = Wald.of(design, estimate.weights, estimate.covariance)
+    peer = sm.MNLogit(np.repeat(target, counts), np.repeat(matrix, counts, 0)).fit(disp=0)
+    assert_allclose(wald.standard_errors, peer.bse.T.ravel(), rtol=1e-7)
+    assert_allclose(wald.p_values, peer.pvalues.T.ravel(), rtol=1e-6)
+    assert_allclose(wald.intervals, peer.conf_int().reshape(-1, 2), atol=1e-7)
+    assert estimate.log_likelihood == pytest.approx(peer.llf, rel=1e-12)
+
+
+def test_firth_on_a_two_by_two_table_adds_a_half_to_each_cell():
+    design = Design.standardized([Coded(np.array([0, 0, 1]), 1)], 3)
+    objective = Objective(design, np.array([0.0, 1, 1]), row_weights=np.array([7.0, 3, 5]))
+    found = design.to_original(finish(firth(objective)).weights)
+    assert_allclose(found, np.log([3.5 / 7.5, (5.5 / 0.5) / (3.5 / 7.5)]), atol=1e-8)
+
+
+def deviance(coefficients, matrix, target, penalised):
+    scores = matrix @ coefficients
+    information = (matrix.T * special.expit(scores) * special.expit(-scores)) @ matrix
+    plain = 2 * (np.logaddexp(0, scores) - target * scores).sum()
+    return plain - penalised * np.linalg.slogdet(information)[1]
+
+
+@pytest.mark.parametrize("penalised", [False, True], ids=["mle", "firth"])
+def test_profile_bounds_and_tests_equal_a_direct_search(penalised):
+    rng = np.random.RandomState(1)
+    blocks = [rng.normal(3, 1, 40), Coded(rng.randint(0, 2, 40), 1)]
+    matrix = written_out(blocks)
+    target = (rng.logistic(size=40) < blocks[0] - 3 - 50 * penalised * blocks[1].codes) * 1.0
+    objective = Objective(Design.standardized(blocks, 40), target)
+    weights = finish((firth if penalised else maximum_likelihood)(objective)).weights
+    profiled = FirthObjective.of(objective) if penalised else objective
+    best = optimize.minimize(deviance, np.zeros(3), (matrix, target, penalised), tol=1e-9)
+    assert_allclose(objective.design.to_original(weights), best.x, atol=1e-5)
+
+    def lost(term, value):
+        def held(others):
+            return deviance(np.insert(others, term, value), matrix, target, penalised)
+
+        return optimize.minimize(held, np.delete(best.x, term), tol=1e-9).fun - best.fun
+
+    intervals = finish(profile_intervals(profiled, weights))
+    at_bounds = [[lost(term, bound) for bound in intervals[term]] for term in range(3)]
+    assert_allclose(at_bounds, stats.chi2.ppf(0.95, 1), atol=1e-3)
+    assert (intervals[:, 0] < best.x).all() and (best.x < intervals[:, 1]).all()
+    expected = stats.chi2.sf([lost(term, 0.0) for term in range(3)], 1)
+    assert_allclose(finish(likelihood_ratio_p_values(profiled, weights)), expected, rtol=1e-6)
+    assert_allclose(finish(deviance_lost(profiled, weights, [2])), lost(2, 0.0), atol=1e-6)
