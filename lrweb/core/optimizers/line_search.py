@@ -4,9 +4,9 @@ from lrweb.core.arrays import Vector
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.step import Step
 
-_ENOUGH = 1e-4
-_ROUNDING = 1e-13
-_MOST_TRIES = 40
+ENOUGH = 1e-4
+ROUNDING = 1e-13
+MOST_TRIES = 40
 
 
 def promised_gain(objective: Objective, step: Step, move: Vector) -> float:
@@ -19,13 +19,13 @@ def backtrack(objective: Objective, step: Step, move: Vector) -> Step:
     """Shorten the move until it keeps a fair part of its promise. Stay put if none does."""
     gain = promised_gain(objective, step, move)
     # Near the optimum, real gains are smaller than the rounding in a sum over rows.
-    ceiling = step.loss + _ROUNDING * abs(step.loss)
+    ceiling = step.loss + ROUNDING * abs(step.loss)
     length = 1.0
-    for tries in range(1, _MOST_TRIES + 1):
+    for tries in range(1, MOST_TRIES + 1):
         weights = step.weights + length * move
         loss, gradient = objective.value_and_gradient(weights)
-        if loss <= ceiling - _ENOUGH * length * gain:
+        if loss <= ceiling - ENOUGH * length * gain:
             return Step(weights, loss, gradient, step.passes + tries)
         # A move made with almost no curvature can be too long by many powers of ten.
         length /= 2 if tries < 4 else 8
-    return Step(step.weights, step.loss, step.gradient, step.passes + _MOST_TRIES)
+    return Step(step.weights, step.loss, step.gradient, step.passes + MOST_TRIES)
