@@ -1,0 +1,50 @@
+"""Coordinate descent, the method of glmnet and liblinear."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.line_search import ROUNDING
+from lrweb.core.optimizers.step import Step
+
+# On a flat, Newton's move has no end; no score need change by more than this at once.
+_LARGEST_CHANGE = 20.0
+_MOST_HALVINGS = 30
+
+
+def coordinate_descent(objective: Objective, start: Vector, whole_passes: bool) -> Iterator[Step]:
+    """Improve one weight at a time, in turn. Each update reads one column of the data."""
+    columns = objective.design.dense().T
+    weights, scores = start, objective.scores(start)
+    for updates in itertools.count():
+        index = updates % objective.size
+        if index == 0 or not whole_passes:
+            yield Step(weights, *objective.value_and_gradient(weights), updates / len(columns))
+        output, term = divmod(index, len(columns))
+        effect = np.zeros_like(scores)
+        np.atleast_2d(effect)[output] = columns[term]
+        weights, scores = _improve(objective, weights, scores, index, effect)
+
+
+def _improve(
+    objective: Objective, weights: Vector, scores: Matrix, index: int, effect: Matrix
+) -> tuple[Vector, Matrix]:
+    """A Newton step in one weight, halved until it helps. `effect` is its pull on the scores."""
+    loss, target, shares = objective.loss, objective.target, objective.shares
+    losses, slopes = loss.value_and_slope(scores, target)
+    ridge, shared = objective.ridge[index], effect * shares
+    slope = np.vdot(slopes, shared) + ridge * weights[index]
+    curvature = abs(np.vdot(loss.curvature(scores, target), shared * effect)) + ridge
+    rate = 1 / max(curvature, abs(slope) * np.abs(effect).max() / _LARGEST_CHANGE, 1e-30)
+    ceiling = (losses @ shares + objective.penalty_value(weights)) * (1 + ROUNDING)
+    for _ in range(_MOST_HALVINGS):
+        moved = weights.copy()
+        moved[index] = objective.shrink(weights - rate * slope, rate)[index]
+        new_scores = scores + (moved[index] - weights[index]) * effect
+        if loss.value(new_scores, target) @ shares + objective.penalty_value(moved) <= ceiling:
+            return moved, new_scores
+        rate /= 2
+    return weights, scores

@@ -1,0 +1,75 @@
+"""The lowest point of an objective with any loss: what the paths are measured against."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.base import Loss
+from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.margin import HingeLoss, SigmoidSquareLoss, signs
+from lrweb.core.minimise import Solution, minimise
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.gauss_newton import linearised_curvature
+from lrweb.core.work import Work
+
+_SHARPNESSES = 10.0 ** np.arange(7)
+_STEEP = 4.0
+
+
+def optimum(objective: Objective) -> Work[Solution]:
+    """For squared error on the sigmoid, the best valley found: there is no proof of a lowest."""
+    if isinstance(objective.loss, HingeLoss):
+        return (yield from _through_rounded_corners(objective))
+    if isinstance(objective.loss, SigmoidSquareLoss):
+        return (yield from _best_valley(objective))
+    return (yield from minimise(objective))
+
+
+@dataclass(frozen=True)
+class _RoundedHinge(Loss):
+    """Log loss, moved and sharpened until it is within `log(2) / sharpness` of the hinge."""
+
+    sharpness: float
+
+    def value(self, scores: Matrix, target: Vector) -> Matrix:
+        return LogLoss().value(self._moved(scores, target), target) / self.sharpness
+
+    def slope(self, scores: Matrix, target: Vector) -> Matrix:
+        return LogLoss().slope(self._moved(scores, target), target)
+
+    def curvature(self, scores: Matrix, target: Vector) -> Matrix:
+        return LogLoss().curvature(self._moved(scores, target), target) * self.sharpness
+
+    def _moved(self, scores: Matrix, target: Vector) -> Matrix:
+        return self.sharpness * (scores - signs(target))
+
+
+def _through_rounded_corners(objective: Objective) -> Work[Solution]:
+    weights = np.zeros(objective.size)
+    for sharpness in _SHARPNESSES:
+        rounded = replace(objective, loss=_RoundedHinge(sharpness))
+        solution = yield from minimise(rounded, weights, 1e-3 / sharpness, linearised_curvature)
+        weights = solution.weights
+    return Solution(weights, objective.value(weights), solution.converged)
+
+
+def _best_valley(objective: Objective) -> Work[Solution]:
+    """Descend from zero, and from the best of some steep boundaries, which ignore far rows."""
+    terms = objective.design.dense()
+    found = []
+    for start in (np.zeros(objective.size), _best_steep_start(objective, terms)):
+        solution = yield from minimise(objective, start, 1e-13, linearised_curvature)
+        found.append(replace(solution, value=objective.value(solution.weights)))
+    return min(found, key=lambda solution: solution.value)
+
+
+def _best_steep_start(objective: Objective, terms: Matrix) -> Vector:
+    """Of the boundaries that cross one term's axis at a quartile, the one with least loss."""
+    quartiles = np.quantile(terms, [0.25, 0.5, 0.75], axis=0)
+    spread = quartiles[2] - quartiles[0]
+    slopes = np.diag(_STEEP / np.where(spread > 0, spread, np.inf))
+    starts = np.concatenate([slopes] * len(quartiles))
+    starts[:, 0] = -(quartiles * slopes.diagonal()).ravel()
+    starts = np.concatenate([starts, -starts])
+    return np.asarray(starts[objective.values(starts).argmin()])

@@ -1,0 +1,129 @@
+"""Runs an optimiser, keeps its path, and names how it ended."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.margin import ExponentialLoss, HingeLoss, SquareLoss
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.catalogue import OPTIMIZERS, Setup
+from lrweb.core.optimizers.status import Status
+from lrweb.core.optimizers.step import Step
+from lrweb.core.optimizers.tuning import Tuning
+from lrweb.core.penalties import NuclearNorm
+from lrweb.core.work import Progress, Work
+
+LEVEL = 1e-6
+"""The steepest slope that counts as level ground, for terms of size one."""
+_EXPLODED = 1e30
+_LARGEST_PLOTTABLE = 1e36
+_USUAL = Tuning()
+
+
+@dataclass(frozen=True)
+class Run:
+    """A path, one row a step, the start first. Every number in it is finite."""
+
+    weights: Matrix
+    losses: Vector
+    gradients: Matrix
+    passes: Vector
+    status: Status
+    rate: float | None
+    """The rate that was used, if the optimiser takes one."""
+
+
+def run(
+    optimizer: str,
+    objective: Objective,
+    start: Vector,
+    steps: int,
+    tuning: Tuning = _USUAL,
+    separated: bool = False,
+) -> Work[Run]:
+    """Take at most `steps` steps. `separated` says whether a boundary parts the rows' classes."""
+    chosen = OPTIMIZERS[optimizer]
+    rate = chosen.rate and (tuning.rate or chosen.default_rate(objective))
+    walk = chosen.method(Setup(objective, start, rate or 0.0, tuning))
+    is_level = _level_test(objective)
+    path: list[Step] = []
+    status = None
+    while status is None and len(path) <= steps:
+        # Overflow is one of the endings. The guard must not stay open across a yield.
+        with np.errstate(all="ignore"):
+            status = _take(next(walk, None), path, is_level)
+        yield Progress(chosen.label, len(path) / (steps + 1))
+    weights, losses = np.array([s.weights for s in path]), np.array([s.loss for s in path])
+    if status is None:
+        status = _unfinished(objective, weights, losses) if rate else Status.OUT_OF_STEPS
+    if (
+        separated
+        and has_no_floor(objective)
+        and status not in (Status.OSCILLATING, Status.DIVERGED)
+    ):
+        status = Status.UNBOUNDED
+    gradients, passes = (
+        np.array([s.gradient for s in path]),
+        np.array([s.passes for s in path], float),
+    )
+    return Run(weights, losses, gradients, passes, status, rate)
+
+
+def has_no_floor(objective: Objective) -> bool:
+    """Whether the objective goes on falling for ever if the classes separate."""
+    return objective.penalty.strength == 0 and not isinstance(
+        objective.loss, SquareLoss | HingeLoss
+    )
+
+
+def _take(step: Step | None, path: list[Step], is_level: Callable[[Step], bool]) -> Status | None:
+    """Add the step to the path if it can be shown, and say if the run ends with it."""
+    if step is None:
+        return Status.STALLED
+    if step.loss < _LARGEST_PLOTTABLE or not path:
+        path.append(step)
+    if not step.loss < _EXPLODED:
+        return Status.DIVERGED
+    return Status.CONVERGED if is_level(step) else None
+
+
+def _level_test(objective: Objective) -> Callable[[Step], bool]:
+    """Slopes are measured against the size of each term, so that units do not matter."""
+    squares = np.tile(objective.shares @ objective.design.dense() ** 2, objective.loss.outputs)
+    if isinstance(objective.penalty, NuclearNorm):
+        squares[:] = squares.mean()
+    rates = 1 / np.where(squares > 0, squares, 1.0)
+    limits = LEVEL * np.sqrt(rates)
+
+    def is_level(step: Step) -> bool:
+        # At a penalty's corner the gradient is not zero, but a step along it is shrunk right back.
+        # The two moves are taken apart, since huge weights would swallow a step without trace.
+        move = -rates * step.gradient
+        stepped = step.weights + move
+        return bool((np.abs(objective.shrink(stepped, rates) - stepped + move) <= limits).all())
+
+    return is_level
+
+
+def _unfinished(objective: Objective, weights: Matrix, losses: Vector) -> Status:
+    """Judge a run at a set rate that has used all its steps."""
+    # Only a slope that grows with the weights can feed on itself.
+    can_explode = isinstance(objective.loss, SquareLoss | ExponentialLoss) or objective.ridge.any()
+    half = len(losses) // 2
+    if can_explode and losses[-1] > 10 * losses[0] and losses[-1] > 2 * losses[:half].max():
+        return Status.DIVERGED
+    if losses[-1] > losses[0] or _goes_nowhere(weights[half:]):
+        return Status.OSCILLATING
+    return Status.OUT_OF_STEPS
+
+
+def _goes_nowhere(weights: Matrix) -> bool:
+    """Whether the path covers much ground to get a little way, with no sign of dying down."""
+    moves = np.linalg.norm(np.diff(weights, axis=0), axis=1)
+    if len(moves) < 4:
+        return False
+    earlier, later = np.array_split(moves, 2)
+    headway = np.linalg.norm(weights[-1] - weights[0])
+    return bool(headway < moves.mean() + 0.1 * moves.sum() and later.mean() > 0.7 * earlier.mean())

@@ -1,0 +1,57 @@
+"""Optimisers that update the weights after one row, or a few.
+
+Each step also reports the loss on all rows. That is for the onlooker, and is not counted as a pass.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from lrweb.core.arrays import Vector
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.batches import Rows, Schedule
+from lrweb.core.optimizers.step import Step
+
+UPDATES_TO_HALVE = 30
+FLOOR = 0.01
+
+
+def stochastic_descent(
+    objective: Objective, start: Vector, rates: Iterator[float], schedule: Schedule
+) -> Iterator[Step]:
+    """Gradient descent in which each batch stands in for all the rows."""
+    rows, weights = Rows(objective), start
+    for passes, batches in schedule:
+        yield Step(weights, *objective.value_and_gradient(weights), passes)
+        for batch, rate in zip(batches, rates, strict=False):
+            gradient = rows.loss_gradient(weights, batch) + objective.ridge * weights
+            weights = objective.shrink(weights - rate * gradient, rate)
+
+
+def decaying(rate: float) -> Iterator[float]:
+    """Rates that fall like 1 / updates to a floor, so that late rows still count."""
+    for updates in itertools.count():
+        yield rate * (FLOOR + (1 - FLOOR) / (1 + updates / UPDATES_TO_HALVE))
+
+
+def ftrl(objective: Objective, start: Vector, rate: float, schedule: Schedule) -> Iterator[Step]:
+    """Follow the regularised leader: take the weights that are best against all gradients so far.
+
+    The L1 penalty meets the sum of the gradients, in which noise cancels, so zeros stay zero.
+    """
+    rows, weights = Rows(objective), start
+    squares = np.zeros_like(start)
+    stiffness = np.full_like(start, 1 / rate)
+    pull = stiffness * start
+    seen = 0
+    for passes, batches in schedule:
+        yield Step(weights, *objective.value_and_gradient(weights), passes)
+        for batch in batches:
+            seen += 1
+            gradient = rows.loss_gradient(weights, batch)
+            squares += gradient**2
+            # A weight that has met more gradient is tied more firmly to where it has been.
+            before, stiffness = stiffness, (1 + np.sqrt(squares)) / rate
+            pull += (stiffness - before) * weights - gradient
+            weights = objective.shrink(pull, seen) / (stiffness + seen * objective.ridge)

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from lrweb.core.design import Design
+from lrweb.core.losses.catalogue import LOSSES
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.catalogue import OPTIMIZERS, why_not
+from lrweb.core.optimizers.optimum import optimum
+from lrweb.core.optimizers.run import run
+from lrweb.core.optimizers.status import Status
+from lrweb.core.optimizers.tuning import Tuning
+from lrweb.core.penalties import ElasticNet
+from lrweb.core.work import finish
+from lrweb.data.generators.catalogue import GENERATORS
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def objective_of(data="blobs", loss="log", strength=0.0, l1_ratio=0.0, units=1.0):
+    features, labels = GENERATORS[data].draw()
+    penalty = ElasticNet(strength, l1_ratio)
+    return Objective(Design.plain(features * units), 1.0 * labels, LOSSES[loss].loss, penalty)
+
+
+def ending(optimizer="gd", rate=None, steps=50, **problem):
+    objective, separated = objective_of(**problem), problem.get("data") == "separable"
+    start = np.zeros(objective.size)
+    return finish(run(optimizer, objective, start, steps, Tuning(rate), separated))
+
+
+@pytest.mark.parametrize(
+    ("status", "settings"),
+    [
+        (Status.CONVERGED, {"optimizer": "newton"}),
+        (Status.CONVERGED, {"steps": 1000}),
+        (Status.CONVERGED, {"strength": 100.0, "steps": 5000}),
+        (Status.CONVERGED, {"data": "separable", "strength": 0.1, "optimizer": "lbfgs"}),
+        (Status.CONVERGED, {"data": "separable", "loss": "square", "optimizer": "newton"}),
+        (Status.CONVERGED, {"data": "separable", "loss": "hinge", "steps": 1000}),
+        (Status.OUT_OF_STEPS, {"rate": 0.01}),
+        (Status.OUT_OF_STEPS, {"optimizer": "momentum"}),
+        (Status.OUT_OF_STEPS, {"optimizer": "newton", "steps": 2}),
+        (Status.OUT_OF_STEPS, {"optimizer": "sgd", "rate": 0.01}),
+        (Status.OSCILLATING, {"rate": 30.0}),
+        (Status.OSCILLATING, {"rate": 1e6}),
+        (Status.OSCILLATING, {"rate": 1e6, "steps": 1}),
+        (Status.OSCILLATING, {"optimizer": "sgd", "steps": 1000}),
+        (Status.OSCILLATING, {"data": "badly-scaled"}),
+        (Status.DIVERGED, {"loss": "square", "rate": 0.45}),
+        (Status.DIVERGED, {"loss": "square", "rate": 1e6}),
+        (Status.DIVERGED, {"loss": "exponential", "rate": 100.0}),
+        (Status.DIVERGED, {"strength": 3.0, "rate": 1.0}),
+        (Status.UNBOUNDED, {"data": "separable"}),
+        (Status.UNBOUNDED, {"data": "separable", "optimizer": "newton"}),
+        (Status.UNBOUNDED, {"data": "separable", "optimizer": "bfgs", "loss": "exponential"}),
+    ],
+    ids=str,
+)
+def test_a_run_ends_with_the_right_status(status, settings):
+    assert ending(**settings).status is status
+
+
+@pytest.mark.parametrize("units", [1e-8, 1e8])
+def test_the_units_of_the_features_do_not_decide_what_counts_as_converged(units):
+    result = ending("newton", units=units)
+    assert result.status is Status.CONVERGED
+    assert result.losses[-1] == pytest.approx(ending("newton").losses[-1], abs=1e-10)
+    assert ending("gd", units=units, steps=200).status is not Status.CONVERGED
+
+
+def test_a_line_search_that_cannot_move_is_not_called_converged():
+    assert ending("lbfgs", units=1e60).status is Status.STALLED
+
+
+def test_descent_is_trapped_in_the_false_valley_that_optimum_sees_past():
+    problem = {"data": "two-valleys", "loss": "sigmoid-square"}
+    trapped = ending(steps=2000, **problem)
+    assert trapped.status is Status.CONVERGED
+    assert finish(optimum(objective_of(**problem))).value < trapped.losses[-1] - 0.03
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_wild_settings_give_a_finite_path_and_no_warning(optimizer):
+    random = np.random.RandomState(0)
+    for loss in 6 * [name for name in LOSSES if not why_not(optimizer, name)]:
+        objective = objective_of(
+            random.choice(["separable", "badly-scaled", "study", "collinear"]),
+            loss,
+            strength=random.choice([0, 0, 1e-3, 1e4]),
+            l1_ratio=0 if why_not(optimizer, loss, l1=True) else random.choice([0, 0.5, 1]),
+            units=random.choice([0, 1e-6, 1, 1, 1e6]),
+        )
+        start = random.choice([0, 1, 1e3]) * random.randn(objective.size)
+        result = finish(run(optimizer, objective, start, 12, Tuning(10 ** random.uniform(-3, 6))))
+        assert np.array_equal(result.weights[0], start)
+        assert len(result.losses) <= 13
+        for part in (result.weights, result.losses, result.gradients, result.passes):
+            assert np.isfinite(part).all()
+        assert result.losses == pytest.approx(objective.values(result.weights))
