@@ -50,7 +50,7 @@ def problem(loss, penalty):
     random = np.random.RandomState(5)
     labels = np.arange(ROWS) % (3 if loss == "softmax" else 2)
     features = random.randn(ROWS, 2) + np.outer(labels - labels.mean(), [0.9, 0.0])
-    features[:, 1] = np.repeat([-1.0, 1.0, -0.5, 0.5], 6) + 0.2 * random.randn(ROWS)
+    features[:, 1] = np.repeat([-1.0, 1.0, -0.5, 0.5], 6) + 0.05 * random.randn(ROWS)
     chosen = SoftmaxLoss(3, baseline=False) if loss == "softmax" else LOSSES[loss].loss
     penalty = NuclearNorm(0.12) if penalty == "nuclear" else PENALTIES[penalty]
     return Objective(Design.plain(features), 1.0 * labels, chosen, penalty, 0.5 + random.rand(ROWS))
