@@ -54,6 +54,8 @@ class Category:
 
 
 Input = Number | Category
+Effects = dict[tuple[str, ...], list[int]]
+"""The positions of the terms of each column, and of each interaction of columns."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,10 @@ class Features:
     def by_name(self) -> dict[str, Input]:
         return {each.name: each for each in self.inputs}
 
+    @property
+    def references(self) -> dict[str, str]:
+        return {each.name: each.levels[0] for each in self.inputs if isinstance(each, Category)}
+
     @cached_property
     def products(self) -> tuple[Product, ...]:
         """In the order of the design's blocks: main effects, then powers, then interactions."""
@@ -121,12 +127,16 @@ class Features:
         return tuple(terms.values())
 
     @cached_property
-    def effects(self) -> dict[tuple[str, ...], list[int]]:
-        """The positions of the terms of each column, and of each interaction of columns."""
-        positions: dict[tuple[str, ...], list[int]] = {}
+    def effects(self) -> Effects:
+        positions: Effects = {}
         for position, term in enumerate(self.terms[1:], start=1):
             positions.setdefault(term.columns, []).append(position)
         return positions
+
+    def partners(self, column: str) -> list[str]:
+        """The other columns on which this one's effect depends."""
+        shared = (name for columns in self.effects if column in columns for name in columns)
+        return [name for name in dict.fromkeys(shared) if name != column]
 
     def count_terms(self, limit: int) -> int:
         """The number of terms, without listing them; counting stops soon after `limit`."""

@@ -1,0 +1,139 @@
+"""Which columns become features, and why the others do not."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Mask
+from lrweb.data.table import Column, Table
+from lrweb.link import write_pairs
+from lrweb.notices import Notice, Remedy
+from lrweb.settings.classify import Settings
+from lrweb.wording import count, names, percent, quoted
+
+MAX_COEFFICIENTS = 2000
+MOST_REMEDIES = 4
+_MOST_BLANK = 0.4
+_MANY_LEVELS = 50
+_ROWS_A_LEVEL = 10
+_UNIX_TIMES = (1e9, 2.2e9)
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid)($|[\W_])|^(row.?(names?|num(ber)?)?|index|unnamed: 0)$)"
+    r"|[a-z]I[dD]$|编号|序号"
+)
+_SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(number|no|nr|code)\.?$")
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Why a column is no feature. `reason` follows a colon: "a row number or identifier"."""
+
+    reason: str
+    usable: bool = False
+    """`include` would bring it back."""
+    chosen: bool = False
+    """The visitor's own settings leave it out, so it needs no notice."""
+
+
+def choose_columns(
+    table: Table, settings: Settings, target: str, known: Mask
+) -> tuple[list[Column], dict[str, Skip]]:
+    """The features, in order, and the reason for each other column. `known` rows have a class."""
+    listed = [table[name].name for name in settings.feature]
+    asked = {*listed, *(table[name].name for name in settings.include)}
+    categorical = {table[name].name for name in settings.reference}
+    skipped = _set_aside(table, settings, target, asked)
+    order = dict.fromkeys([*listed, *table.names])
+    candidates = [table[name] for name in order if name not in skipped]
+    for column in candidates:
+        if column.name in asked:
+            continue
+        by_design = settings.trials is not None or len(candidates) == 1
+        skip = _unsuitable(column, known, column.name in categorical, by_design)
+        if skip:
+            skipped[column.name] = skip
+    return [column for column in candidates if column.name not in skipped], skipped
+
+
+def skip_notices(skipped: dict[str, Skip], settings: Settings) -> list[Notice]:
+    """One notice for each reason."""
+    by_reason: dict[Skip, list[str]] = {}
+    for name, skip in skipped.items():
+        if not skip.chosen:
+            by_reason.setdefault(skip, []).append(name)
+    return [
+        Notice(
+            "column_skipped",
+            f"{names(columns)} {'is' if len(columns) == 1 else 'are'} not used: {skip.reason}.",
+            tuple(columns),
+            tuple(_bring_back(name, settings) for name in columns[:MOST_REMEDIES] if skip.usable),
+        )
+        for skip, columns in by_reason.items()
+    ]
+
+
+def leave_out(name: str, settings: Settings) -> Remedy:
+    pairs = [("omit", each) for each in (*settings.omit, name)]
+    return Remedy(f"Leave out {quoted(name)}", write_pairs(pairs))
+
+
+def _bring_back(name: str, settings: Settings) -> Remedy:
+    pairs = [("include", each) for each in (*settings.include, name)]
+    return Remedy(f"Use {quoted(name)} anyway", write_pairs(pairs))
+
+
+def _set_aside(table: Table, settings: Settings, target: str, asked: set[str]) -> dict[str, Skip]:
+    """The columns that the settings leave out, or give another job."""
+    reasons = {name: "not chosen" for name in table.names if settings.feature and name not in asked}
+    for name, role in ((settings.cluster, "the clusters"), (settings.group, "the groups")):
+        if name is not None and table[name].name not in asked:
+            reasons[table[name].name] = role
+    reasons |= {column.name: "left out" for column in map(table.find, settings.omit) if column}
+    skipped = {name: Skip(reason, usable=True, chosen=True) for name, reason in reasons.items()}
+    roles = {settings.weights: "the weights", settings.trials: "the trials", target: "the outcome"}
+    return skipped | {
+        table[name].name: Skip(why, chosen=True) for name, why in roles.items() if name
+    }
+
+
+def _unsuitable(column: Column, known: Mask, categorical: bool, by_design: bool) -> Skip | None:
+    """`by_design` says that values which never repeat are expected, as in a table of doses."""
+    blank = np.count_nonzero(column.blank & known) / np.count_nonzero(known)
+    filled = int(np.count_nonzero(~column.blank))
+    distinct = column.distinct
+    if blank == 1:
+        return Skip("blank in every row")
+    if distinct == 1:
+        return Skip("only one value")
+    if blank > _MOST_BLANK:
+        return Skip(f"blank in {percent(blank)} of the rows", usable=True)
+    if column.kind == "date" and not categorical:
+        return Skip("dates", usable=distinct <= _MANY_LEVELS)
+    if column.kind == "number":
+        identifier = not categorical and _is_serial(column, filled, by_design)
+        return Skip("a row number or identifier", usable=True) if identifier else None
+    if distinct == filled > 5 and not by_design:
+        return Skip("a different value in every row, like a name or an identifier")
+    if distinct > _MANY_LEVELS and filled < _ROWS_A_LEVEL * distinct and not categorical:
+        reason = f"{count(distinct)} different values, with too few rows of each to learn from"
+        return Skip(reason, usable=distinct < MAX_COEFFICIENTS)
+    return None
+
+
+def _is_serial(column: Column, filled: int, by_design: bool) -> bool:
+    """Whether a numeric column labels rows. The order of the rows plays no part."""
+    distinct = column.distinct
+    named = (_ID_NAME.search(column.name) and distinct > min(10, filled - 1)) or (
+        _SERIAL_NAME.search(column.name) and distinct > max(_MANY_LEVELS, filled / 3)
+    )
+    if not named and (by_design or distinct < filled):
+        return False
+    values = column.numbers[~column.blank]
+    if (values != np.floor(values)).any():
+        return False
+    low, span = values.min(), np.ptp(values) + 1
+    counts_rows = span == filled and low in (0, 1)
+    # Whole measurements this close together would have tied several times over.
+    too_crowded = filled**2 / (2 * span) > 10 and not _UNIX_TIMES[0] < low < _UNIX_TIMES[1]
+    return bool(named or counts_rows or too_crowded)

@@ -1,0 +1,95 @@
+"""Guesses from names and labels. Each is stated with the result, and a setting overrides it."""
+
+import re
+from collections.abc import Sequence
+
+from lrweb.data.table import Column, Table
+from lrweb.notices import Refusal
+from lrweb.wording import names
+
+_MOST_LIKELY_CLASSES = 20
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# From the surest down, each with the most classes at which the name still counts: a passenger
+# list has a "class" beside "survived", and a customer list a "default" beside "y".
+_OUTCOME_NAMES = (
+    (_words("target label outcome 标签"), _MOST_LIKELY_CLASSES),
+    (_words("y"), 2),
+    (
+        _words(
+            "survived died death churn churned attrition exited default defaulted defaut fraud "
+            "spam diagnosis disease admit admitted approved converted purchased passed 违约"
+        ),
+        2,
+    ),
+    (_words("y class response species 类别"), _MOST_LIKELY_CLASSES),
+)
+_YES = _words(
+    "yes true case cases positive pos present success event pass passed dead died "
+    "oui ja si sí sim да 是 有 はい vrai wahr verdadero"
+)
+_NO = _words(
+    "no false control controls negative neg absent none "
+    "non nein nee não нет 否 无 いいえ faux falsch falso"
+)
+_INITIALS = ({"n", "y"}, {"f", "t"}, {"0", "1"})
+
+
+class TargetNeeded(Refusal):
+    """No column is clearly the outcome, so the visitor must name one."""
+
+    def __init__(self, candidates: Sequence[str]) -> None:
+        self.candidates = tuple(candidates)
+        super().__init__(
+            f"Name the outcome, the column to predict. It could be {names(candidates, 'or', 12)}."
+            if candidates
+            else "No column can be the outcome: it needs a few classes, such as yes and no."
+        )
+
+
+def target_candidates(table: Table) -> list[str]:
+    """The columns that could be an outcome, two-valued ones first."""
+    likely = [each for each in table.columns if 2 <= each.distinct <= _MOST_LIKELY_CLASSES]
+    return [column.name for column in sorted(likely, key=lambda column: column.distinct > 2)]
+
+
+def guess_target(table: Table) -> Column:
+    """A column with one value is picked where it looks meant, so that the refusal says why."""
+    constant = []
+    for words, most in _OUTCOME_NAMES:
+        named = [each for each in table.columns if each.name.strip().casefold() in words]
+        usable = [column for column in named if 2 <= column.distinct <= most]
+        constant += [column for column in named if column.distinct == 1]
+        if len(usable) == 1:
+            return usable[0]
+        if usable:
+            raise TargetNeeded(target_candidates(table))
+    first, last = table.columns[0], table.columns[-1]
+    two_valued = {each.name for each in (first, last) if each.distinct == 2}
+    if len(two_valued) == 1 and not constant:
+        return table[two_valued.pop()]
+    candidates = target_candidates(table)
+    if not any(table[name].distinct == 2 for name in candidates):
+        constant += [each for each in (last, first) if each.distinct == 1]
+    if constant:
+        return constant[0]
+    raise TargetNeeded(candidates)
+
+
+def affirmative(labels: Sequence[str]) -> int | None:
+    """Which of two labels says yes, where their words tell."""
+    first, second = (label.strip(" '\"").casefold() for label in labels)
+    if {first, second} in _INITIALS:
+        return int(second in "yt1")
+    lean = _lean(second, first) - _lean(first, second)
+    return None if lean == 0 else int(lean > 0)
+
+
+def _lean(label: str, other: str) -> int:
+    if label in _NO or re.fullmatch(rf"(not|non|no|un)[ _-]?{re.escape(other)}", label):
+        return -1
+    return int(label in _YES)

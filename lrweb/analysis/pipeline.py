@@ -1,0 +1,52 @@
+"""Everything learnt from data, as one value that can be saved and applied to any table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.outcome import Outcome
+from lrweb.core.arrays import Indices, Matrix
+from lrweb.core.design import Design
+from lrweb.data.encoding import design_of, encode
+from lrweb.data.features import Features
+from lrweb.data.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    outcome: Outcome
+    features: Features
+    coefficients: Matrix
+    """A column for each of `features.terms`, on the original scale; 0 for a term left out.
+
+    One row for two classes; otherwise a row for each class, the baseline included.
+    """
+    link: str
+    """logit, softmax, or ovr (a logit for each class, scaled so that they add up to 1)."""
+    method: str
+    """mle, firth or penalised."""
+    strength: float = 0.0
+
+    def probabilities(self, table: Table, rows: Indices | None = None) -> Matrix:
+        """Rows x classes. Blanks and unseen levels are filled, so every row gets an answer."""
+        values = encode(self.features, table, rows).values
+        return self.probabilities_of(design_of(self.features, values))
+
+    def probabilities_of(self, design: Design) -> Matrix:
+        """For a design on the original scale."""
+        return class_probabilities(design.dot(self.coefficients), self.link)
+
+
+def class_probabilities(scores: Matrix, link: str) -> Matrix:
+    """Rows x classes, from a row of scores for each row of a pipeline's coefficients."""
+    return np.exp(log_probabilities(scores, link)).T
+
+
+def log_probabilities(scores: Matrix, link: str) -> Matrix:
+    """Classes x rows. Exact even where a probability rounds to 0."""
+    if link == "logit":
+        scores = np.vstack([np.zeros_like(scores), scores])
+    elif link == "ovr":
+        scores = -np.logaddexp(0.0, -scores)
+    shifted = scores - scores.max(axis=0)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=0)))

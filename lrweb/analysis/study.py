@@ -1,0 +1,208 @@
+"""Everything that is decided before a fit: the outcome, the features and the rows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrweb.analysis.columns import Skip, choose_columns, skip_notices
+from lrweb.analysis.guesses import guess_target
+from lrweb.analysis.outcome import Outcome, find_outcome
+from lrweb.analysis.rows import (
+    blanks_by_column,
+    dropped_notice,
+    filled_notice,
+    known_rows,
+    too_few_left,
+)
+from lrweb.analysis.sample import Sample
+from lrweb.analysis.specification import assemble, by_column, category_offer, learn_input, varies
+from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.core.work import Progress, Work
+from lrweb.data.encoding import encode
+from lrweb.data.features import Features, Input
+from lrweb.data.learning import level_totals, relearn
+from lrweb.data.reading import rereading
+from lrweb.data.table import Column, Table
+from lrweb.notices import Notice, Refusal
+from lrweb.settings.classify import Settings
+from lrweb.wording import count, listing, names, quoted
+
+_PLANNING = Progress("Preparing the columns")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`rows`, `target` and `weights` run in parallel: a row of the table, its class, its cases.
+
+    A row may come more than once, as a row of trials does.
+    """
+
+    table: Table
+    settings: Settings
+    outcome: Outcome
+    features: Features
+    rows: Indices
+    target: Indices
+    weights: Vector
+    skipped: dict[str, Skip]
+    notices: tuple[Notice, ...]
+
+    @cached_property
+    def rows_used(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.rows)))
+
+    @cached_property
+    def class_sizes(self) -> Vector:
+        """The number of cases in each class."""
+        return np.asarray(np.bincount(self.target, self.weights, len(self.outcome.classes)), float)
+
+    @cached_property
+    def log_arrangements(self) -> float:
+        """The sum of the logs of the rows' binomial coefficients."""
+        if self.outcome.trials is None:
+            return 0.0
+        totals = np.bincount(self.rows, self.weights)
+        rows = np.flatnonzero(totals)
+        trials = self.table[self.outcome.trials].numbers[rows]
+        successes = self.table[self.outcome.column].numbers[rows]
+        counts = np.stack([trials, successes, trials - successes])
+        factorials = np.vectorize(math.lgamma)(counts + 1)
+        return float([1, -1, -1] @ factorials @ (totals[rows] / trials))
+
+    @cached_property
+    def groups(self) -> Indices | None:
+        """A code for each entry of `rows`. A row with a blank group is a group of its own."""
+        if self.settings.group is None:
+            return None
+        categories = self.table[self.settings.group].categories
+        codes = categories.codes[self.rows].astype(np.intp)
+        return np.where(codes < 0, len(categories.levels) + self.rows, codes)
+
+    def part(self, positions: Indices, weights: Vector | None = None) -> "Study":
+        """The study of some entries of `rows`, with features that know nothing of the others."""
+        rows, target = self.rows[positions], self.target[positions]
+        weights = self.weights[positions] if weights is None else weights
+        features = relearn(self.features, self.table, rows, weights)
+        return replace(self, features=features, rows=rows, target=target, weights=weights)
+
+    def sample(self) -> Sample:
+        values = encode(self.features, self.table, self.rows).values
+        return Sample(self.outcome, self.features, values, self.target, self.weights, self.groups)
+
+    def stated_settings(self) -> Settings:
+        """The settings with the outcome spelled out, so that a link means the same on any file."""
+        positive = None if self.outcome.trials else self.outcome.positive
+        return self.settings.replace(target=self.outcome.column, positive=positive)
+
+
+def plan_study(table: Table, settings: Settings) -> Work[Study]:
+    """The study keeps its own copy of the settings, and reads the table again if they ask."""
+    settings = settings.replace()
+    table = yield from rereading(table, settings)
+    target = guess_target(table) if settings.target is None else table[settings.target]
+    known, weights, notices = known_rows(table, target, settings)
+    yield _PLANNING
+    columns, skipped = choose_columns(table, settings, target.name, known)
+    while True:
+        used = _complete(columns, known) if settings.missing == "drop" else known
+        blanks = blanks_by_column(columns, known)
+        rows = np.flatnonzero(used)
+        outcome = _outcome(table, target, settings, used, weights, blanks)
+        rows, codes, sizes = outcome.cases(table, rows, weights[rows])
+        inputs = yield from _learn_inputs(table, columns, settings, rows, sizes)
+        constant = [each.name for each in inputs if not varies(each)]
+        if not constant:
+            break
+        # Without these columns, the rows that were blank only there come back.
+        skipped |= {name: _why_constant(table[name], blanks) for name in constant}
+        columns = [column for column in columns if column.name not in skipped]
+    if not inputs:
+        raise _no_features(target, skipped)
+
+    features, unusable = assemble(table, inputs, settings, len(outcome.classes))
+    if blanks and settings.missing == "fill":
+        notices.append(filled_notice(blanks))
+    elif blanks:
+        dropped = known & ~used
+        notices.append(dropped_notice(table, settings, outcome, weights, used, dropped, blanks))
+    notices += _lost_classes(target, outcome) + skip_notices(skipped, settings) + unusable
+    notices += _reading_notices(table, skipped) + category_offer(table, features)
+    return Study(table, settings, outcome, features, rows, codes, sizes, skipped, tuple(notices))
+
+
+def _complete(columns: Sequence[Column], known: Mask) -> Mask:
+    complete = known.copy()
+    for column in columns:
+        complete &= ~column.blank
+    return complete
+
+
+def _outcome(
+    table: Table,
+    target: Column,
+    settings: Settings,
+    used: Mask,
+    weights: Vector,
+    blanks: dict[str, int],
+) -> Outcome:
+    rows = np.flatnonzero(used)
+    if settings.trials is None or not len(rows):
+        if np.count_nonzero(level_totals(target, rows, weights[rows])) < 2:
+            raise too_few_left(target, used, blanks)
+        return find_outcome(target, rows, weights[rows], settings)
+    outcome = Outcome(target.name, ("failure", "success"), table[settings.trials].name)
+    codes = outcome.cases(table, rows, weights[rows])[1]
+    if codes.min() == codes.max():
+        raise Refusal(
+            f"Every trial counted in {quoted(target.name)} is a {outcome.classes[codes[0]]}. "
+            "A model needs both successes and failures."
+        )
+    return outcome
+
+
+def _learn_inputs(
+    table: Table, columns: Sequence[Column], settings: Settings, rows: Indices, weights: Vector
+) -> Work[list[Input]]:
+    references, shapes = by_column(table, settings.reference), by_column(table, settings.shape)
+    inputs = []
+    for column in columns:
+        shape = shapes.get(column.name, "linear")
+        inputs.append(learn_input(column, rows, weights, references.get(column.name), shape))
+        yield _PLANNING
+    return inputs
+
+
+def _why_constant(column: Column, blanks: dict[str, int]) -> Skip:
+    if column.distinct < 2:
+        return Skip("only one value" if column.distinct else "blank in every row")
+    causes = [name for name in blanks if name != column.name]
+    if not causes:
+        return Skip("only one value in the rows used")
+    return Skip(f"only one value is left once the rows with a blank {names(causes, 'or')} are gone")
+
+
+def _no_features(target: Column, skipped: dict[str, Skip]) -> Refusal:
+    others = [f"{quoted(name)} ({skip.reason})" for name, skip in skipped.items()]
+    del others[list(skipped).index(target.name)]
+    detail = f"Not used: {listing(others)}." if others else "The table has no other column."
+    return Refusal(f"There is no column to predict {quoted(target.name)} from. {detail}")
+
+
+def _lost_classes(target: Column, outcome: Outcome) -> list[Notice]:
+    if outcome.trials or outcome.against_rest or target.distinct == len(outcome.classes):
+        return []
+    lost = [label for label in target.categories.levels if label not in outcome.classes]
+    message = (
+        f"No row with {names(lost, 'or')} is left to fit, so the model knows only "
+        f"{count(len(outcome.classes), 'class', 'classes')} of {quoted(target.name)}."
+    )
+    return [Notice("class_lost", message, (target.name,))]
+
+
+def _reading_notices(table: Table, skipped: dict[str, Skip]) -> list[Notice]:
+    """What the reader had to say, unless it concerns only columns that the visitor left out."""
+    unwanted = {name for name, skip in skipped.items() if skip.chosen and skip.usable}
+    return [each for each in table.notices if not each.columns or set(each.columns) - unwanted]

@@ -1,0 +1,12 @@
+"""Every setting of an analysis of a table."""
+
+from lrweb.settings.model import ModelSettings
+from lrweb.settings.reading import ReadingSettings
+from lrweb.settings.validation import ValidationSettings
+
+
+class Settings(ValidationSettings, ModelSettings, ReadingSettings):
+    """How a table is read, what is modelled, and how the model is judged."""
+
+
+Settings.view = "classify"  # type: ignore[assignment]  # param takes this as a new default
