@@ -1,8 +1,7 @@
 """Runs long work in slices, so that the page stays alive and only the newest result is shown."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -105,32 +104,19 @@ class Runner(param.Parameterized):
                 if not again and self._animations.get(key) is frame:
                     del self._animations[key]
 
-    @contextmanager
-    def alerting(self) -> Iterator[None]:
-        """Show a Refusal to the visitor instead of raising it."""
-        try:
-            yield
-        except Refusal as refusal:
-            self._page.alert(str(refusal))
-
     def _step(self, key: str, job: _Job) -> None:
         try:
             job.progress = next(job.steps)
         except StopIteration:
             self._forget(key, job)
-        except Refusal as refusal:
-            self._abandon(key, job, refusal)
-        except MemoryError:
-            self._abandon(key, job, Refusal(OUT_OF_MEMORY))
         except Exception as error:
-            self._abandon(key, job, Refusal(describe_fault(error)))
-            raise
-
-    def _abandon(self, key: str, job: _Job, refusal: Refusal) -> None:
-        self._forget(key, job)
-        self._page.alert(str(refusal))
-        if job.stopped:
-            job.stopped(refusal)
+            self._forget(key, job)
+            refusal = explain(error)
+            self._page.alert(str(refusal))
+            if job.stopped:
+                job.stopped(refusal)
+            if not isinstance(error, Refusal | MemoryError):
+                raise
 
     def _forget(self, key: str, job: _Job) -> None:
         # The job may have started its own successor under the same key.
@@ -138,14 +124,16 @@ class Runner(param.Parameterized):
             del self._jobs[key]
 
 
-OUT_OF_MEMORY = (
-    "This needs more memory than the browser gives a page. Use fewer rows or columns, "
-    "or run it with the lrweb command."
-)
-
-
-def describe_fault(error: Exception) -> str:
-    return (
+def explain(error: Exception) -> Refusal:
+    """Any failure, in words for the visitor."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, MemoryError):
+        return Refusal(
+            "This needs more memory than the browser gives a page. Use fewer rows or columns, "
+            "or run it with the lrweb command."
+        )
+    return Refusal(
         f"lrweb met a fault of its own and could not finish ({type(error).__name__}: {error}). "
         "Try other settings, and please report it."
     )

@@ -3,12 +3,12 @@
 import pkgutil
 from collections.abc import Sequence
 from typing import Protocol
-from urllib.parse import parse_qsl
 
 from panel.viewable import Viewable
 
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
+from lrweb.settings.base import BaseSettings
 
 VIEWS = {
     "lab": "lrweb.app.lab.view:LabView",
@@ -17,15 +17,11 @@ VIEWS = {
 }
 
 
-class Linkable(Protocol):
-    def to_link(self) -> str: ...
-
-
 class View(Protocol):
     """A `pn.viewable.Viewer`, built once as `View(page, runner)` and opened straight away."""
 
     @property
-    def settings(self) -> Linkable:
+    def settings(self) -> BaseSettings:
         """The address follows these, whether they are changed in place or replaced."""
 
     def open(self, fragment: str) -> Sequence[str]:
@@ -44,7 +40,7 @@ class Shell:
         self._page = page
         self._runner = runner
         self.views: dict[str, View] = {}
-        self.name = "lab"
+        self.name = ""
 
     @property
     def view(self) -> View:
@@ -52,20 +48,19 @@ class Shell:
 
     def open(self, fragment: str) -> None:
         """Follow a link."""
-        name = dict(parse_qsl(fragment)).get("view", "lab")
-        self.name = name if name in VIEWS else "lab"
-        if self.name not in self.views:
-            view_class = pkgutil.resolve_name(VIEWS[self.name])
-            self.views[self.name] = view_class(self._page, self._runner)
+        name = BaseSettings.read_link(fragment)[0].view
+        if name not in self.views:
+            self.views[name] = pkgutil.resolve_name(VIEWS[name])(self._page, self._runner)
+        self.name = name
         if problems := self.view.open(fragment):
             self._page.alert(" ".join(problems))
 
-    def switch(self, name: str) -> None:
-        """Go to a view as the visitor left it."""
+    def switch(self, name: str, fragment: str) -> None:
+        """Go to a view as the visitor left it, or to `fragment` if it has not been open."""
         if name in self.views:
             self.name = name
         else:
-            self.open(f"view={name}")
+            self.open(fragment)
 
     def copy_link(self) -> None:
         fragment, remark = self.view.share()

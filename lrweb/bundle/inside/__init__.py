@@ -1,0 +1,1 @@
+"""Code that runs inside Pyodide, in Node while building or in the browser while starting."""

@@ -1,0 +1,11 @@
+// Usage: node precompile.mjs JOB, where JOB is JSON. See precompile.py.
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const job = JSON.parse(process.argv[2]);
+const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
+const python = await loadPyodide();
+python.FS.writeFile("/tmp/sources.zip", readFileSync(job.sources));
+python.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
+python.globals.get("precompile")("/tmp/sources.zip", "/tmp/compiled.zip", job.optimize);
+writeFileSync(job.compiled, python.FS.readFile("/tmp/compiled.zip"));

@@ -1,0 +1,20 @@
+"""Turns a pack of sources into a pack of bytecode, with the very Python that will load it."""
+
+import py_compile
+import warnings
+from pathlib import Path
+from zipfile import ZipFile, ZipInfo
+
+
+def precompile(sources: str, compiled: str, optimize: int) -> None:
+    warnings.simplefilter("ignore", SyntaxWarning)
+    source, bytecode = Path("/tmp/source.py"), Path("/tmp/source.pyc")
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    with ZipFile(sources) as before, ZipFile(compiled, "w") as after:
+        for name in before.namelist():
+            content = before.read(name)
+            if name.endswith(".py"):
+                source.write_bytes(content)
+                py_compile.compile(str(source), str(bytecode), f"/{name}", True, optimize, mode)
+                name, content = f"{name}c", bytecode.read_bytes()
+            after.writestr(ZipInfo(name), content)

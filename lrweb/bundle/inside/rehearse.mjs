@@ -1,0 +1,29 @@
+// Usage: node rehearse.mjs JOB, where JOB is JSON. See rehearse.py.
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const job = JSON.parse(process.argv[2]);
+const write = (name, content) => writeFileSync(`${job.folder}/${name}`, content);
+const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
+const { default: createModule } = await import(pathToFileURL(`${job.pyodide}/pyodide.asm.mjs`));
+// Node takes a .js file for CommonJS, but the text of one for a module.
+const { startPython } = await import(`data:text/javascript,${encodeURIComponent(readFileSync(job.starter, "utf8"))}`);
+
+const { python, layout } = await startPython({
+  loadPyodide,
+  createModule,
+  packs: job.packs.map((path) => new Uint8Array(readFileSync(path))),
+  extensions: job.extensions,
+  options: { _makeSnapshot: true, indexURL: job.pyodide, stdLibURL: job.emptyZip },
+});
+python.runPython(readFileSync(new URL("rehearse.py", import.meta.url), "utf8"));
+
+const atStart = JSON.parse(python.runPython(`warm_up(${job.withApp ? "True" : "False"})`));
+write("snapshot", python.makeMemorySnapshot());
+let later = [];
+if (job.withApp) {
+  write("preview-light", python.runPython("preview(dark=False)"));
+  write("preview-dark", python.runPython("preview(dark=True)"));
+  later = JSON.parse(python.runPython("look_around()"));
+}
+write("findings.json", JSON.stringify({ layout, atStart, later }));

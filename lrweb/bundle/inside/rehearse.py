@@ -1,0 +1,48 @@
+"""Starts the application once at build time, to learn what it reads and what it first draws."""
+
+import base64
+import gc
+import importlib
+import json
+import sys
+
+boot = importlib.import_module("lrweb_boot")
+
+# What most visits go on to do. Anything else still works, by fetching a further pack.
+_COMMON_LINKS = ["view=learn", "view=classify", "view=lab&data=circles&degree=2&lambda=0.1"]
+_COMMON_MODULES = ["encodings.cp1252", "encodings.utf_8_sig", "encodings.utf_16", "zlib"]
+
+
+def _loaded() -> list[str]:
+    return [file for module in list(sys.modules.values()) if (file := vars(module).get("__file__"))]
+
+
+def warm_up(with_app: bool) -> str:
+    """All that goes into the snapshot. Returns the files of the modules that it holds."""
+    boot.import_libraries()
+    if with_app:
+        boot.bridge().prepare_lab()
+    gc.collect()
+    gc.freeze()
+    return json.dumps(_loaded())
+
+
+def preview(dark: bool) -> str:
+    """The default Lab, as the message and contents that would bring it to the page."""
+    bridge = boot.bridge()
+    bridge._in_page.clear()
+    request = [{"type": "surroundings", "values": {"dark": dark}}]
+    reply, contents = bridge.turn(json.dumps(request))
+    (document,) = json.loads(reply)["messages"]
+    encoded = [base64.b64encode(content).decode() for content in contents]
+    return json.dumps({"message": document, "contents": encoded})
+
+
+def look_around() -> str:
+    """Returns the files of the modules that common visits come to need."""
+    bridge = boot.bridge()
+    for fragment in _COMMON_LINKS:
+        bridge.turn(json.dumps([{"type": "open", "fragment": fragment}]))
+    for name in _COMMON_MODULES:
+        importlib.import_module(name)
+    return json.dumps(_loaded())

@@ -1,0 +1,29 @@
+"""The page's own scripts, styles and lesson texts."""
+
+from functools import partial
+from pathlib import Path
+
+from lrweb.bundle.cache import cached
+from lrweb.bundle.packs import Files, write_compressed, zipped
+from lrweb.bundle.sources import SITE, application, files_under, fingerprint
+
+# These keep their addresses from release to release.
+AT_THE_ROOT = ["index.html", "service-worker.js", "icon.svg", "manifest.webmanifest"]
+
+
+def page_part(draft: bool) -> Path:
+    files = {name: text for name, text in files_under(SITE).items() if name not in AT_THE_ROOT}
+    inputs = [bytes(draft), Path(__file__).read_bytes(), *fingerprint(files | application())]
+    return cached("page", inputs, partial(_make, files, draft))
+
+
+def _make(files: Files, draft: bool, folder: Path) -> None:
+    # Markdown and LaTeX take a while to import, and a build from the cache needs neither.
+    from lrweb.lessons.render import pages
+
+    (folder / "lessons").mkdir()
+    lessons = {f"lessons/{name}": html.encode() for name, html in pages().items()}
+    for name, content in (files | lessons).items():
+        (folder / name).write_bytes(content)
+    if draft:
+        write_compressed(folder / "draft.bin", zipped(application()))

@@ -1,0 +1,105 @@
+"""The site's Python: a memory snapshot, the first plots, and packs cut by what a run imports."""
+
+import json
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lrweb.bundle import downloads
+from lrweb.bundle.cache import cached
+from lrweb.bundle.libraries import EXTENSIONS, libraries
+from lrweb.bundle.packs import (
+    SITE_PACKAGES,
+    STANDARD_LIBRARY,
+    Files,
+    precompile,
+    read_zip,
+    write_compressed,
+    zipped,
+)
+from lrweb.bundle.sources import SITE, files_under, fingerprint
+from lrweb.bundle.tools import INSIDE, run_in_pyodide, say
+from lrweb.notices import Refusal
+
+
+def python_part(application: Files) -> Path:
+    """With no application, the snapshot holds the libraries alone and there is no first plot."""
+    inputs = [str(libraries()).encode(), Path(__file__).read_bytes()]
+    inputs += [(SITE / "python.js").read_bytes(), *fingerprint(files_under(INSIDE) | application)]
+    return cached("python", inputs, partial(_make, application))
+
+
+def _make(application: Files, folder: Path) -> None:
+    say("Starting the application once, to see what it needs")
+    own = {f"{SITE_PACKAGES}lrweb_boot.py": (INSIDE / "boot.py").read_bytes(), **application}
+    files = read_zip(libraries())
+    extensions = [f"/{name}" for name in files if EXTENSIONS.fullmatch(name)]
+    with TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        precompile(own, scratch / "own.zip", optimize=0)
+        (scratch / "empty.zip").write_bytes(zipped({}))
+        run_in_pyodide(
+            "rehearse.mjs",
+            pyodide=downloads.pyodide(),
+            starter=SITE / "python.js",
+            packs=[libraries(), scratch / "own.zip"],
+            emptyZip=scratch / "empty.zip",
+            extensions=extensions,
+            withApp=bool(application),
+            folder=scratch,
+        )
+        for path in [scratch / "snapshot", *scratch.glob("preview-*")]:
+            write_compressed(folder / f"{path.name}.bin", path.read_bytes())
+        findings = json.loads((scratch / "findings.json").read_text())
+        files |= read_zip(scratch / "own.zip")
+
+    if strays := {n for n in findings["atStart"] if n.endswith(".so")} - {*extensions}:
+        raise Refusal(f"The snapshot cannot hold {strays}: add them to EXTENSIONS.")
+    packs = _cut(files, set(findings["atStart"]), set(findings["later"]), set(extensions))
+    on_demand = {
+        f"{name}.bin": [_module_name(file) for file in pack if _is_module(file)]
+        for name, pack in packs.items()
+        if name != "base"
+    }
+    plan = {"extensions": extensions, "layout": findings["layout"], "modules": on_demand}
+    write_compressed(folder / "plan.bin", json.dumps(plan).encode())
+    for name, pack in packs.items():
+        write_compressed(folder / f"{name}.bin", zipped(pack))
+
+
+def _cut(
+    files: Files, at_start: set[str], later: set[str], extensions: set[str]
+) -> dict[str, Files]:
+    """`base` is always loaded, `start` only without the snapshot, and the others on demand."""
+    started = {_owner(path.removeprefix("/")) for path in at_start}
+    packs: dict[str, Files] = defaultdict(dict)
+    for name, content in files.items():
+        path, owner = f"/{name}", _owner(name)
+        if path in at_start - extensions:
+            pack = "start"
+        elif path in extensions or path in later or owner == "lrweb":
+            pack = "base"
+        elif not _is_module(name) and owner in started:
+            # Opening a data file fetches nothing, so it must be there before its reader.
+            pack = "base"
+        else:
+            pack = f"more-{owner}"
+        packs[pack][name] = content
+    return packs
+
+
+def _is_module(name: str) -> bool:
+    return name.endswith((".pyc", ".so"))
+
+
+def _module_name(name: str) -> str:
+    relative = name.removeprefix(SITE_PACKAGES).removeprefix(STANDARD_LIBRARY)
+    return relative.partition(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _owner(name: str) -> str:
+    """The top-level package that a file, or the description of a wheel, belongs to."""
+    if not name.startswith(SITE_PACKAGES):
+        return "python"
+    return _module_name(name).partition(".")[0].partition("-")[0].lstrip("_").removeprefix("py")

@@ -1,0 +1,46 @@
+"""Serves the site on this computer, as any static host would."""
+
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from lrweb.bundle.site import build_site
+from lrweb.notices import Refusal
+
+DEFAULT_PORT = 8000
+
+
+class SiteHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    # On Windows the registry decides otherwise, and often wrongly.
+    extensions_map = {".js": "text/javascript", ".webmanifest": "application/manifest+json"}  # noqa: RUF012
+
+    def handle(self) -> None:
+        # A tab that is closed while it loads is nothing to report.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
+
+
+def serve(port: int | None = None, draft: bool = False) -> None:
+    """Build, print the address, and serve until interrupted. With no port, any free one will do."""
+    with TemporaryDirectory() as folder, _listen(Path(folder), port) as server:
+        build_site(Path(folder), draft)
+        print(f"lrweb is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
+        with suppress(KeyboardInterrupt):
+            server.serve_forever()
+
+
+def _listen(folder: Path, port: int | None) -> ThreadingHTTPServer:
+    handler = partial(SiteHandler, directory=str(folder))
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", DEFAULT_PORT if port is None else port), handler)
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _listen(folder, 0)
+        raise Refusal(f"Port {port} cannot be used ({error}). Choose another.") from error

@@ -1,0 +1,86 @@
+"""Puts the site together.
+
+Each part lies in a folder named by its content, so that no browser can mix two releases.
+"""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+from jinja2 import Template
+
+from lrweb.bundle.licences import licences
+from lrweb.bundle.page_part import page_part
+from lrweb.bundle.python_part import python_part
+from lrweb.bundle.runtime_part import runtime_part
+from lrweb.bundle.sources import SITE, application
+from lrweb.notices import Refusal
+
+_PAGE_SHEETS = ["tokens.css", "page.css", "lesson.css"]
+_FIRST_SHARED_SHEETS = ["kit.css", "widgets.css"]
+_ROOT_FILES = ["icon.svg", "manifest.webmanifest"]
+_WRITTEN_FILES = [*_ROOT_FILES, "licences.txt", "service-worker.js", "index.html"]
+
+
+def build_site(target: Path, draft: bool = False) -> None:
+    """Write the site to `target`.
+
+    A draft rebuilds in a moment, for work on lrweb itself. It starts more slowly: lrweb is shipped
+    as source, outside the snapshot, and no plot is drawn ahead of Python.
+    """
+    _check_replaceable(target)
+    parts = {
+        "runtime": runtime_part(),
+        "python": python_part({} if draft else application()),
+        "page": page_part(draft),
+    }
+    target.mkdir(parents=True, exist_ok=True)
+    for stage, folder in parts.items():
+        for earlier in target.glob(f"{stage}-{'[0-9a-f]' * 12}"):
+            shutil.rmtree(earlier)
+        shutil.copytree(folder, target / folder.name)
+    for name in _ROOT_FILES:
+        shutil.copyfile(SITE / name, target / name)
+    shutil.copyfile(licences(), target / "licences.txt")
+
+    sizes = {
+        path.relative_to(folder.parent).as_posix(): path.stat().st_size
+        for folder in parts.values()
+        for path in sorted(folder.rglob("*.*"))
+    }
+    index = _index(parts, sizes, draft)
+    (target / "index.html").write_text(index, encoding="utf-8")
+    _write_service_worker(target, index, [*sizes, *_ROOT_FILES, "licences.txt"])
+
+
+def _check_replaceable(target: Path) -> None:
+    if target.exists() and not target.is_dir():
+        raise Refusal(f"{target} is a file. Name a folder to build the site in.")
+    index = target / "index.html"
+    if index.exists() and b'id="release"' in index.read_bytes():
+        return
+    if taken := [name for name in _WRITTEN_FILES if (target / name).exists()]:
+        raise Refusal(
+            f"{target} already holds another site's {taken[0]}. Name a new or empty folder."
+        )
+
+
+def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
+    page = parts["page"]
+    sheets = [*_FIRST_SHARED_SHEETS, *sorted(path.name for path in page.glob("*.css"))]
+    release = {stage: f"{folder.name}/" for stage, folder in parts.items()}
+    packs = {name: size for name, size in sizes.items() if name.endswith(".bin")}
+    return Template((SITE / "index.html").read_text(encoding="utf-8"), autoescape=True).render(
+        release={**release, "sizes": packs, "draft": draft},
+        page_sheets=_PAGE_SHEETS,
+        shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],
+        modules=sorted(path.name for path in page.glob("*.js")),
+    )
+
+
+def _write_service_worker(target: Path, index: str, files: list[str]) -> None:
+    release = {"id": hashlib.sha256(index.encode()).hexdigest(), "files": files}
+    script = (SITE / "service-worker.js").read_text(encoding="utf-8")
+    text = f"const RELEASE = {json.dumps(release)};\n{script}"
+    (target / "service-worker.js").write_text(text, encoding="utf-8")

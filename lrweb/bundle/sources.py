@@ -1,0 +1,30 @@
+"""lrweb's own files."""
+
+from pathlib import Path
+
+from lrweb.bundle.packs import SITE_PACKAGES, Files
+
+PACKAGE = Path(__file__).parent.parent
+# The wheel carries site/ inside the package; a checkout has it beside the package.
+SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
+
+
+def files_under(folder: Path) -> Files:
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def application() -> Files:
+    """The part of the package that runs in the browser."""
+    return {
+        f"{SITE_PACKAGES}lrweb/{name}": content
+        for name, content in files_under(PACKAGE).items()
+        if not name.startswith(("bundle/", "site/"))
+    }
+
+
+def fingerprint(files: Files) -> list[bytes]:
+    return [part for name, content in files.items() for part in (name.encode(), content)]

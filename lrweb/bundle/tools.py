@@ -1,0 +1,35 @@
+"""Runs the programs that a build needs."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from lrweb.notices import Refusal
+
+INSIDE = Path(__file__).parent / "inside"
+
+
+def say(step: str) -> None:
+    print(step, file=sys.stderr, flush=True)
+
+
+def run(program: str, *arguments: str | Path, failure: str) -> None:
+    """Run quietly. If the program fails, refuse with `failure` and what the program said."""
+    path = shutil.which(program)
+    if path is None:
+        raise Refusal(
+            f"Building the site needs Node.js 20 or newer, and {program} was not found. "
+            "Install it from https://nodejs.org, then try again."
+        )
+    ended = subprocess.run([path, *arguments], capture_output=True, text=True, errors="replace")
+    if ended.returncode:
+        # Node quotes the line that threw, and Pyodide is one line of a million characters.
+        said = "\n".join(line for line in ended.stderr.splitlines() if len(line) < 1000)
+        raise Refusal(f"{failure}\n{said.strip()}")
+
+
+def run_in_pyodide(script: str, **job: object) -> None:
+    arguments = INSIDE / script, json.dumps(job, default=str)
+    run("node", *arguments, failure=f"The build step {script} failed.")

@@ -1,0 +1,74 @@
+// Keeps the address in step with the settings, and the top bar and the lesson with the address.
+import { showLesson } from "./lesson.js";
+
+const VIEWS = ["lab", "learn", "classify"];
+// A change of these is a place that Back returns to. Other changes replace the address.
+const PLACES = ["view", "lesson", "data"];
+// Safari allows a page 100 changes of address in 30 seconds: 40 at once, and 50 spaced out.
+const [WINDOW_MS, MOST_AT_ONCE, PAUSE_MS] = [30_000, 40, 600];
+
+const remembered = new Map();
+let known;
+let writes = [];
+let timer;
+let pressed = false;
+addEventListener("pointerdown", () => (pressed = true), true);
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (pressed = false), true);
+
+export const currentFragment = () => location.hash.slice(1);
+
+export function viewOf(fragment) {
+  const view = new URLSearchParams(fragment).getAll("view").findLast((name) => VIEWS.includes(name));
+  return view ?? "lab";
+}
+
+export const fragmentOf = (view) => remembered.get(view) ?? `view=${view}`;
+
+/** The link of each view that has been open, the present one last. */
+export const everyFragment = () => [...remembered.values()];
+
+/** Whether a link names nothing but the Lab as it first opens. */
+export const isDefault = (fragment) =>
+  [...new URLSearchParams(fragment)].every(([key, value]) => ["v=1", "view=lab"].includes(`${key}=${value}`));
+
+/** The visitor goes to a link. */
+export function visit(fragment) {
+  remember(fragment);
+  write(fragment, "pushState");
+}
+
+/** Follows Python's settings. `tidying` means that they are the present address, in standard form. */
+export function follow(fragment, { tidying, moving }) {
+  // Back has been pressed, and its event is still to come.
+  if (currentFragment() !== known) return;
+  remember(fragment);
+  if (fragment === known) return;
+  const [before, after] = [known, fragment].map((text) => new URLSearchParams(text));
+  if (!tidying && PLACES.some((key) => before.get(key) !== after.get(key))) return write(fragment, "pushState");
+  writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
+  const hurried = moving || pressed || writes.length >= MOST_AT_ONCE;
+  const wait = hurried && !tidying ? writes.at(-1) + PAUSE_MS - performance.now() : 0;
+  if (wait > 0) timer = setTimeout(follow, wait, fragment, {});
+  else write(fragment, "replaceState");
+}
+
+function remember(fragment) {
+  clearTimeout(timer);
+  remembered.delete(viewOf(fragment));
+  remembered.set(viewOf(fragment), fragment);
+}
+
+function write(fragment, method) {
+  if (fragment !== currentFragment()) {
+    history[method](null, "", `#${fragment}`);
+    writes.push(performance.now());
+  }
+  known = currentFragment();
+  const view = viewOf(fragment);
+  document.documentElement.dataset.view = view;
+  document.getElementById("top-bar").hidden = new URLSearchParams(fragment).getAll("hide").includes("bar");
+  for (const link of document.querySelectorAll("nav [data-view]")) {
+    link.ariaCurrent = link.dataset.view === view ? "page" : null;
+  }
+  showLesson(fragment);
+}

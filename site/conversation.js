@@ -1,0 +1,151 @@
+// The page's end of the conversation with Python, which goes in turns. See lrweb/app/bridge.py.
+import * as address from "./address.js";
+import { holdFocus } from "./inputs.js";
+import { Outbox } from "./outbox.js";
+import { announce, copy, save, showAlert, showProgress, showState } from "./outputs.js";
+import { Views } from "./views.js";
+
+const isLoud = ({ quiet }) => !quiet;
+const isNavigation = ({ navigation }) => navigation;
+// A hidden tab gets no frames.
+const painted = () => new Promise((resolve) => (requestAnimationFrame(resolve), setTimeout(resolve, 100)));
+
+export class Conversation {
+  views = new Views((entry) => this.send(entry));
+  status = {};
+  /** Whether the page has been ready since Python last started. */
+  established = false;
+  onEstablished = () => {};
+
+  #outbox = new Outbox();
+  #session = null;
+  #pythonFree = false;
+  #showing = Promise.resolve();
+  #unshown = 0;
+  #lastFrame = null;
+  #frameAsked = false;
+
+  /** Opens with `greeting`. What the visitor did while Python was starting follows in the next turn. */
+  begin(session, greeting) {
+    this.#session = session;
+    this.#dispatch(greeting.map((message) => ({ message, navigation: true })));
+  }
+
+  /** Python has gone. With `forget`, so has all that was meant for it. */
+  interrupt({ forget }) {
+    this.#session = null;
+    this.#pythonFree = this.established = false;
+    this.status = {};
+    this.#outbox.answered();
+    if (forget) this.#outbox.discard(() => true);
+  }
+
+  send(entry) {
+    this.#outbox.add(entry);
+    if (isLoud(entry) && this.established) {
+      showAlert("");
+      showState("busy");
+    }
+    // Whatever else this event causes goes in the same turn.
+    queueMicrotask(() => this.#takeTurn());
+  }
+
+  open(fragment) {
+    // Until Python answers, the first plots would stand under a link that is not theirs.
+    if (!this.established) this.views.show(null);
+    this.#navigate(fragment, { type: "open", fragment });
+  }
+
+  switchTo(view) {
+    const fragment = address.fragmentOf(view);
+    this.views.show(view);
+    this.#navigate(fragment, { type: "switch", view, fragment });
+  }
+
+  receive({ messages, status }, buffers) {
+    const tidying = this.#outbox.answered().some(isNavigation);
+    this.status = status;
+    this.#pythonFree = true;
+    if (status.view && !this.#outbox.has(isNavigation)) {
+      this.views.show(status.view);
+      address.follow(status.fragment, { tidying, moving: status.animating });
+    }
+    for (const { type, view } of messages) {
+      if (type === "document") this.#outbox.discard((entry) => entry.view === view);
+    }
+    if (status.working && this.established) showState("busy");
+    if (status.progress) showProgress({ ...status.progress, cancellable: true });
+    // Python works on the next turn while this one is drawn.
+    this.#takeTurn();
+    this.#unshown += 1;
+    this.#showing = this.#showing.then(() => this.#show(messages, buffers)).catch(console.error);
+    this.#showing.then(() => this.#afterShowing());
+  }
+
+  #navigate(fragment, message) {
+    address.visit(fragment);
+    this.send({ message, navigation: true });
+  }
+
+  #takeTurn() {
+    if (this.#pythonFree && (!this.#outbox.empty || this.status.working)) this.#dispatch();
+  }
+
+  #dispatch(greeting) {
+    const entries = this.#outbox.take(greeting);
+    const files = [];
+    for (const { message, file } of entries) if (file) message.content = files.push(file) - 1;
+    this.#pythonFree = false;
+    this.#session.turn(entries.map(({ message }) => message), files);
+  }
+
+  async #show(messages, buffers) {
+    const overtaken = (key) => this.#outbox.has((entry) => entry.key === key);
+    const handlers = {
+      document: (message) => this.views.embed(message, buffers),
+      patch: (message) => this.views.patch(message, buffers, overtaken),
+      alert: ({ text }) => showAlert(text),
+      announce: ({ text }) => announce(text),
+      copy: (message) => void copy(message),
+      download: ({ name, content, media }) => save(name, new Blob([buffers[content.id]], { type: media })),
+      picture: async ({ name, figure }) => save(name, await this.views.picture(this.status.view, figure)),
+      navigate: ({ fragment }) => this.open(fragment),
+      fault: ({ text }) => console.error(text),
+    };
+    const refocus = holdFocus();
+    for (const message of messages) await handlers[message.type](message);
+    painted().then(refocus);
+  }
+
+  async #afterShowing() {
+    this.#unshown -= 1;
+    this.#animate();
+    if (!this.#atRest() || document.documentElement.dataset.state === "ready") return;
+    await this.views.settled();
+    await painted();
+    if (!this.#atRest()) return;
+    showState("ready");
+    if (this.established) return;
+    this.established = true;
+    this.onEstablished();
+  }
+
+  #atRest() {
+    const drawn = this.#unshown === 0 || this.status.animating;
+    return this.#session && drawn && !this.status.working && !this.#outbox.has(isLoud);
+  }
+
+  #animate() {
+    if (!this.status.animating) this.#lastFrame = null;
+    if (!this.status.animating || this.#frameAsked) return;
+    this.#frameAsked = true;
+    requestAnimationFrame((now) => {
+      this.#frameAsked = false;
+      // Coming back to a hidden tab must not skip ahead.
+      const seconds = Math.min(now - (this.#lastFrame ?? now), 250) / 1000;
+      if (this.#outbox.waits("frame")) return;
+      this.#lastFrame = now;
+      this.send({ message: { type: "frame", seconds }, key: "frame", quiet: true });
+    });
+  }
+}

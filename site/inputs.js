@@ -1,0 +1,87 @@
+// What the visitor does outside Bokeh's widgets: files, `data-action` controls and links.
+// These mostly lie in shadow roots, so events are read by their whole path.
+
+const closest = (event, selector) => event.composedPath().find((node) => node.matches?.(selector));
+
+/** Calls `choose(purpose, file)` for a file that is picked, dropped or pasted as cells. */
+export function watchFiles(choose) {
+  addEventListener("input", (event) => {
+    const input = closest(event, "input[type=file][data-file]");
+    if (!input?.files.length) return;
+    choose(input.dataset.file, input.files[0]);
+    // Otherwise picking the same file again, after editing it, would do nothing.
+    input.value = "";
+  });
+
+  const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
+  const dragging = (on) => document.documentElement.toggleAttribute("data-dragging", on);
+  let timer;
+  addEventListener("dragover", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    dragging(true);
+    // No event says reliably that a drag has left the window; these just stop coming.
+    clearTimeout(timer);
+    timer = setTimeout(dragging, 400, false);
+  });
+  addEventListener("drop", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    dragging(false);
+    const [file] = event.dataTransfer.files;
+    const zone = closest(event, "[data-file], label:has([data-file])");
+    if (file) choose((zone?.querySelector("[data-file]") ?? zone)?.dataset.file ?? "data", file);
+  });
+
+  addEventListener("paste", (event) => {
+    if (closest(event, "textarea, input:not([type=file], [type=checkbox], [type=radio])")) return;
+    // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
+    const text = event.clipboardData.getData("text/plain");
+    const file = text.trim().includes("\n") ? new File([text], "Pasted cells") : event.clipboardData.files[0];
+    if (file) choose("data", file);
+  });
+}
+
+/** Calls `act({name, key, value}, continuous)` for each use of an element with `data-action`. */
+export function watchActions(act) {
+  const report = (element) => {
+    const { action: name, key = "" } = element.dataset;
+    const value = element.type === "checkbox" ? String(element.checked) : element.value;
+    act({ name, key, value }, element.type === "range");
+  };
+  const onChange = (event) => report(event.currentTarget);
+  addEventListener("click", (event) => {
+    const button = closest(event, "button[data-action]");
+    if (button) report(button);
+  });
+  addEventListener("input", (event) => {
+    const control = closest(event, ":is(input, select, textarea)[data-action]");
+    if (control?.type === "range") report(control);
+    // `change` does not leave a shadow root, but an `input` always comes first.
+    else control?.addEventListener("change", onChange);
+  });
+}
+
+/** Calls `follow(link)` for a plain click on a link within the page. */
+export function watchLinks(follow) {
+  addEventListener("click", (event) => {
+    const link = closest(event, "a[href^='#']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented) return;
+    event.preventDefault();
+    follow(link);
+  });
+}
+
+/** Notes the focused `data-action` control. The result refocuses it, if its pane is redrawn. */
+export function holdFocus() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  const identity = ({ dataset, type, value }) => [dataset.action, dataset.file, dataset.key, type === "radio" && value].join();
+  if (!element?.matches("[data-action], [data-file]")) return () => {};
+  const root = element.getRootNode();
+  return () => {
+    if (element.isConnected || document.activeElement !== document.body) return;
+    const twins = [...root.querySelectorAll("[data-action], [data-file]")].filter((other) => identity(other) === identity(element));
+    (twins.find(({ value }) => value === element.value) ?? twins[0])?.focus({ preventScroll: true });
+  };
+}

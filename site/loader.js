@@ -1,0 +1,85 @@
+// Downloads a release and starts its Python, inside the worker.
+import { asJson, download } from "./download.js";
+import { startPython, unpack } from "./python.js";
+
+const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
+
+/** `release` holds absolute addresses. `onProgress` gets the share of the bytes that has arrived. */
+export async function loadPython(release, { useSnapshot, onProgress = () => {} }) {
+  const get = counting(release.sizes, onProgress);
+  const wasm = get(`${release.runtime}python.wasm.bin`);
+  const plan = get(`${release.python}plan.bin`).then(asJson);
+  const packs = [get(`${release.python}base.bin`)];
+  if (release.draft) packs.push(get(`${release.page}draft.bin`));
+  if (!useSnapshot) packs.push(get(`${release.python}start.bin`));
+  const memory = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
+  const scripts = ["pyodide.js", "pyodide.asm.js"].map((name) => import(release.runtime + name));
+
+  const starting = async () => {
+    const [{ loadPyodide }, { default: createModule }] = await Promise.all(scripts);
+    const { extensions, layout } = await plan;
+    const snapshot = memory && { memory, layout };
+    return withRuntime(await wasm, (options) =>
+      startPython({ loadPyodide, createModule, packs, extensions, snapshot, options }),
+    );
+  };
+  // Naming the downloads here makes the first failure end the wait.
+  const [{ python }] = await Promise.all([starting(), wasm, plan, memory, ...packs]);
+
+  const { modules } = await plan;
+  if (!useSnapshot) delete modules["start.bin"];
+  const spare = new SparePacks(release.python, Object.keys(modules));
+  const boot = python.pyimport("lrweb_boot");
+  boot.connect(JSON.stringify(modules), (name) => spare.take(name), (pack) => unpack(python.FS, pack));
+  return { python, boot, spare };
+}
+
+function counting(sizes, onProgress) {
+  let [arrived, expected] = [0, 0];
+  return (url) => {
+    expected += sizes[url];
+    return download(url, (bytes) => onProgress((arrived += bytes) / expected));
+  };
+}
+
+// Pyodide insists on fetching two files itself, and only logs a failure to compile.
+async function withRuntime(wasm, start) {
+  const [realFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
+  globalThis.fetch = async (url) =>
+    new Response(String(url).endsWith(".wasm") ? wasm : EMPTY_ZIP, { headers: { "Content-Type": "application/wasm" } });
+  const refused = new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(reject);
+  });
+  try {
+    return await Promise.race([refused, start({ indexURL: `${origin}/`, stderr: console.warn })]);
+  } finally {
+    [globalThis.fetch, WebAssembly.instantiateStreaming] = [realFetch, instantiate];
+  }
+}
+
+/** The packs that are installed on demand, still gzipped. */
+class SparePacks {
+  #held = new Map();
+
+  constructor(folder, names) {
+    Object.assign(this, { folder, names });
+  }
+
+  /** Fetches them all, so that neither a lost connection nor a new release can break this tab. */
+  async fetchAll() {
+    for (const name of this.names) {
+      const response = await fetch(this.folder + name, { priority: "low" });
+      if (response.ok) this.#held.set(name, await response.arrayBuffer());
+    }
+  }
+
+  take(name) {
+    if (this.#held.has(name)) return this.#held.get(name);
+    const request = new XMLHttpRequest();
+    request.open("GET", this.folder + name, false);
+    request.responseType = "arraybuffer";
+    request.send();
+    if (request.status !== 200) throw new Error(`${name} could not be downloaded (${request.status})`);
+    return request.response;
+  }
+}

@@ -1,0 +1,37 @@
+// Connects the visitor's doings to the conversation with Python.
+import { currentFragment, viewOf } from "./address.js";
+import { Conversation } from "./conversation.js";
+import { watchActions, watchFiles, watchLinks } from "./inputs.js";
+import { showAlert } from "./outputs.js";
+import { readRelease } from "./release.js";
+import { Supervisor } from "./supervisor.js";
+
+const byId = (id) => document.getElementById(id);
+const release = readRelease();
+const conversation = new Conversation();
+const supervisor = new Supervisor(release, conversation);
+
+watchFiles((purpose, file) => {
+  const entry = { message: { type: "file", purpose, name: file.name, size: file.size }, file };
+  if (purpose === "data") {
+    if (viewOf(currentFragment()) !== "classify") conversation.switchTo("classify");
+    supervisor.table = entry;
+  }
+  conversation.send(entry);
+});
+watchActions((action, continuous) => {
+  conversation.send({ message: { type: "action", ...action }, key: continuous && `${action.name} ${action.key}` });
+});
+watchLinks(({ dataset: { view }, hash }) => (view ? conversation.switchTo(view) : conversation.open(hash.slice(1))));
+addEventListener("hashchange", () => conversation.open(currentFragment()));
+addEventListener("beforeunload", (event) => {
+  if (conversation.status.unsaved) event.preventDefault();
+});
+
+byId("copy-link").onclick = () => conversation.send({ message: { type: "share" } });
+byId("cancel").onclick = () => conversation.send({ message: { type: "cancel" } });
+byId("dismiss").onclick = () => showAlert("");
+byId("restart").onclick = () => supervisor.restart();
+byId("copy-by-hand").querySelector("button").onclick = () => byId("copy-by-hand").close();
+
+supervisor.start();

@@ -1,0 +1,46 @@
+// One worker, from its start to its death.
+
+export class Session {
+  #worker;
+  #listener;
+  ended = false;
+
+  /** `listener` has `progress(fraction)`, `started()`, `reply(reply, buffers)`, `stocked()` and `failed(failure)`. */
+  constructor(release, useSnapshot, listener) {
+    // The page's Content-Security-Policy binds a worker made from a blob, but not one from an address.
+    const source = `import ${JSON.stringify(`${release.page}worker.js`)};`;
+    this.#worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
+    const lock = `lrweb ${Math.random()}`;
+    const fail = (failure) => this.fail(failure);
+    this.#listener = listener;
+    const handlers = {
+      alive: () => navigator.locks.request(lock, () => fail({ reason: "the browser ended it" })),
+      progress: ({ fraction }) => listener.progress(fraction),
+      started: listener.started,
+      reply: ({ reply, buffers }) => listener.reply(JSON.parse(reply), buffers),
+      stocked: listener.stocked,
+      failed: fail,
+    };
+    this.#worker.onmessage = ({ data }) => this.ended || handlers[data.type](data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      fail({ reason: event.message ?? "its scripts did not arrive", download: !event.message });
+    };
+    this.#worker.postMessage({ type: "start", release, useSnapshot, lock });
+  }
+
+  fail(failure) {
+    if (this.ended) return;
+    this.ended = true;
+    this.#worker.terminate();
+    this.#listener.failed(failure);
+  }
+
+  turn(messages, files) {
+    this.#worker.postMessage({ type: "turn", request: JSON.stringify(messages), files });
+  }
+
+  stock() {
+    this.#worker.postMessage({ type: "stock" });
+  }
+}

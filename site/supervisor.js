@@ -1,0 +1,125 @@
+// Starts Python, and starts it again if it dies.
+import * as address from "./address.js";
+import { asJson, download } from "./download.js";
+import { showAlert, showProgress, showState } from "./outputs.js";
+import { Session } from "./session.js";
+
+const DARK = matchMedia("(prefers-color-scheme: dark)");
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+
+const surroundings = () => ({
+  type: "surroundings",
+  values: { dark: DARK.matches, reduced_motion: REDUCED_MOTION.matches, address: location.href.split("#")[0] },
+});
+const markOnce = (name) => performance.getEntriesByName(name).length || performance.mark(name);
+
+export class Supervisor {
+  /** The entry that brought the visitor's table, to send again after a crash. */
+  table = null;
+
+  #release;
+  #conversation;
+  #session;
+  #greeting;
+  #useSnapshot = true;
+  #answered = false;
+
+  constructor(release, conversation) {
+    this.#release = release;
+    this.#conversation = conversation;
+    for (const query of [DARK, REDUCED_MOTION]) {
+      query.onchange = () => conversation.send({ message: surroundings(), quiet: true });
+    }
+    conversation.onEstablished = () => {
+      markOnce("lrweb:preview");
+      markOnce("lrweb:ready");
+      document.getElementById("views").inert = false;
+      this.#session.stock();
+    };
+  }
+
+  start() {
+    const fragment = address.currentFragment();
+    const hello = surroundings();
+    this.#launch();
+    address.visit(fragment);
+    const open = { type: "open", fragment };
+    const opening = address.isDefault(fragment) && !this.#release.draft ? this.#preview(hello.values.dark) : null;
+    this.#greeting = Promise.resolve(opening).then((adopt) => [hello, adopt ?? open]);
+  }
+
+  /** Starts again on the settings that each view had, and on the visitor's table. */
+  restart(apology = "") {
+    this.#conversation.interrupt({ forget: true });
+    showAlert(apology);
+    document.getElementById("views").inert = true;
+    const links = address.everyFragment();
+    this.#greeting = [surroundings(), ...links.map((fragment) => ({ type: "open", fragment }))];
+    const usesExample = new URLSearchParams(address.fragmentOf("classify")).has("data");
+    if (this.table && !usesExample) this.#conversation.send(this.table);
+    this.#launch();
+  }
+
+  #launch() {
+    this.#answered = false;
+    showState("loading");
+    const session = new Session(this.#release, this.#useSnapshot, {
+      progress: (fraction) => showProgress(fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" }),
+      started: async () => {
+        const greeting = await this.#greeting;
+        if (!session.ended) this.#conversation.begin(session, greeting);
+      },
+      reply: (reply, buffers) => {
+        this.#answered = true;
+        this.#conversation.receive(reply, buffers);
+      },
+      stocked: () => navigator.serviceWorker?.register("service-worker.js").catch(console.warn),
+      failed: (failure) => this.#recover(failure),
+    });
+    this.#session = session;
+    this.#conversation.views.load(`${this.#release.runtime}plotting.js`).catch(({ message }) => {
+      session.fail({ reason: message, download: true });
+    });
+  }
+
+  /** Draws the default Lab as the build left it. Resolves to the message that lets Python take it over. */
+  async #preview(dark) {
+    const { views } = this.#conversation;
+    try {
+      const { message, contents } = asJson(await download(`${this.#release.python}preview-${dark ? "dark" : "light"}.bin`));
+      if (!address.isDefault(address.currentFragment())) return null;
+      views.show("lab");
+      await views.embed(message, contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer));
+      views.settled().then(() => requestAnimationFrame(() => markOnce("lrweb:preview")));
+      return { type: "adopt", signature: message.signature };
+    } catch (error) {
+      console.warn("The first plots must wait for Python:", error);
+      return null;
+    }
+  }
+
+  #recover({ reason, download }) {
+    if (this.#conversation.established) {
+      const kept = this.table ? "your settings and file" : "your settings";
+      this.restart(`Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`);
+      return;
+    }
+    this.#conversation.interrupt({ forget: false });
+    if (this.#useSnapshot && !this.#answered) {
+      console.warn("Starting without the snapshot:", reason);
+      this.#useSnapshot = false;
+      this.#launch();
+      return;
+    }
+    showState("failed");
+    showAlert(explain(reason, download, this.#answered && this.table), { canRestart: true });
+    this.#useSnapshot ||= download;
+    if (this.#answered) this.table = null;
+  }
+}
+
+function explain(reason, download, table) {
+  if (download) return `lrweb could not be downloaded (${reason}). Check your connection, then try again.`;
+  if (table) return `Python stopped while working on "${table.file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
+  return `Python could not start (${reason}). lrweb needs a recent browser and about 500 MB of free memory.`;
+}

@@ -1,0 +1,102 @@
+// The page's copies of the views' Bokeh documents.
+import { applyLook } from "./look.js";
+
+// Bokeh reports these as it draws; the visitor did nothing.
+const BOOKKEEPING = /^(lod|rangesupdate|mouse|document_ready)/;
+// Only the newest of these matters.
+const CONTINUOUS = /^(pan|mousemove|rangesupdate)$/;
+
+const byPosition = (buffers) => new Map(buffers.map((buffer, index) => [String(index), buffer]));
+
+export class Views {
+  #shown = new Map();
+  #loaded = null;
+
+  /** `send` takes an outbox entry for each change that is made in the page. */
+  constructor(send) {
+    this.send = send;
+  }
+
+  /** Loads Bokeh and Panel, unless that has succeeded already. */
+  load(url) {
+    this.#loaded ??= new Promise((resolve, reject) => {
+      const script = Object.assign(document.createElement("script"), { src: url, onload: resolve });
+      script.onerror = () => {
+        this.#loaded = null;
+        reject(new Error("the plotting library did not arrive"));
+      };
+      document.head.append(script);
+    }).then(() => {
+      Bokeh.set_log_level("warn");
+      applyLook();
+    });
+    return this.#loaded;
+  }
+
+  /** Shows one view, or none. */
+  show(name) {
+    for (const box of document.querySelectorAll("#views > div")) box.hidden = box.id !== name;
+  }
+
+  async embed({ view, document: json }, buffers) {
+    await this.#loaded;
+    this.#remove(view);
+    const copy = Bokeh.require("document").Document.from_json(json, [], byPosition(buffers));
+    copy.on_change((event) => event.sync && this.#report(view, copy, event));
+    const entry = { copy };
+    this.#shown.set(view, entry);
+    entry.drawn = await Bokeh.require("embed/standalone").add_document_standalone(copy, document.getElementById(view));
+  }
+
+  /** `overtaken(key)` says whether the visitor has changed that property again since. */
+  patch({ view, events }, buffers, overtaken) {
+    const current = events.filter(({ kind, model, attr }) => kind !== "ModelChanged" || !overtaken(`${model.id}.${attr}`));
+    const { copy } = this.#shown.get(view);
+    copy.apply_json_patch({ events: current }, byPosition(buffers));
+  }
+
+  /** Resolves when Bokeh has built and laid out all that it was given. */
+  async settled() {
+    for (const { drawn } of this.#shown.values()) {
+      for (const root of drawn ?? []) await root.ready;
+    }
+  }
+
+  async picture(view, name) {
+    const { copy, drawn } = this.#shown.get(view);
+    const plot = drawn.find_one(copy.get_model_by_name(name)).export("png").canvas;
+    const context = plot.getContext("2d");
+    context.globalCompositeOperation = "destination-over";
+    context.fillStyle = getComputedStyle(document.body).backgroundColor;
+    context.fillRect(0, 0, plot.width, plot.height);
+    return new Promise((resolve) => plot.toBlob(resolve));
+  }
+
+  #remove(view) {
+    const { copy, drawn } = this.#shown.get(view) ?? {};
+    drawn?.clear();
+    if (copy) Bokeh.documents.splice(Bokeh.documents.indexOf(copy), 1);
+  }
+
+  #report(view, copy, event) {
+    if (this.#shown.get(view).copy !== copy) return;
+    const entry = { view };
+    if (event.kind === "MessageSent") {
+      const name = event.msg_data.event_name;
+      entry.quiet = BOOKKEEPING.test(name);
+      if (CONTINUOUS.test(name)) entry.key = `${event.msg_data.origin.id} ${name}`;
+    } else if (event.kind === "ModelChanged") {
+      entry.quiet = /^(Plot|Figure|\w*Range(1d)?)$/.test(event.model.type);
+      entry.key = `${event.model.id}.${event.attr}`;
+    }
+    // Serialised only if it is still the newest when its turn comes.
+    const toJSON = () => ({ type: "change", view, event: serialise(copy, event) });
+    this.send({ ...entry, message: { toJSON } });
+  }
+}
+
+// Bokeh's own `create_json_patch` spells out in full any model that came in a patch.
+function serialise(copy, event) {
+  const references = new Map([...copy.all_models].map((model) => [model, model.ref()]));
+  return new (Bokeh.require("core/serialization").Serializer)({ references, binary: false }).encode(event);
+}

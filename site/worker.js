@@ -1,0 +1,33 @@
+// Runs Python, and answers one turn at a time. See lrweb/app/bridge.py.
+import { DownloadError } from "./download.js";
+import { loadPython } from "./loader.js";
+
+let running;
+
+// Python says what is wrong with a file that does not arrive whole: it knows its limits.
+const read = (file) => (file.size > 2 ** 28 ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer()));
+
+const handlers = {
+  async start({ release, useSnapshot, lock }) {
+    // The page waits for this lock: getting it is the only sign that a worker has been killed.
+    navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "alive" })));
+    const onProgress = (fraction) => postMessage({ type: "progress", fraction });
+    running = await loadPython(release, { useSnapshot, onProgress });
+    postMessage({ type: "started" });
+  },
+
+  async turn({ request, files }) {
+    const given = await Promise.all(files.map(read));
+    const [reply, contents] = running.boot.turn(request, given);
+    const buffers = contents.map((content) => content.buffer);
+    postMessage({ type: "reply", reply, buffers }, buffers);
+  },
+
+  // Best done now, but a pack that is missed here is asked for again when it is needed.
+  stock: () => running.spare.fetchAll().catch(() => {}).then(() => postMessage({ type: "stocked" })),
+};
+
+onmessage = ({ data }) =>
+  handlers[data.type](data).catch((error) => {
+    postMessage({ type: "failed", reason: String(error.message ?? error), download: error instanceof DownloadError });
+  });

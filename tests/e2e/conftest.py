@@ -1,0 +1,77 @@
+"""Every test here fails on a console error or a request to another origin."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from lrweb.bundle.site import build_site
+from tests.e2e.browsers import launch_chromium
+from tests.e2e.harness import BrowserPython, Host, Visitor
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The built site's folder. LRWEB_DRAFT=1 tests a draft, which builds in a moment."""
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder, draft=bool(os.environ.get("LRWEB_DRAFT")))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def host(site):
+    with Host(site) as host:
+        yield host
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        browser = launch_chromium(playwright)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_visitor(browser, host):
+    """Makes visitors with a fresh profile, as in `new_visitor(viewport=PHONE).open("view=learn")`."""
+    visitors = []
+
+    def arrive(host=host, **options):
+        visitors.append(Visitor.arrive(browser, host, **options))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        visitor.leave()
+    for visitor in visitors:
+        visitor.assert_no_faults()
+
+
+@pytest.fixture(scope="module")
+def _running_page(browser, host):
+    visitor = Visitor.arrive(browser, host)
+    yield visitor
+    visitor.leave()
+
+
+@pytest.fixture
+def visitor(_running_page):
+    """One page for a whole test file, which saves a start for each test. Begin with `open`."""
+    yield _running_page
+    _running_page.assert_no_faults()
+
+
+@pytest.fixture(scope="session")
+def _running_python(browser, host):
+    python = BrowserPython(browser, host)
+    yield python
+    python.visitor.leave()
+
+
+@pytest.fixture
+def browser_python(_running_python):
+    yield _running_python
+    _running_python.visitor.assert_no_faults()
