@@ -20,6 +20,7 @@ export class Conversation {
   #outbox = new Outbox();
   #session = null;
   #pythonFree = false;
+  #rest;
   #showing = Promise.resolve();
   #unshown = 0;
   #lastFrame = null;
@@ -88,7 +89,11 @@ export class Conversation {
   }
 
   #takeTurn() {
-    if (this.#pythonFree && (!this.#outbox.empty || this.status.working)) this.#dispatch();
+    if (!this.#pythonFree) return;
+    clearTimeout(this.#rest);
+    const { working, restSeconds } = this.status;
+    if (!this.#outbox.empty || (working && !restSeconds)) this.#dispatch();
+    else if (working) this.#rest = setTimeout(() => this.#pythonFree && this.#dispatch(), 1000 * restSeconds);
   }
 
   #dispatch(greeting) {

@@ -12,19 +12,16 @@ export async function loadPython(release, { useSnapshot, onProgress = () => {} }
   const packs = [get(`${release.python}base.bin`)];
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
   if (!useSnapshot) packs.push(get(`${release.python}start.bin`));
-  const memory = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
+  const snapshot = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
   const scripts = ["pyodide.js", "pyodide.asm.js"].map((name) => import(release.runtime + name));
 
   const starting = async () => {
     const [{ loadPyodide }, { default: createModule }] = await Promise.all(scripts);
-    const { extensions, layout } = await plan;
-    const snapshot = memory && { memory, layout };
-    return withRuntime(await wasm, (options) =>
-      startPython({ loadPyodide, createModule, packs, extensions, snapshot, options }),
-    );
+    const parts = { loadPyodide, createModule, packs, snapshot, plan: await plan };
+    return withRuntime(await wasm, (options) => startPython({ ...parts, options }));
   };
   // Naming the downloads here makes the first failure end the wait.
-  const [{ python }] = await Promise.all([starting(), wasm, plan, memory, ...packs]);
+  const [{ python }] = await Promise.all([starting(), wasm, plan, snapshot, ...packs]);
 
   const { modules } = await plan;
   if (!useSnapshot) delete modules["start.bin"];

@@ -29,28 +29,28 @@ function loadExtensions(module, extensions) {
   return `${module.wasmTable.length} ${module._malloc(1 << 16)}`;
 }
 
-/** `snapshot`, if given, is `{memory, layout}`. Packs and memory may be promises. */
-export async function startPython({ loadPyodide, createModule, packs, extensions, snapshot, options }) {
+/** `plan` comes from lrweb/bundle/python_part.py. The packs and the snapshot may be promises. */
+export async function startPython({ loadPyodide, createModule, packs, plan, snapshot, options }) {
   let layout;
   const createPyodideModule = async (settings) => {
     const files = await Promise.all(packs);
     settings.preRun.push((module) => files.forEach((pack) => unpack(module.FS, pack)));
     settings.onRuntimeInitialized = function () {
-      layout = loadExtensions(this, extensions);
+      layout = loadExtensions(this, plan.extensions);
       if (snapshot) this.growMemory(settings.INITIAL_MEMORY);
     };
     const module = await createModule(settings);
-    if (snapshot && layout !== snapshot.layout) throw new Error("the snapshot does not fit this browser");
+    if (snapshot && layout !== plan.layout) throw new Error("the snapshot does not fit this browser");
     return module;
   };
   const python = await loadPyodide({
     ...options,
     createPyodideModule,
-    lockFileContents: { info: { python: "", abi_version: "" }, packages: {} },
-    // Left to themselves these vary with the browser's language and address, and move the heap.
-    env: { LANG: "C.UTF-8", _: "python" },
+    lockFileContents: { info: { abi_version: plan.abi }, packages: {} },
+    // Unset, the others vary with the browser's language and address, and move the heap.
+    env: { PYTHONPATH: plan.standardLibrary, LANG: "C.UTF-8", _: "python" },
     _sysExecutable: "python",
-    _loadSnapshot: snapshot?.memory,
+    _loadSnapshot: snapshot,
   });
   return { python, layout };
 }

@@ -21,7 +21,7 @@ export class Supervisor {
   #conversation;
   #session;
   #greeting;
-  #useSnapshot = true;
+  #snapshotFailed = false;
   #answered = false;
 
   constructor(release, conversation) {
@@ -60,10 +60,12 @@ export class Supervisor {
     this.#launch();
   }
 
-  #launch() {
+  async #launch() {
     this.#answered = false;
     showState("loading");
-    const session = new Session(this.#release, this.#useSnapshot, {
+    const plotting = this.#conversation.views.load(`${this.#release.runtime}plotting.js`);
+    const useSnapshot = !this.#snapshotFailed && (await hasSnapshot(this.#release));
+    const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) => showProgress(fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" }),
       started: async () => {
         const greeting = await this.#greeting;
@@ -74,12 +76,10 @@ export class Supervisor {
         this.#conversation.receive(reply, buffers);
       },
       stocked: () => navigator.serviceWorker?.register("service-worker.js").catch(console.warn),
-      failed: (failure) => this.#recover(failure),
+      failed: (failure) => this.#recover(failure, useSnapshot),
     });
     this.#session = session;
-    this.#conversation.views.load(`${this.#release.runtime}plotting.js`).catch(({ message }) => {
-      session.fail({ reason: message, download: true });
-    });
+    plotting.catch(({ message }) => session.fail({ reason: message, download: true }));
   }
 
   /** Draws the default Lab as the build left it. Resolves to the message that lets Python take it over. */
@@ -98,24 +98,29 @@ export class Supervisor {
     }
   }
 
-  #recover({ reason, download }) {
+  #recover({ reason, download }, usedSnapshot) {
     if (this.#conversation.established) {
       const kept = this.table ? "your settings and file" : "your settings";
       this.restart(`Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`);
       return;
     }
     this.#conversation.interrupt({ forget: false });
-    if (this.#useSnapshot && !this.#answered) {
+    if (usedSnapshot && !this.#answered) {
       console.warn("Starting without the snapshot:", reason);
-      this.#useSnapshot = false;
+      this.#snapshotFailed = true;
       this.#launch();
       return;
     }
     showState("failed");
     showAlert(explain(reason, download, this.#answered && this.table), { canRestart: true });
-    this.#useSnapshot ||= download;
     if (this.#answered) this.table = null;
   }
+}
+
+// The snapshot is too large to wait for. It is used once the service worker has stored it.
+async function hasSnapshot({ python, draft }) {
+  const controlled = navigator.serviceWorker?.controller;
+  return draft || Boolean(controlled && (await caches.match(`${python}snapshot.bin`, { ignoreVary: true })));
 }
 
 function explain(reason, download, table) {

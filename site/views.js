@@ -26,10 +26,7 @@ export class Views {
         reject(new Error("the plotting library did not arrive"));
       };
       document.head.append(script);
-    }).then(() => {
-      Bokeh.set_log_level("warn");
-      applyLook();
-    });
+    }).then(applyLook);
     return this.#loaded;
   }
 
@@ -40,6 +37,7 @@ export class Views {
 
   async embed({ view, document: json }, buffers) {
     await this.#loaded;
+    Bokeh.logger.set_level("warn");
     this.#remove(view);
     const copy = Bokeh.require("document").Document.from_json(json, [], byPosition(buffers));
     copy.on_change((event) => event.sync && this.#report(view, copy, event));

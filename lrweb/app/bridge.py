@@ -17,6 +17,7 @@ from lrweb.app.page import ChosenFile, Message, Page
 from lrweb.app.runner import Runner, explain
 from lrweb.app.shell import Shell
 from lrweb.notices import Refusal
+from lrweb.plots.base import Plot
 
 
 class Bridge:
@@ -50,12 +51,20 @@ class Bridge:
         match message["type"]:
             case "surroundings":
                 self._page.param.update(**message["values"])
+                Plot.set_dark(self._page.dark)
             case "adopt":
                 self._adopt(message["signature"])
             case "open":
                 self._shell.open(message["fragment"])
             case "switch":
                 self._shell.switch(message["view"], message["fragment"])
+            case "share":
+                self._shell.copy_link()
+            case _:
+                self._pass_to_view(message, contents)
+
+    def _pass_to_view(self, message: Message, contents: Sequence[bytes]) -> None:
+        match message["type"]:
             case "change":
                 self._documents[message["view"]].apply(message["event"])
             case "action":
@@ -66,8 +75,6 @@ class Bridge:
                 self._runner.draw_frame(message["seconds"])
             case "cancel":
                 self._runner.stop()
-            case "share":
-                self._shell.copy_link()
 
     def _take_file(self, message: Message, content: bytes) -> None:
         if len(content) != message["size"]:
@@ -106,6 +113,7 @@ class Bridge:
             "view": name,
             "fragment": name and self._shell.view.settings.to_link(),
             "working": self._runner.busy,
+            "restSeconds": self._runner.seconds_until_due(),
             "animating": self._runner.animating,
             "progress": progress and {"label": progress.label, "fraction": progress.fraction},
             "unsaved": self._page.unsaved,

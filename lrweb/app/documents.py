@@ -13,6 +13,7 @@ from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
 from panel.io.state import state
 from panel.reactive import Syncable
+from panel.theme import Design
 from panel.viewable import Viewable
 
 _FROM_PAGE: Any = object()
@@ -76,6 +77,8 @@ def adapt_panel() -> None:
         return properties
 
     Syncable._process_param_change = process_without_panel_css  # type: ignore[method-assign]
+    plain = Design()
+    Viewable._instantiate_design = lambda *_: plain  # type: ignore[assignment]
     # The tidying of Panel's busy flag is the one thing that would start a timer.
     type(state)._schedule_busy_cleanup = lambda self: None  # type: ignore[method-assign]
     # Panel logs every exception that passes through a widget, refusals included.

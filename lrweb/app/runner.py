@@ -20,6 +20,7 @@ SLICE_SECONDS = 0.03
 class _Job:
     steps: Work[None]
     stopped: Callable[[Refusal | None], None] | None
+    due: float
     progress: Progress | None = None
 
 
@@ -42,6 +43,10 @@ class Runner(param.Parameterized):
     def animating(self) -> bool:
         return bool(self._animations)
 
+    def seconds_until_due(self) -> float:
+        now = time.perf_counter()
+        return max(0.0, min((job.due for job in self._jobs.values()), default=now) - now)
+
     def running(self, key: str) -> bool:
         return key in self._jobs or key in self._animations
 
@@ -51,8 +56,9 @@ class Runner(param.Parameterized):
         work: Work[T],
         done: Callable[[T], None] | None = None,
         stopped: Callable[[Refusal | None], None] | None = None,
+        delay: float = 0.0,
     ) -> None:
-        """Queue `work` and hand its result to `done`.
+        """Queue `work` and hand its result to `done`. It waits `delay` seconds to be replaced.
 
         If it ends with no result, `stopped` gets the Refusal (which the page has shown already),
         or None if the visitor cancelled it.
@@ -64,7 +70,7 @@ class Runner(param.Parameterized):
                 done(result)
 
         self.cancel(key)
-        self._jobs[key] = _Job(steps(), stopped)
+        self._jobs[key] = _Job(steps(), stopped, time.perf_counter() + delay)
 
     def animate(self, key: str, frame: Callable[[float], bool]) -> None:
         """Call `frame(seconds since the last frame)` once per paint, while it returns True."""
@@ -86,14 +92,18 @@ class Runner(param.Parameterized):
     def advance(self) -> None:
         """Work for one slice of time."""
         deadline = time.perf_counter() + SLICE_SECONDS
-        while self._jobs and time.perf_counter() < deadline:
-            self._step(*next(iter(self._jobs.items())))
+        while (now := time.perf_counter()) < deadline:
+            key = next((key for key, job in self._jobs.items() if job.due <= now), None)
+            if key is None:
+                break
+            self._step(key, self._jobs[key])
         self.progress = next((job.progress for job in self._jobs.values()), None)
 
     def finish(self) -> None:
-        """Run every job to its end, and those that they start."""
-        while self.busy:
-            self.advance()
+        """Run every job to its end, and those that they start, without their delays."""
+        while self._jobs:
+            self._step(*next(iter(self._jobs.items())))
+        self.progress = None
 
     def draw_frame(self, seconds: float) -> None:
         for key, frame in list(self._animations.items()):

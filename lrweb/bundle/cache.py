@@ -5,10 +5,10 @@ import shutil
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from platformdirs import user_cache_path
-
 
 
 def cached(stage: str, inputs: Iterable[bytes], make: Callable[[Path], None]) -> Path:
@@ -19,11 +19,11 @@ def cached(stage: str, inputs: Iterable[bytes], make: Callable[[Path], None]) ->
     folder = user_cache_path("lrweb", ensure_exists=True) / f"{stage}-{digest.hexdigest()[:12]}"
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            unfinished = folder.with_suffix(".part")
-            shutil.rmtree(unfinished, ignore_errors=True)
-            unfinished.mkdir()
-            make(unfinished)
-            unfinished.rename(folder)
+            with TemporaryDirectory(dir=folder.parent) as temporary:
+                unfinished = Path(temporary) / stage
+                unfinished.mkdir()
+                make(unfinished)
+                unfinished.rename(folder)
         folder.touch()
     _forget_old(folder.parent, stage)
     return folder

@@ -44,7 +44,7 @@ def _fetch_wheels(folder: Path) -> None:
         sys.executable,
         *["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--require-hashes"],
         f"--python-version={PYODIDE['python']}",
-        f"--platform={PYODIDE['platform']}",
+        f"--platform=pyemscripten_{PYODIDE['abi']}_wasm32",
         "--platform=manylinux2014_x86_64",
         f"--requirement={PINS / 'wheels.txt'}",
         f"--dest={folder}",

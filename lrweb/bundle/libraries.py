@@ -14,7 +14,7 @@ _NEVER_LOADED = re.compile(
     (^|/)(tests?|_?pyinstaller|examples)/
     | ^numpy/(f2py|distutils|_core/(include|lib)|random/(lib|_examples))/
     | ^numpy/_core/_\w*(tests|simd)\.
-    | ^bokeh/(server/static|sampledata|_sri|sphinxext)/
+    | ^bokeh/(server/static|sampledata|sphinxext)/
     | ^panel/(dist|_templates/.*\.ico|assets|template|chat)/
     | \.data/
     | \.dist-info/(?!METADATA$)
@@ -24,7 +24,7 @@ _NEVER_LOADED = re.compile(
     re.VERBOSE,
 )
 
-# Python finds these while it starts, before the snapshot is made; see site/python.js.
+# The native modules that are imported before the snapshot is made; see site/python.js.
 EXTENSIONS = re.compile(r".*/(_multiarray_umath|_umath_linalg|numpy/random/\w+|_contourpy)\..*\.so")
 
 

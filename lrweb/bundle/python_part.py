@@ -35,6 +35,11 @@ def _make(application: Files, folder: Path) -> None:
     own = {f"{SITE_PACKAGES}lrweb_boot.py": (INSIDE / "boot.py").read_bytes(), **application}
     files = read_zip(libraries())
     extensions = [f"/{name}" for name in files if EXTENSIONS.fullmatch(name)]
+    plan = {
+        "abi": downloads.PYODIDE["abi"],
+        "standardLibrary": f"/{STANDARD_LIBRARY}",
+        "extensions": extensions,
+    }
     with TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         precompile(own, scratch / "own.zip", optimize=0)
@@ -45,7 +50,7 @@ def _make(application: Files, folder: Path) -> None:
             starter=SITE / "python.js",
             packs=[libraries(), scratch / "own.zip"],
             emptyZip=scratch / "empty.zip",
-            extensions=extensions,
+            plan=plan,
             withApp=bool(application),
             folder=scratch,
         )
@@ -62,7 +67,7 @@ def _make(application: Files, folder: Path) -> None:
         for name, pack in packs.items()
         if name != "base"
     }
-    plan = {"extensions": extensions, "layout": findings["layout"], "modules": on_demand}
+    plan |= {"layout": findings["layout"], "modules": on_demand}
     write_compressed(folder / "plan.bin", json.dumps(plan).encode())
     for name, pack in packs.items():
         write_compressed(folder / f"{name}.bin", zipped(pack))
@@ -102,4 +107,4 @@ def _owner(name: str) -> str:
     """The top-level package that a file, or the description of a wheel, belongs to."""
     if not name.startswith(SITE_PACKAGES):
         return "python"
-    return _module_name(name).partition(".")[0].partition("-")[0].lstrip("_").removeprefix("py")
+    return _module_name(name).partition(".")[0].partition("-")[0]

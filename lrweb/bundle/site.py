@@ -71,7 +71,8 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
     sheets = [*_FIRST_SHARED_SHEETS, *sorted(path.name for path in page.glob("*.css"))]
     release = {stage: f"{folder.name}/" for stage, folder in parts.items()}
     packs = {name: size for name, size in sizes.items() if name.endswith(".bin")}
-    return Template((SITE / "index.html").read_text(encoding="utf-8"), autoescape=True).render(
+    template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)
+    return template.render(
         release={**release, "sizes": packs, "draft": draft},
         page_sheets=_PAGE_SHEETS,
         shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],

@@ -25,9 +25,7 @@ def run(program: str, *arguments: str | Path, failure: str) -> None:
         )
     ended = subprocess.run([path, *arguments], capture_output=True, text=True, errors="replace")
     if ended.returncode:
-        # Node quotes the line that threw, and Pyodide is one line of a million characters.
-        said = "\n".join(line for line in ended.stderr.splitlines() if len(line) < 1000)
-        raise Refusal(f"{failure}\n{said.strip()}")
+        raise Refusal(f"{failure}\n{ended.stderr.strip()}")
 
 
 def run_in_pyodide(script: str, **job: object) -> None:

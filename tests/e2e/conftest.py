@@ -36,7 +36,7 @@ def browser():
 
 @pytest.fixture
 def new_visitor(browser, host):
-    """Makes visitors with a fresh profile, as in `new_visitor(viewport=PHONE).open("view=learn")`."""
+    """Makes fresh profiles, as in `new_visitor(viewport=PHONE).open("view=learn")`."""
     visitors = []
 
     def arrive(host=host, **options):

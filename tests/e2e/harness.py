@@ -101,7 +101,9 @@ class Visitor:
         context.set_default_timeout(PATIENCE_MS)
         visitor = cls(context.new_page(), host)
         context.on("console", visitor._notice_message)
-        context.on("weberror", lambda error: visitor.faults.append(error.error.stack or error.error))
+        context.on(
+            "weberror", lambda error: visitor.faults.append(error.error.stack or error.error)
+        )
         context.on("request", visitor._notice_request)
         return visitor
 
@@ -186,17 +188,18 @@ _PASTE_LINK = """fragment => new Promise((resolve) => {
 })"""
 
 _PLOTTED = """name => {
-  const shown = [...Bokeh.index].find((view) => view.el?.closest("#views > :not([hidden])") && view.model.document.roots().includes(view.model));
+  const open = document.querySelector("#views > :not([hidden])");
+  const shown = [...Bokeh.index].find((view) => view.el?.parentNode === open);
   const model = shown.model.document.get_model_by_name(name);
   if (!model) throw new Error(`no model is named ${name}`);
   const { data } = model.data_source ?? model;
-  const plain = (value) => (typeof value === "object" && value?.length !== undefined ? Array.from(value, plain) : value);
-  return Object.fromEntries([...(data instanceof Map ? data : Object.entries(data))].map(([key, column]) => [key, plain(column)]));
+  const plain = (x) => (x?.[Symbol.iterator] && typeof x !== "string" ? Array.from(x, plain) : x);
+  return Object.fromEntries(plain(data instanceof Map ? data : Object.entries(data)));
 }"""
 
 
 class BrowserPython:
-    """The site's own Python, started by the site's own loader in a worker that belongs to the tests."""
+    """The site's own Python, started by its own loader in a worker of the tests'."""
 
     def __init__(self, browser, host):
         self.visitor = Visitor.arrive(browser, host)
@@ -235,7 +238,7 @@ _START_PYTHON = """async () => {
   const { readRelease } = await import(`./${page}release.js`);
   const worker = new Worker("tests.js", { type: "module" });
   window.ask = (question) => new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => (data.error ? reject(new Error(data.error)) : resolve(data.answer));
+    worker.onmessage = ({ data: { answer, error } }) => (error ? reject(error) : resolve(answer));
     worker.postMessage(question);
   });
   await ask({ release: readRelease() });

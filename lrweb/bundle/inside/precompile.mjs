@@ -2,6 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
+// Left to itself, Node would print the line that threw: all of Pyodide.
+process.on("uncaughtException", (error) => process.exit((console.error(error), 1)));
+
 const job = JSON.parse(process.argv[2]);
 const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
 const python = await loadPyodide();

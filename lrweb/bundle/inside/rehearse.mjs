@@ -2,6 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
+// Left to itself, Node would print the line that threw: all of Pyodide.
+process.on("uncaughtException", (error) => process.exit((console.error(error), 1)));
+
 const job = JSON.parse(process.argv[2]);
 const write = (name, content) => writeFileSync(`${job.folder}/${name}`, content);
 const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
@@ -13,12 +16,14 @@ const { python, layout } = await startPython({
   loadPyodide,
   createModule,
   packs: job.packs.map((path) => new Uint8Array(readFileSync(path))),
-  extensions: job.extensions,
+  plan: job.plan,
   options: { _makeSnapshot: true, indexURL: job.pyodide, stdLibURL: job.emptyZip },
 });
 python.runPython(readFileSync(new URL("rehearse.py", import.meta.url), "utf8"));
 
 const atStart = JSON.parse(python.runPython(`warm_up(${job.withApp ? "True" : "False"})`));
+// Pyodide lists the packages that it found, but saves no snapshot while the list holds any.
+for (const name in python.loadedPackages) delete python.loadedPackages[name];
 write("snapshot", python.makeMemorySnapshot());
 let later = [];
 if (job.withApp) {

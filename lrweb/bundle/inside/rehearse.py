@@ -5,6 +5,7 @@ import gc
 import importlib
 import json
 import sys
+from types import ModuleType
 
 boot = importlib.import_module("lrweb_boot")
 
@@ -14,7 +15,8 @@ _COMMON_MODULES = ["encodings.cp1252", "encodings.utf_8_sig", "encodings.utf_16"
 
 
 def _loaded() -> list[str]:
-    return [file for module in list(sys.modules.values()) if (file := vars(module).get("__file__"))]
+    modules = [module for module in sys.modules.values() if isinstance(module, ModuleType)]
+    return [file for module in modules if (file := vars(module).get("__file__"))]
 
 
 def warm_up(with_app: bool) -> str:
