@@ -53,7 +53,7 @@ class TargetNeeded(Refusal):
 
 def target_candidates(table: Table) -> list[str]:
     """The columns that could be an outcome, two-valued ones first."""
-    likely = [each for each in table.columns if 2 <= each.distinct <= _MOST_LIKELY_CLASSES]
+    likely = [each for each in table.columns if _has_classes(each, _MOST_LIKELY_CLASSES)]
     return [column.name for column in sorted(likely, key=lambda column: column.distinct > 2)]
 
 
@@ -62,7 +62,7 @@ def guess_target(table: Table) -> Column:
     constant = []
     for words, most in _OUTCOME_NAMES:
         named = [each for each in table.columns if each.name.strip().casefold() in words]
-        usable = [column for column in named if 2 <= column.distinct <= most]
+        usable = [column for column in named if _has_classes(column, most)]
         constant += [column for column in named if column.distinct == 1]
         if len(usable) == 1:
             return usable[0]
@@ -87,6 +87,10 @@ def affirmative(labels: Sequence[str]) -> int | None:
         return int(second in "yt1")
     lean = _lean(second, first) - _lean(first, second)
     return None if lean == 0 else int(lean > 0)
+
+
+def _has_classes(column: Column, most: int) -> bool:
+    return 2 <= column.distinct <= min(most, max(2, len(column.blank) / 2))
 
 
 def _lean(label: str, other: str) -> int:

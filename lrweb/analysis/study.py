@@ -60,17 +60,24 @@ class Study:
         return np.asarray(np.bincount(self.target, self.weights, len(self.outcome.classes)), float)
 
     @cached_property
+    def by_row(self) -> tuple[Indices, Vector, Vector]:
+        """For each row used, of two classes: its first place in `rows`, its cases, its events."""
+        _, first, row_of = np.unique(self.rows, return_index=True, return_inverse=True)
+        cases, events = (np.bincount(row_of, self.weights * each) for each in (1, self.target))
+        return first, cases.astype(float), events.astype(float)
+
+    @cached_property
     def log_arrangements(self) -> float:
         """The sum of the logs of the rows' binomial coefficients."""
         if self.outcome.trials is None:
             return 0.0
-        totals = np.bincount(self.rows, self.weights)
-        rows = np.flatnonzero(totals)
+        first, cases, _ = self.by_row
+        rows = self.rows[first]
         trials = self.table[self.outcome.trials].numbers[rows]
         successes = self.table[self.outcome.column].numbers[rows]
         counts = np.stack([trials, successes, trials - successes])
         factorials = np.vectorize(math.lgamma)(counts + 1)
-        return float([1, -1, -1] @ factorials @ (totals[rows] / trials))
+        return float([1, -1, -1] @ factorials @ (cases / trials))
 
     @cached_property
     def groups(self) -> Indices | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.arrays import Indices, Matrix, Vector
 
 
 def pearson_residuals(events: Vector, trials: Vector, scores: Vector) -> Vector:
@@ -43,7 +43,7 @@ def variance_inflation(information: Matrix, groups: Iterable[list[int]]) -> list
 
 
 def risk_groups(
-    probabilities: Vector, target: Vector, weights: Vector, count: int = 10
+    probabilities: Vector, target: Indices, weights: Vector, count: int = 10
 ) -> tuple[Vector, Vector, Vector]:
     """Cases, observed events and expected events in groups of rising risk. Ties stay together."""
     # Rounding keeps rows with the same features together, whatever order they were summed in.

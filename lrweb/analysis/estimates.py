@@ -1,0 +1,95 @@
+"""Coefficients with their uncertainty, on the columns' own scale."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.wald import Wald
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One number with its 95% interval. Whatever is not valid is None."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
+
+    @classmethod
+    def of(cls, value: float, low: float, high: float, p_value: float) -> "Effect":
+        return cls(*map(valid, (value, low, high, p_value)))
+
+    @classmethod
+    def normal(cls, value: float, variance: float) -> "Effect":
+        if not variance > 0:
+            return cls(valid(value))
+        test = Wald(np.array([value]), np.array([[variance]]))
+        low, high = test.intervals[0]
+        return cls.of(value, low, high, test.p_values[0])
+
+    def exp(self) -> "Effect":
+        with np.errstate(over="ignore"):
+            value, low, high = np.exp(np.array([self.value, self.low, self.high], dtype=float))
+        return Effect(valid(value), valid(low), valid(high), self.p_value)
+
+    def excludes(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and not self.low <= value <= self.high
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Each matrix has a row for each of `classes` and a column for each of `terms`.
+
+    NaN marks what is not valid: an aliased term, an estimate that does not exist, or the
+    uncertainty of a penalised fit.
+    """
+
+    classes: tuple[str, ...]
+    terms: tuple[str, ...]
+    coefficients: Matrix
+    errors: Matrix
+    p_values: Matrix
+    low: Matrix
+    high: Matrix
+    covariance: Matrix | None = None
+    """Of the coefficients, flattened class by class; 0 for an aliased term."""
+    intervals: str | None = None
+    """wald, robust, cluster or profile."""
+    symmetric: bool = False
+    """The baseline has a row too, as in a penalised softmax, so only differences mean anything."""
+
+    def at(self, row: int, term: int, times: float = 1.0) -> Effect:
+        """A multiple of one coefficient."""
+        bounds = (times * self.low[row, term], times * self.high[row, term])
+        low, high = bounds if times > 0 else bounds[::-1]
+        return Effect.of(times * self.coefficients[row, term], low, high, self.p_values[row, term])
+
+    def combine(self, shares: Vector) -> dict[str, Effect]:
+        """A weighted sum of the terms' coefficients, by class, as a difference in log-odds."""
+        terms = np.flatnonzero(shares)
+        sums = self.coefficients[:, terms] @ shares[terms]
+        if self.symmetric:
+            differences = zip(self.classes[1:], sums[1:] - sums[0], strict=True)
+            return {name: Effect(valid(value)) for name, value in differences}
+        combined = {}
+        for row, name in enumerate(self.classes):
+            if len(terms) == 1:
+                combined[name] = self.at(row, terms[0], shares[terms[0]])
+                continue
+            block = self.covariance_of(row * len(self.terms) + terms)
+            variance = math.nan if block is None else shares[terms] @ block @ shares[terms]
+            combined[name] = Effect.normal(sums[row], float(variance))
+        return combined
+
+    def covariance_of(self, positions: Indices) -> Matrix | None:
+        """Where every one of these flattened coefficients has a valid standard error."""
+        if self.covariance is None or np.isnan(self.errors.ravel()[positions]).any():
+            return None
+        return self.covariance[np.ix_(positions, positions)]
+
+
+def valid(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -1,0 +1,88 @@
+"""Unpenalised fits, and what is done when the classes separate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.core.culprits import separating_columns
+from lrweb.core.firth import firth
+from lrweb.core.likelihood import Estimate, limit_estimate, maximum_likelihood
+from lrweb.core.objective import Objective
+from lrweb.core.separation import Separation
+from lrweb.core.work import Work
+from lrweb.data.features import Effects
+from lrweb.notices import Refusal
+
+NOT_CONVERGED = (
+    "The fit did not settle on an answer, most likely because some columns nearly repeat each "
+    "other or have a few extreme values. Leave such columns out, or use a stronger penalty."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One likelihood: the whole model's, or that of one class against the rest."""
+
+    objective: Objective
+    terms: Indices
+    """The features' terms that the objective has."""
+    method: str
+    """mle, firth, or penalised where the separation calls for a ridge and there is no estimate."""
+    estimate: Estimate | None
+    separation: Separation | None = None
+    giveaway: str | None = None
+    """A column that separates every row by itself."""
+    finite: Mask | None = None
+    """For maximum likelihood under separation: the coefficients that exist."""
+
+
+def fit_likelihood(
+    objective: Objective,
+    terms: Indices,
+    effects: Effects,
+    method: str,
+    binary: bool,
+    start: Vector | None,
+) -> Work[Fit]:
+    """`binary` is whether the outcome has two classes, and `method` is the setting."""
+    found = yield from maximum_likelihood(objective, start)
+    if isinstance(found, Estimate) and method != "firth":
+        return Fit(objective, terms, "mle", _converged(found))
+    if isinstance(found, Estimate):
+        estimate = yield from firth(objective, start)
+        return Fit(objective, terms, "firth", _converged(estimate))
+
+    giveaway = None
+    if binary and found.complete:
+        giveaway = yield from _giveaway(objective, effects_among(effects, terms), found)
+    if method == "mle":
+        estimate, finite = yield from limit_estimate(objective, found)
+        return Fit(objective, terms, "mle", _converged(estimate), found, giveaway, finite)
+    if method == "firth" or (binary and (giveaway is not None or not found.complete)):
+        estimate = yield from firth(objective, start)
+        return Fit(objective, terms, "firth", _converged(estimate), found, giveaway)
+    # Firth's estimate predicts poorly where many columns separate the classes together.
+    return Fit(objective, terms, "penalised", None, found)
+
+
+def effects_among(effects: Effects, terms: Indices) -> Effects:
+    """The effects that have any of these terms, by position among them."""
+    position = {term: at for at, term in enumerate(terms.tolist())}
+    kept = {key: [position[t] for t in own if t in position] for key, own in effects.items()}
+    return {columns: own for columns, own in kept.items() if own}
+
+
+def _giveaway(objective: Objective, effects: Effects, whole: Separation) -> Work[str | None]:
+    for columns, own in effects.items():
+        if len(columns) == 1:
+            culprits = yield from separating_columns(objective, [np.array(own)], whole)
+            if culprits.decisive:
+                return columns[0]
+    return None
+
+
+def _converged(estimate: Estimate) -> Estimate:
+    if not estimate.converged:
+        raise Refusal(NOT_CONVERGED)
+    return estimate

@@ -1,0 +1,147 @@
+"""Measures of fit, and likelihood-ratio tests of the model, its columns and their shapes."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.analysis.cautions import events_per_term
+from lrweb.analysis.estimation import Fit
+from lrweb.analysis.result import Result
+from lrweb.analysis.training import train
+from lrweb.core.diagnostics import saturated_log_likelihoods
+from lrweb.core.distributions import chi_square_p_value
+from lrweb.core.firth import FirthObjective
+from lrweb.core.profile import deviance_lost
+from lrweb.core.work import Progress, Work, reporting
+from lrweb.data.curves import Bend
+from lrweb.data.features import Number
+from lrweb.data.learning import learn_number
+from lrweb.link import write_pairs
+from lrweb.notices import Refusal, Remedy
+from lrweb.wording import quoted
+
+_CURVE = "spline3"
+
+
+@dataclass(frozen=True)
+class LikelihoodRatio:
+    statistic: float
+    df: int
+
+    @property
+    def p_value(self) -> float:
+        """NaN, like the statistic, where a refit failed."""
+        if math.isnan(self.statistic):
+            return math.nan
+        return chi_square_p_value(self.statistic, self.df)
+
+
+@dataclass(frozen=True)
+class FitStatistics:
+    """None stands for what needs a count of free coefficients, where there is none."""
+
+    log_likelihood: float
+    deviance: float
+    null_deviance: float
+    residual_df: float | None
+    aic: float | None
+    bic: float | None
+    mcfadden: float
+    nagelkerke: float
+    events_per_term: float
+
+
+@dataclass(frozen=True)
+class EffectTests:
+    model: LikelihoodRatio
+    effects: dict[str, LikelihoodRatio]
+    """By column or interaction. A column's test takes its interactions out with it."""
+
+
+@dataclass(frozen=True)
+class LinearityCheck:
+    """A small p-value says that the log-odds bend along the column."""
+
+    column: str
+    test: LikelihoodRatio
+    remedy: Remedy
+
+
+def fit_statistics(result: Result) -> FitStatistics:
+    study, fitted, free = result.study, result.case_log_likelihood, result.n_parameters
+    cases = float(study.class_sizes.sum())
+    null = float(study.class_sizes @ np.log(study.class_sizes / cases))
+    saturated, observations = 0.0, cases * (len(study.class_sizes) - 1)
+    if study.outcome.trials:
+        _, trials, events = study.by_row
+        saturated = float(saturated_log_likelihoods(events, trials).sum())
+        observations = study.rows_used
+    return FitStatistics(
+        log_likelihood=result.log_likelihood,
+        deviance=max(2 * (saturated - fitted), 0.0),
+        null_deviance=2 * (saturated - null),
+        residual_df=None if free is None else observations - free,
+        aic=result.aic,
+        bic=result.bic,
+        mcfadden=1 - fitted / null,
+        nagelkerke=math.expm1(2 * (null - fitted) / cases) / math.expm1(2 * null / cases),
+        events_per_term=events_per_term(study, result.trained),
+    )
+
+
+def effect_tests(result: Result) -> Work[EffectTests | None]:
+    """None where the fit has no likelihood to test with."""
+    effects = result.trained.effects
+    if result.n_parameters is None or not effects:
+        return None
+    (fit,) = result.trained.fits
+    tests = {}
+    for done, columns in enumerate(effects):
+        terms = [at for key, own in effects.items() if set(columns) <= set(key) for at in own]
+        progress = Progress("Testing each column", done / len(effects))
+        tests[":".join(columns)] = yield from reporting(_test_terms(fit, terms), progress)
+    return EffectTests((yield from _test_terms(fit, list(range(1, len(fit.terms))))), tests)
+
+
+def linearity_checks(result: Result) -> Work[list[LinearityCheck]]:
+    """For each column that enters as a straight line and has enough values to bend."""
+    features = result.study.features
+    if result.n_parameters is None or features.degree > 1:
+        return []
+    lines = [x for x in features.inputs if isinstance(x, Number) and x.shape == "linear"]
+    checks = []
+    for done, line in enumerate(lines):
+        progress = Progress("Checking each column's shape", done / len(lines))
+        if test := (yield from reporting(_test_bends(result, line), progress)):
+            link = write_pairs([(f"shape.{line.name}", _CURVE)])
+            remedy = Remedy(f"Let {quoted(line.name)} curve", link)
+            checks.append(LinearityCheck(line.name, test, remedy))
+    return checks
+
+
+def _test_bends(result: Result, line: Number) -> Work[LikelihoodRatio | None]:
+    study = result.study
+    curved = learn_number(study.table[line.name], study.rows, study.weights, _CURVE)
+    if len(curved.knots) < 3:
+        return None
+    inputs = tuple(curved if each is line else each for each in study.features.inputs)
+    features = replace(study.features, inputs=inputs)
+    settings = study.settings.replace(method=result.pipeline.method)
+    try:
+        (fit,) = (yield from train(replace(study, features=features, settings=settings))).fits
+    except Refusal:
+        return LikelihoodRatio(math.nan, len(curved.knots) - 2)
+    bends = [
+        at
+        for at, term in enumerate(fit.terms)
+        if any(isinstance(x, Bend) and x.column == line.name for x in features.terms[term].curves)
+    ]
+    return (yield from _test_terms(fit, bends)) if bends else None
+
+
+def _test_terms(fit: Fit, terms: list[int]) -> Work[LikelihoodRatio]:
+    assert fit.estimate is not None
+    objective = FirthObjective.of(fit.objective) if fit.method == "firth" else fit.objective
+    statistic = yield from deviance_lost(objective, fit.estimate.weights, np.array(terms))
+    return LikelihoodRatio(statistic, len(terms) * objective.loss.outputs)

@@ -1,0 +1,125 @@
+"""Effects as probabilities: averaged over the rows, or along one column for a typical row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.contrasts import has_two_values, step_of
+from lrweb.analysis.estimates import Effect
+from lrweb.analysis.result import Result
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.bands import probability_band
+from lrweb.core.work import Progress, Work
+from lrweb.data.encoding import design_of, typical_values
+from lrweb.data.features import Category, Number
+from lrweb.wording import short
+
+_CURVE_POINTS = 101
+
+
+@dataclass(frozen=True)
+class MarginalEffect:
+    """The average change in the probability of a class (0.01 is one percentage point)."""
+
+    column: str
+    label: str
+    outcome_class: str
+    effect: Effect
+
+
+@dataclass(frozen=True, eq=False)
+class ProbabilityCurve:
+    """Each matrix has a row for each of `x` and a column for each of `classes`."""
+
+    column: str
+    x: Vector
+    levels: tuple[str, ...] | None
+    """For a category, the names of the positions in `x`."""
+    classes: tuple[str, ...]
+    probabilities: Matrix
+    low: Matrix | None
+    high: Matrix | None
+
+
+def marginal_effects(result: Result) -> Work[list[MarginalEffect]]:
+    """For a level, the change from the reference. For a number, the slope times its step."""
+    effects: list[MarginalEffect] = []
+    inputs, sample = result.pipeline.features.inputs, result.trained.sample
+    shares = sample.weights / sample.weights.sum()
+    for position, column in enumerate(inputs):
+        progress = Progress("Averaging effects", position / len(inputs))
+        if isinstance(column, Number):
+            effects += _effects(result, column.name, *_number_change(result, column, shares))
+            yield progress
+            continue
+        reference = _average(result, column.name, np.zeros(len(shares), int), shares)
+        for code, level in enumerate(column.levels[1:], start=1):
+            change = _average(result, column.name, np.full(len(shares), code), shares) - reference
+            effects += _effects(result, column.name, f"{level} against {column.levels[0]}", change)
+            yield progress
+    return effects
+
+
+def probability_curve(result: Result, name: str) -> ProbabilityCurve:
+    """With every other input at its median or its commonest level."""
+    features = result.pipeline.features
+    column = features.by_name[name]
+    x: np.ndarray
+    if isinstance(column, Category):
+        x, levels = np.arange(len(column.levels)), column.levels
+    else:
+        x, levels = np.linspace(column.low, column.high, _CURVE_POINTS), None
+    design = design_of(features, {**typical_values(features, len(x)), name: x})
+    probabilities = result.pipeline.probabilities_of(design)
+    shown = _shown_classes(result)
+    low = high = None
+    if (covariance := result.joint_covariance) is not None:
+        rows, labels = design.dense(), range(probabilities.shape[1])[shown]
+        bands = [probability_band(rows, probabilities, label, covariance) for label in labels]
+        low, high = np.stack(bands, axis=-1)
+    classes = result.pipeline.outcome.classes[shown]
+    return ProbabilityCurve(
+        name, x.astype(float), levels, classes, probabilities[:, shown], low, high
+    )
+
+
+def _shown_classes(result: Result) -> slice:
+    return slice(int(result.pipeline.link == "logit"), None)
+
+
+def _number_change(result: Result, number: Number, shares: Vector) -> tuple[str, Matrix]:
+    values = result.trained.sample.values[number.name]
+    if has_two_values(number, values):
+        label = f"{short(number.high, 6)} against {short(number.low, 6)}"
+        below, above = np.full_like(values, number.low), np.full_like(values, number.high)
+    else:
+        # A central difference serves every shape and interaction alike.
+        reach = values + number.shift if number.shape == "log" else number.high - number.low
+        below, above = values - 1e-6 * reach, values + 1e-6 * reach
+        step, label = step_of(result, number)
+        shares = shares * step / (above - below)
+    before, after = (_average(result, number.name, each, shares) for each in (below, above))
+    return label, after - before
+
+
+def _average(result: Result, name: str, values: np.ndarray, shares: Vector) -> Matrix:
+    """For each class shown: its mean probability, then that mean's gradient by the coefficients."""
+    design = design_of(result.pipeline.features, {**result.trained.sample.values, name: values})
+    probabilities = result.pipeline.probabilities_of(design).T
+    modelled = range(1, len(probabilities)) if result.joint_covariance is not None else ()
+    averages = []
+    for label in range(len(probabilities))[_shown_classes(result)]:
+        weighted = shares * probabilities[label]
+        slopes = (weighted * ((label == other) - probabilities[other]) for other in modelled)
+        averages.append(np.concatenate([[weighted.sum()], *map(design.transpose_dot, slopes)]))
+    return np.stack(averages)
+
+
+def _effects(result: Result, name: str, label: str, change: Matrix) -> list[MarginalEffect]:
+    covariance = result.joint_covariance
+    effects = []
+    classes = result.pipeline.outcome.classes[_shown_classes(result)]
+    for outcome_class, row in zip(classes, change, strict=True):
+        variance = 0.0 if covariance is None else row[1:] @ covariance @ row[1:]
+        effects.append(MarginalEffect(name, label, outcome_class, Effect.normal(row[0], variance)))
+    return effects
