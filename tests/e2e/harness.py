@@ -2,8 +2,10 @@
 
 import inspect
 import json
+import os
 import textwrap
 import threading
+import time
 from dataclasses import dataclass, field
 from functools import partial
 from http.server import ThreadingHTTPServer
@@ -40,8 +42,8 @@ class _Handler(SiteHandler):
         self.close_connection = length is not None
 
     def copyfile(self, source, destination):
+        self.server.host.sent.append((time.time(), os.fstat(source.fileno()).st_size))
         super().copyfile(source, destination)
-        self.server.host.sent.append((self.path, source.tell()))
 
 
 class Host:
@@ -148,6 +150,20 @@ class Visitor:
         """The address's settings, as lists by key."""
         return parse_qs(urlsplit(self.page.url).fragment, keep_blank_values=True)
 
+    def mark(self, name):
+        """Seconds from navigation to a performance mark."""
+        script = "name => performance.getEntriesByName(name)[0].startTime / 1000"
+        return self.page.evaluate(script, f"lrweb:{name}")
+
+    def bytes_before_ready(self):
+        ready = self.page.evaluate("performance.timeOrigin / 1000") + self.mark("ready")
+        return sum(size for asked, size in self.host.sent if asked < ready)
+
+    def wait_until_stored(self):
+        """Wait for the service worker, which needs `service_workers="allow"`, to hold the site."""
+        self.page.evaluate(_STORED)
+        return self
+
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
         return self.ready()
@@ -186,6 +202,9 @@ _PASTE_LINK = """fragment => new Promise((resolve) => {
   location.hash = fragment;
   if (location.href === before) dispatchEvent(new Event("hashchange"));
 })"""
+
+_STORED = """() => navigator.serviceWorker.controller !== null
+  || new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = () => resolve()))"""
 
 _PLOTTED = """name => {
   const open = document.querySelector("#views > :not([hidden])");
