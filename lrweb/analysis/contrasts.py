@@ -51,6 +51,17 @@ def odds_ratios(result: Result, contrast: Contrast) -> dict[str, Effect]:
     return {name: each.exp() for name, each in result.estimates.combine(difference).items()}
 
 
+def value_label(column: Input, value: float) -> str:
+    return column.levels[int(value)] if isinstance(column, Category) else short(value, 6)
+
+
+def held_at(result: Result, contrast: Contrast) -> str:
+    """To follow a label: " (at Sex = male)", or nothing for a column with no interaction."""
+    inputs = result.pipeline.features.by_name
+    held = [f"{name} = {value_label(inputs[name], value)}" for name, value in contrast.given]
+    return f" (at {', '.join(held)})" if held else ""
+
+
 def has_two_values(number: Number, values: Vector) -> bool:
     return bool(np.all((values == number.low) | (values == number.high)))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrweb.analysis.contrasts import Contrast, contrasts, odds_ratios
+from lrweb.analysis.contrasts import contrasts, held_at, odds_ratios, value_label
 from lrweb.analysis.estimates import Effect
 from lrweb.analysis.fit import fit_study, refine
 from lrweb.analysis.result import Result
@@ -84,11 +84,11 @@ def _column_rows(
         if split:
             first = changes[0].start
             counts = _counts(result, name, column.name, first)
-            yield name, PaperRow(column.name, _value(column, first), *counts, reference=True)
+            yield name, PaperRow(column.name, value_label(column, first), *counts, reference=True)
         for change, (crude, adjusted) in zip(changes, ratios, strict=True):
-            label = _value(column, change.end) if split else change.label
+            label = value_label(column, change.end) if split else change.label
             counts = _counts(result, name, column.name, change.end if split else None)
-            label += _given(result, change)
+            label += held_at(result, change)
             yield name, PaperRow(column.name, label, *counts, False, crude[name], adjusted[name])
 
 
@@ -105,16 +105,6 @@ def _counts(result: Result, name: str, column: str, value: float | None) -> tupl
     weights = sample.weights if value is None else sample.weights * (sample.values[column] == value)
     is_event = sample.target == result.pipeline.outcome.classes.index(name)
     return float(weights.sum()), float(weights[is_event].sum())
-
-
-def _value(column: Input, value: float) -> str:
-    return column.levels[int(value)] if isinstance(column, Category) else short(value, 6)
-
-
-def _given(result: Result, contrast: Contrast) -> str:
-    inputs = result.pipeline.features.by_name
-    held = [f"{name} = {_value(inputs[name], value)}" for name, value in contrast.given]
-    return f" (at {', '.join(held)})" if held else ""
 
 
 def _notes(result: Result, name: str, firth: list[str]) -> tuple[str, ...]:
