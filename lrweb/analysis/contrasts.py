@@ -62,10 +62,6 @@ def held_at(result: Result, contrast: Contrast) -> str:
     return f" (at {', '.join(held)})" if held else ""
 
 
-def has_two_values(number: Number, values: Vector) -> bool:
-    return bool(np.all((values == number.low) | (values == number.high)))
-
-
 def step_of(result: Result, number: Number) -> tuple[float, str]:
     """The step that effects are given for, and its label. One unit, unless that says nothing."""
     sample = result.trained.sample
@@ -86,7 +82,7 @@ def _change(result: Result, number: Number) -> tuple[str, str, float, float]:
     sample = result.trained.sample
     values = sample.values[number.name]
     start, end = number.low, number.high
-    if has_two_values(number, values):
+    if number.has_two_values(values):
         return "pair", f"{short(end, 6)} against {short(start, 6)}", start, end
     if number.shape == "log":
         shifted = " (after adding 1)" if number.shift else ""

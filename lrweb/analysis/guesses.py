@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from lrweb.data.table import Column, Table
 from lrweb.notices import Refusal
 from lrweb.wording import names
@@ -52,9 +54,11 @@ class TargetNeeded(Refusal):
 
 
 def target_candidates(table: Table) -> list[str]:
-    """The columns that could be an outcome, two-valued ones first."""
+    """The columns that could be an outcome: the last, then the two-valued ones, then others."""
     likely = [each for each in table.columns if _has_classes(each, _MOST_LIKELY_CLASSES)]
-    return [column.name for column in sorted(likely, key=lambda column: column.distinct > 2)]
+    last, first = table.columns[-1], table.columns[0]
+    likely.sort(key=lambda each: (each is not last, each.distinct > 2, each is not first))
+    return [column.name for column in likely]
 
 
 def guess_target(table: Table) -> Column:
@@ -69,9 +73,9 @@ def guess_target(table: Table) -> Column:
         if usable:
             raise TargetNeeded(target_candidates(table))
     first, last = table.columns[0], table.columns[-1]
-    two_valued = {each.name for each in (first, last) if each.distinct == 2}
-    if len(two_valued) == 1 and not constant:
-        return table[two_valued.pop()]
+    ends = [each for each in dict.fromkeys((first, last)) if each.distinct == 2]
+    if len(ends) == 1 and not constant and not _recodes_another(ends[0], table):
+        return ends[0]
     candidates = target_candidates(table)
     if not any(table[name].distinct == 2 for name in candidates):
         constant += [each for each in (last, first) if each.distinct == 1]
@@ -87,6 +91,15 @@ def affirmative(labels: Sequence[str]) -> int | None:
         return int(second in "yt1")
     lean = _lean(second, first) - _lean(first, second)
     return None if lean == 0 else int(lean > 0)
+
+
+def _recodes_another(column: Column, table: Table) -> bool:
+    """As a 0/1 copy of a text column does, which people append at the end of a file."""
+    others = (each for each in table.columns if each is not column and each.distinct == 2)
+    return any(
+        np.count_nonzero(np.bincount(3 * column.categories.codes + each.categories.codes + 4)) == 2
+        for each in others
+    )
 
 
 def _has_classes(column: Column, most: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.analysis.contrasts import has_two_values, step_of
+from lrweb.analysis.contrasts import step_of
 from lrweb.analysis.estimates import Effect
 from lrweb.analysis.result import Result
 from lrweb.core.arrays import Matrix, Vector
@@ -89,7 +89,7 @@ def _shown_classes(result: Result) -> slice:
 
 def _number_change(result: Result, number: Number, shares: Vector) -> tuple[str, Matrix]:
     values = result.trained.sample.values[number.name]
-    if has_two_values(number, values):
+    if number.has_two_values(values):
         label = f"{short(number.high, 6)} against {short(number.low, 6)}"
         below, above = np.full_like(values, number.low), np.full_like(values, number.high)
     else:

@@ -126,7 +126,11 @@ def _evidence(result: Result, terms: list[int]) -> float:
     z = estimates.coefficients.ravel()[flat] / errors
     correlation = covariance[np.ix_(flat, flat)] / np.outer(errors, errors)
     statistic = float(z @ np.linalg.lstsq(correlation, z)[0])
-    return statistic - len(flat) if chi_square_p_value(statistic, len(flat)) < 0.05 else 0.0
+    p_value = chi_square_p_value(statistic, len(flat))
+    if len(flat) == 1 and not result.pending:
+        # Under separation Wald's test misses what the test shown beside the term finds.
+        p_value = estimates.p_values.flat[flat[0]]
+    return max(statistic - len(flat), 1.0) if p_value < 0.05 else 0.0
 
 
 def _spread(result: Result, terms: list[int]) -> float:

@@ -42,12 +42,7 @@ def separation_notices(study: Study, trained: Trained) -> Work[list[Notice]]:
         reach = "the classes apart in every row" if complete else "some rows' classes apart"
         cause = f"Together, {names(columns, limit=12)} tell {reach} without a single error."
     else:
-        inputs = trained.sample.features.by_name
-        details = [text for name in columns for text in _details(trained.sample, inputs[name])]
-        rest = len(details) - _MOST_DETAILS
-        cause = " ".join(details[:_MOST_DETAILS]) + (
-            f" There are {rest} more such cases." * (rest > 0)
-        )
+        cause = _one_by_one(trained.sample, columns)
     remedies = [_AUTOMATIC] * (trained.pipeline.method == "mle")
     if not together and len(study.features.inputs) > 1:
         remedies += [leave_out(name, study.settings) for name in columns[:MOST_REMEDIES]]
@@ -69,26 +64,32 @@ def _culprits(sample: Sample, fit: Fit) -> Work[tuple[list[str], list[str]]]:
     return [], [name for key in joint or single for name in key]
 
 
-def _details(sample: Sample, column: Input) -> Iterator[str]:
-    """The levels of a column that lack a class; failing those, just that it separates."""
-    values, name = sample.values[column.name], quoted(column.name)
+def _one_by_one(sample: Sample, columns: tuple[str, ...]) -> str:
+    gaps = {name: list(_lacking(sample, sample.features.by_name[name])) for name in columns}
+    details = [text for texts in gaps.values() for text in texts]
+    if (rest := len(details) - _MOST_DETAILS) > 1:
+        details[_MOST_DETAILS:] = [f"There are {rest} more such gaps."]
+    if others := [name for name, texts in gaps.items() if not texts]:
+        verb = "tells" if len(others) == 1 else "each tell"
+        details.append(f"{names(others)} {verb} some rows' classes apart without a single error.")
+    return " ".join(details)
+
+
+def _lacking(sample: Sample, column: Input) -> Iterator[str]:
+    """For each class, the levels of a column at which it never occurs."""
+    values = sample.values[column.name]
     if isinstance(column, Category):
         labels = list(map(quoted, column.levels))
-    elif np.all((values == column.low) | (values == column.high)):
+    elif column.has_two_values(values):
         values, labels = values == column.high, [short(column.low, 6), short(column.high, 6)]
     else:
-        labels = []
-    lacking = {
-        label: np.flatnonzero(np.bincount(values[sample.target == code], None, len(labels)) == 0)
-        for code, label in enumerate(sample.outcome.classes if labels else ())
-    }
-    for label, codes in lacking.items():
-        if len(codes):
-            levels = listing((labels[code] for code in codes), "or")
+        return
+    for code, label in enumerate(sample.outcome.classes):
+        counts = np.bincount(values[sample.target == code], minlength=len(labels))
+        if not counts.all():
+            levels = listing((labels[at] for at in np.flatnonzero(counts == 0)), "or")
             what = f"a {label}" if sample.outcome.trials else f"the outcome {quoted(label)}"
-            yield f"No row where {name} is {levels} has {what}."
-    if not any(map(len, lacking.values())):
-        yield f"{name} tells some rows' classes apart without a single error."
+            yield f"No row where {quoted(column.name)} is {levels} has {what}."
 
 
 def _what_was_done(trained: Trained) -> str:

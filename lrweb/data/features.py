@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from lrweb.core.arrays import Vector
 from lrweb.data.curves import Curve, logarithm, natural_spline, power
 
 INTERCEPT = "(Intercept)"
@@ -42,6 +43,10 @@ class Number:
         degree = int(self.shape.removeprefix("poly")) if self.shape != "linear" else 1
         higher = (power(self.name, exponent, self.centre) for exponent in range(2, degree + 1))
         return (power(self.name), *higher)
+
+    def has_two_values(self, values: Vector) -> bool:
+        """Whether the column is a flag, such as 0 and 1, and so reads like a category."""
+        return bool(((values == self.low) | (values == self.high)).all())
 
 
 @dataclass(frozen=True)

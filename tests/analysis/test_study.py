@@ -34,7 +34,12 @@ def test_the_target_is_guessed_from_its_name_or_its_place(columns, target):
 
 
 @pytest.mark.parametrize(
-    "columns", [{"a": TWO, "x": X, "b": TWO}, {"churn": TWO, "x": X, "fraud": TWO}]
+    "columns",
+    [
+        {"a": TWO, "x": X, "b": TWO},
+        {"churn": TWO, "x": X, "fraud": TWO},
+        {"x": X, "sex": ["fm"[n] for n in TWO], "is_male": TWO},
+    ],
 )
 def test_a_doubtful_target_is_asked_for(columns):
     with pytest.raises(TargetNeeded) as asked:
