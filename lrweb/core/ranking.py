@@ -12,8 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.core.arrays import Mask, Vector
-
-Z_95 = 1.959963984540054
+from lrweb.core.distributions import Z_95
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,38 @@
+"""A fit with its validation: what `lrweb fit --json` prints and Download results saves."""
+
+import json
+from dataclasses import dataclass, replace
+
+from lrweb.analysis.fit import fitting
+from lrweb.analysis.result import Result
+from lrweb.analysis.validation import Validation, validate
+from lrweb.core.work import Work
+from lrweb.data.table import Table
+from lrweb.settings.classify import Settings
+
+_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    result: Result
+    validation: Validation
+
+
+def analyse(table: Table, settings: Settings) -> Work[Analysis]:
+    result = yield from fitting(table, settings)
+    return Analysis(result, (yield from validate(result)))
+
+
+def as_decided(result: Result, settings: Settings) -> Result:
+    """The same fit, under the threshold and the costs that have been set since."""
+    decided = result.study.settings.replace(**{k: getattr(settings, k) for k in _AFTER_THE_FIT})
+    return replace(result, study=replace(result.study, settings=decided))
+
+
+def results_json(result: Result, validation: Validation) -> str:
+    results = result.to_dict()
+    key = "test_file" if validation.on_test_file else "cross_validation"
+    results[key] = validation.to_dict(result.study.settings.threshold)
+    results["notices"] = [each.to_dict() for each in (*result.notices, *validation.notices)]
+    return json.dumps(results, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,0 +1,34 @@
+"""Fitting the whole pipeline on some of a study's cases, and scoring it on others."""
+
+import numpy as np
+
+from lrweb.analysis.pipeline import Pipeline
+from lrweb.analysis.study import Study
+from lrweb.analysis.training import Trained, train
+from lrweb.core.cases import Cases
+from lrweb.core.folds import Fold, make_folds
+from lrweb.core.metrics import Predictions
+from lrweb.core.work import Work
+from lrweb.notices import Refusal
+from lrweb.wording import quoted
+
+
+def folds_of(study: Study) -> list[Fold]:
+    """The folds that the settings ask for. Their rows are positions in `study.rows`."""
+    settings = study.settings
+    folds = make_folds(study.target, study.weights, settings.folds, settings.seed, study.groups)
+    if not any(len(np.unique(study.target[fold.test.rows])) > 1 for fold in folds):
+        rarest = quoted(study.outcome.classes[study.class_sizes.argmin()])
+        unit = f"values of {quoted(settings.group)}" if settings.group else "rows"
+        raise Refusal(f"That needs at least two {unit} with each class, and {rarest} has too few.")
+    return folds
+
+
+def fit_fold(study: Study, cases: Cases, start: Pipeline) -> Work[Trained]:
+    """`start` only saves the solver some steps: the answer does not depend on it."""
+    return train(study.part(cases.rows, cases.weights), start)
+
+
+def predictions_for(study: Study, cases: Cases, pipeline: Pipeline) -> Predictions:
+    probabilities = pipeline.probabilities(study.table, study.rows[cases.rows])
+    return Predictions(probabilities, study.target[cases.rows], cases.weights)

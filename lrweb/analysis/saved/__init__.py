@@ -1,0 +1,1 @@
+"""A model that outlives its table: as a file, and as a link."""

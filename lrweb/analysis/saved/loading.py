@@ -1,0 +1,146 @@
+"""A saved model from untrusted JSON: a model that works, or a refusal that says what is wrong."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+
+from lrweb.analysis.columns import MAX_COEFFICIENTS
+from lrweb.analysis.outcome import MAX_CLASSES, Outcome
+from lrweb.analysis.pipeline import Pipeline
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.strict import Node, damaged
+from lrweb.analysis.saved.writing import FORMAT, VERSION, checksum
+from lrweb.core.arrays import Matrix
+from lrweb.data.features import Category, Features, Input, Number
+from lrweb.data.packing import unpack
+from lrweb.notices import Refusal
+from lrweb.settings.classify import Settings
+from lrweb.settings.model import SHAPES
+from lrweb.settings.reading import ReadingSettings
+
+_MOST_BYTES = 20_000_000
+_MOST_KNOTS = 6
+_LARGEST = 1e100
+"""No table's numbers come near this, and below it a spline's arithmetic cannot overflow."""
+
+
+def looks_like_a_model(content: bytes) -> bool:
+    """Whether a dropped file is meant as a model, damaged or not, and not as a table."""
+    start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    return start.startswith(b"{") and FORMAT.encode() in content[:_MOST_BYTES]
+
+
+def load_model(content: bytes) -> SavedModel:
+    root = Node(_parse(content))
+    pipeline = _pipeline(root)
+    settings, problems = ReadingSettings.read_link(root["reading"].text())
+    root["reading"].require(not problems, "settings for reading a file")
+    unnamed = root["unnamed_columns"]
+    return SavedModel(
+        pipeline,
+        root["threshold"].number(0, 1),
+        settings.for_another_file(),
+        _covariance(root["covariance"], pipeline),
+        root["balanced"].flag(),
+        None if unnamed.is_null else unnamed.whole(1, 10**6),
+    )
+
+
+def load_linked_model(link: str) -> SavedModel:
+    """The model that a link carries."""
+    packed = Settings.read_link(link)[0].model
+    if packed is None:
+        raise Refusal("The link carries no model. Use Share model in Classify to make one.")
+    return load_model(unpack(packed))
+
+
+def _parse(content: bytes) -> dict[str, object]:
+    if len(content) > _MOST_BYTES:
+        raise Refusal(f"This is over {_MOST_BYTES // 10**6} MB, more than any lrweb model.")
+    try:
+        document = json.loads(content, parse_int=float)
+        found = checksum(document) if isinstance(document, dict) else None
+    except (ValueError, RecursionError):
+        if looks_like_a_model(content):
+            raise damaged("it is cut short, or is no longer JSON") from None
+        document = found = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refusal("This is not an lrweb model. Choose a file that Save model has made.")
+    version = Node(document)["version"].whole(1, 10**9)
+    if version > VERSION:
+        raise Refusal(
+            f"The model has format version {version}, from a newer lrweb; this one reads version "
+            f"{VERSION}. Open it where it was made, or update lrweb."
+        )
+    if document.get("checksum") != found:
+        raise damaged("it has been changed since it was saved")
+    return document
+
+
+def _pipeline(root: Node) -> Pipeline:
+    outcome = _outcome(root["outcome"])
+    n_classes = len(outcome.classes)
+    features = _features(root, MAX_COEFFICIENTS // (n_classes - 1))
+    n_rows = 1 if n_classes == 2 else n_classes
+    rows = [row.vector(len(features.terms)) for row in root["coefficients"].items(n_rows, n_rows)]
+    return Pipeline(
+        outcome,
+        features,
+        np.array(rows),
+        root["link"].choice(["logit"] if n_classes == 2 else ["softmax", "ovr"]),
+        root["method"].choice(["mle", "firth", "penalised"]),
+        root["lambda"].number(0),
+    )
+
+
+def _outcome(node: Node) -> Outcome:
+    return Outcome(
+        node["column"].text(),
+        node["classes"].names(2, MAX_CLASSES),
+        None if node["trials"].is_null else node["trials"].text(),
+        node["against_rest"].flag(),
+    )
+
+
+def _features(root: Node, most_terms: int) -> Features:
+    inputs = tuple(map(_input, root["inputs"].items(1, MAX_COEFFICIENTS)))
+    known = {each.name for each in inputs}
+    root["inputs"].require(len(known) == len(inputs), "free of repeats")
+    pairs = []
+    for node in root["interactions"].items(0, MAX_COEFFICIENTS):
+        first, second = node.names(2, 2)
+        node.require({first, second} <= known, "two of the inputs")
+        pairs.append((first, second))
+    features = Features(inputs, tuple(pairs), root["degree"].whole(1, 8))
+    if features.count_terms(most_terms) > most_terms:
+        raise damaged(f"it has more than the limit of {MAX_COEFFICIENTS:,} coefficients")
+    terms = tuple(term.name for term in features.terms)
+    root["terms"].require(root["terms"].names(1, most_terms) == terms, "those of the inputs")
+    return features
+
+
+def _input(node: Node) -> Input:
+    name = node["name"].text()
+    if node["kind"].choice(["number", "category"]) == "category":
+        levels = node["levels"].names(2, MAX_COEFFICIENTS)
+        return Category(name, levels, node["fill"].choice(levels))
+    shape = node["shape"].choice(SHAPES.values())
+    low = node["low"].number(0 if shape == "log" else -np.inf)
+    high = node["high"].number(low)
+    knots = tuple(each.number(-_LARGEST, _LARGEST) for each in node["knots"].items(0, _MOST_KNOTS))
+    node["knots"].require(all(b - a > 1 / _LARGEST for a, b in pairwise(knots)), "rising")
+    fill = node["fill"].number(low, high)
+    return Number(name, fill, low, high, shape, node["centre"].number(), knots)
+
+
+def _covariance(node: Node, pipeline: Pipeline) -> Matrix | None:
+    if node.is_null:
+        return None
+    node.require(pipeline.link != "ovr", "null for one class against the rest")
+    size = (len(pipeline.outcome.classes) - 1) * len(pipeline.features.terms)
+    triangle = node.vector(size * (size + 1) // 2)
+    covariance = np.zeros((size, size))
+    rows, columns = np.tril_indices(size)
+    covariance[rows, columns] = covariance[columns, rows] = triangle
+    return covariance

@@ -1,0 +1,74 @@
+"""A saved model as JSON, for a file or a link. docs/validation.md describes the format."""
+
+import json
+import zlib
+from dataclasses import asdict
+
+import numpy as np
+
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.data.features import Number
+from lrweb.data.packing import pack
+from lrweb.link import MAX_LENGTH
+from lrweb.notices import Refusal
+from lrweb.settings.classify import Settings
+
+FORMAT = "lrweb-model"
+VERSION = 1
+
+# The covariance grows with the square of the coefficients, and only intervals need it.
+MOST_COVARIANCE_IN_FILE = 500
+MOST_COVARIANCE_IN_LINK = 40
+
+
+def model_json(model: SavedModel) -> str:
+    return (
+        json.dumps(_document(model, MOST_COVARIANCE_IN_FILE), indent=1, ensure_ascii=False) + "\n"
+    )
+
+
+def model_link(model: SavedModel) -> str:
+    """A fragment that opens the model for prediction."""
+    document = _document(model, MOST_COVARIANCE_IN_LINK)
+    text = json.dumps(document, separators=(",", ":"), ensure_ascii=False)
+    link = Settings.from_link("").replace(model=pack(text.encode())).to_link()
+    if len(link) > MAX_LENGTH:
+        raise Refusal("This model is too large for a link. Save it as a file, and send that.")
+    return link
+
+
+def checksum(document: dict[str, object]) -> str:
+    """Of the content, so that a change of layout, key order or line ending is no damage."""
+    content = {key: value for key, value in document.items() if key != "checksum"}
+    floats = json.loads(json.dumps(content), parse_int=float)
+    return f"{zlib.crc32(json.dumps(floats, sort_keys=True).encode()):08x}"
+
+
+def _document(model: SavedModel, most_covariance: int) -> dict[str, object]:
+    pipeline, features = model.pipeline, model.pipeline.features
+    triangle = None
+    if model.covariance is not None and len(model.covariance) <= most_covariance:
+        triangle = (model.covariance[np.tril_indices(len(model.covariance))] + 0.0).tolist()
+    document: dict[str, object] = {
+        "format": FORMAT,
+        "version": VERSION,
+        "outcome": asdict(pipeline.outcome),
+        "threshold": model.threshold,
+        "link": pipeline.link,
+        "method": pipeline.method,
+        "lambda": pipeline.strength,
+        "balanced": model.balanced,
+        "reading": model.reading.to_link(),
+        "unnamed_columns": model.unnamed_columns,
+        "inputs": [
+            {"kind": "number" if isinstance(each, Number) else "category", **asdict(each)}
+            for each in features.inputs
+        ],
+        "interactions": features.interactions,
+        "degree": features.degree,
+        "terms": [term.name for term in features.terms],
+        # Adding zero turns -0.0, which other programs rewrite as 0, into 0.0.
+        "coefficients": (pipeline.coefficients + 0.0).tolist(),
+        "covariance": triangle,
+    }
+    return document | {"checksum": checksum(document)}

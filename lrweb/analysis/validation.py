@@ -1,0 +1,179 @@
+"""How well a model predicts rows that it has not seen: by cross-validation, or on a test file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrweb.analysis.giveaway import giveaway_notices
+from lrweb.analysis.held_out import fit_fold, folds_of, predictions_for
+from lrweb.analysis.outcome import check_trials, read_counts
+from lrweb.analysis.prediction import check_columns
+from lrweb.analysis.result import Result
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.study import Study
+from lrweb.core.arrays import Indices, Vector
+from lrweb.core.metrics import Predictions, Scores, score_folds
+from lrweb.core.ranking import Ranking
+from lrweb.core.work import Progress, Work, reporting
+from lrweb.data.table import Table
+from lrweb.notices import Notice, Refusal
+from lrweb.wording import count, fixed, names, percent, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Held-out predictions, fold by fold. With no folds, `notices` says why there are none."""
+
+    classes: tuple[str, ...]
+    folds: tuple[Predictions, ...]
+    notices: tuple[Notice, ...] = ()
+    group: str | None = None
+    on_test_file: bool = False
+    separated_folds: int = 0
+
+    @cached_property
+    def pooled(self) -> Predictions:
+        return Predictions.pooled(self.folds)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """Of all the folds together, for choosing a threshold between two classes."""
+        return self.pooled.ranking()
+
+    @cached_property
+    def _scores(self) -> Scores:
+        scores = score_folds(self.folds)
+        # The interval takes rows as independent, and naming a group says that they are not.
+        return replace(scores, auc_interval=None) if self.group else scores
+
+    def scores(self, threshold: float) -> Scores:
+        """A threshold changes only the calls, so nothing is fitted or ranked again."""
+        return self._scores.at(threshold, self.folds)
+
+    @property
+    def method(self) -> str:
+        """A phrase to follow "Scores are from"."""
+        if self.on_test_file:
+            return f"a separate test file ({count(self.pooled.weights.sum(), 'case')})"
+        kept = f", with the rows of each {quoted(self.group)} kept together" if self.group else ""
+        return f"stratified {len(self.folds)}-fold cross-validation{kept}"
+
+    def headline(self, threshold: float) -> str:
+        if not self.folds:
+            return "How well it predicts new rows could not be measured."
+        scores = self.scores(threshold)
+        where = "On the test file" if self.on_test_file else "On rows that it had not seen"
+        sentence = (
+            f"{where}, it was right {percent(scores.accuracy)} of the time; always guessing the "
+            f"commonest class is right {percent(scores.baseline_accuracy)} of the time."
+        )
+        if scores.auc is None:
+            return sentence
+        scale = "0.5 is chance, 1 is perfect"
+        return f"{sentence} It {_verdict(scores)} (AUC {fixed(scores.auc, 2)}; {scale})."
+
+    def to_dict(self, threshold: float) -> dict[str, object] | None:
+        if not self.folds:
+            return None
+        scores = {"threshold": threshold, **self.scores(threshold).to_dict(self.classes)}
+        if self.on_test_file:
+            return scores
+        return scores | {
+            "folds": len(self.folds),
+            "group": self.group,
+            "separated_folds": self.separated_folds,
+            "auc_by_fold": [fold.auc() for fold in self.folds],
+        }
+
+
+def validate(result: Result, test_table: Table | None = None) -> Work[Validation]:
+    """Cross-validate the result's settings or, given a test table, score its model there."""
+    if test_table is None:
+        validation = yield from cross_validate(result.study, result)
+    else:
+        validation = yield from _score_test_table(result, test_table)
+    suspects = yield from giveaway_notices(result)
+    return replace(validation, notices=(*suspects, *validation.notices))
+
+
+def cross_validate(study: Study, result: Result) -> Work[Validation]:
+    """Each fold learns everything anew, and tunes in folds of its own, so no score is flattered."""
+    classes = study.outcome.classes
+    predictions, separated = [], 0
+    try:
+        folds = folds_of(study)
+        for done, fold in enumerate(folds):
+            progress = Progress(f"Checking fold {done + 1} of {len(folds)}", done / len(folds))
+            trained = yield from reporting(fit_fold(study, fold.train, result.pipeline), progress)
+            predictions.append(predictions_for(study, fold.test, trained.pipeline))
+            separated += trained.separation is not None
+    except Refusal as refusal:
+        notice = Notice("not_validated", f"The model could not be cross-validated. {refusal}")
+        return Validation(classes, (), (notice,))
+    notices = tuple(
+        _fold_notices(study, predictions, 0 if result.trained.separation else separated)
+    )
+    return Validation(classes, tuple(predictions), notices, study.settings.group, False, separated)
+
+
+def _fold_notices(study: Study, folds: list[Predictions], separated: int) -> Iterator[Notice]:
+    unit = "group" if study.settings.group else "row"
+    if len(folds) < study.settings.folds:
+        yield Notice(
+            "fewer_folds",
+            f"Cross-validation used {len(folds)} folds, not {study.settings.folds}, since the "
+            f"rarest class has only {count(len(folds), unit)}. Its scores are rough.",
+        )
+    scored = set(np.unique(np.concatenate([fold.labels for fold in folds])).tolist())
+    if unscored := [name for code, name in enumerate(study.outcome.classes) if code not in scored]:
+        yield Notice(
+            "class_not_validated",
+            f"The scores leave out {names(unscored)}: a class with one {unit} cannot be both "
+            "learnt from and tested on.",
+        )
+    if separated:
+        yield Notice(
+            "fold_separation",
+            f"In {separated} of the {len(folds)} cross-validation folds, though not in the whole "
+            "table, some training rows could be told apart perfectly. Those folds were fitted "
+            "as a file like that would be.",
+        )
+
+
+def _score_test_table(result: Result, table: Table) -> Work[Validation]:
+    yield Progress("Scoring the test file")
+    model, outcome = SavedModel.of(result), result.study.outcome
+    check_columns(model, table, [outcome.column, *filter(None, [outcome.trials])])
+    weights: Vector = np.ones(table.n_rows)
+    if (name := result.study.settings.weights) and (column := table.find(name)):
+        weights = read_counts(table, column, "weights")
+    if outcome.trials:
+        check_trials(table, table[outcome.column], table[outcome.trials])
+    rows: Indices = np.flatnonzero(weights > 0)
+    rows, labels, weights = outcome.cases(table, rows, weights[rows])
+    known = labels >= 0
+    rows, labels, weights = rows[known], labels[known], weights[known]
+    if not len(rows):
+        raise Refusal(
+            f"No row of the test file has {names(outcome.classes, 'or')} in "
+            f"{quoted(outcome.column)}. To score a file without outcomes, use Predict."
+        )
+    notices = []
+    if lost := table.n_rows - len(np.unique(rows)):
+        message = (
+            f"The scores leave out {count(lost, 'row')} of the test file with no weight, or with a "
+            f"{quoted(outcome.column)} that is blank or that the model does not know."
+        )
+        notices.append(Notice("test_rows_dropped", message, (outcome.column,)))
+    predictions = Predictions(model.pipeline.probabilities(table, rows), labels, weights)
+    return Validation(outcome.classes, (predictions,), tuple(notices), on_test_file=True)
+
+
+def _verdict(scores: Scores) -> str:
+    auc = scores.auc or 0.5
+    if auc < 0.55 or (scores.auc_interval and scores.auc_interval[0] <= 0.5):
+        return "shows no clear sign of telling the classes apart"
+    grades = ((0.9, "very well"), (0.8, "well"), (0.7, "moderately well"), (0, "only weakly"))
+    return "tells the classes apart " + next(words for least, words in grades if auc >= least)

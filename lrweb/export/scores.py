@@ -1,0 +1,67 @@
+"""Held-out scores as tables, for the page and the report."""
+
+from collections.abc import Mapping
+
+from lrweb.analysis.validation import Validation
+from lrweb.core.metrics import Scores, mean_of
+from lrweb.export.grid import Grid
+from lrweb.settings.base import BaseSettings
+from lrweb.wording import count, fixed, percent, short
+
+
+def confusion_grid(scores: Scores, classes: tuple[str, ...]) -> Grid:
+    rows = [
+        [name, *map(count, cases)]
+        for name, cases in zip(classes, scores.confusion.tolist(), strict=True)
+    ]
+    return Grid("Truth against prediction", ["Really", *(f"Called {x}" for x in classes)], rows)
+
+
+def class_grid(scores: Scores, classes: tuple[str, ...]) -> Grid:
+    rows = [
+        [name, count(x.cases), fixed(x.auc), percent(x.recall), percent(x.precision), fixed(x.f1)]
+        for name, x in zip(classes, scores.by_class, strict=True)
+    ]
+    note = (
+        "Recall is the share of a class that is found. Precision is the share of its calls that "
+        "are right. F1 blends the two."
+    )
+    return Grid(
+        "Class by class", ["Class", "Rows", "AUC", "Recall", "Precision", "F1"], rows, [note]
+    )
+
+
+def balancing_grid(compared: Mapping[str, Validation], threshold: float) -> Grid:
+    """A row for each method; for two classes, also one for just moving the threshold."""
+    labels = {method: label for label, method in BaseSettings.param.balance.get_range().items()}
+    rows = [
+        _balancing_row(labels[method], validation, threshold)
+        for method, validation in compared.items()
+    ]
+    plain = compared["none"]
+    notes = ["Every method is scored on the same folds, and only training rows are balanced."]
+    if len(plain.classes) == 2 and plain.folds:
+        rate = float(f"{plain.pooled.ranking().prevalence:.2g}")
+        rows.insert(1, _balancing_row(f"None, threshold {short(rate)}", plain, rate))
+        notes.append(
+            f"The threshold is {short(threshold)} unless given. Moving it often finds as many of "
+            "a rare class as balancing does, and keeps probabilities honest (a low log loss)."
+        )
+    header = ["Method", "AUC", "Recall", "Precision", "F1", "Accuracy", "Log loss"]
+    return Grid("Ways to balance the classes", header, rows, notes)
+
+
+def _balancing_row(label: str, validation: Validation, threshold: float) -> list[str]:
+    if not validation.folds:
+        return [label, "could not be fitted"]
+    scores = validation.scores(threshold)
+    scored = [scores.by_class[code] for code in validation.pooled.scored_classes]
+    return [
+        label,
+        fixed(scores.auc),
+        percent(mean_of(each.recall for each in scored)),
+        percent(mean_of(each.precision for each in scored)),
+        fixed(mean_of(each.f1 for each in scored)),
+        percent(scores.accuracy),
+        fixed(scores.log_loss),
+    ]

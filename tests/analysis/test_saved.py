@@ -1,0 +1,188 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from lrweb.analysis.case import explain_case
+from lrweb.analysis.complete import analyse, results_json
+from lrweb.analysis.fit import fit
+from lrweb.analysis.prediction import predict
+from lrweb.analysis.saved.loading import load_linked_model, load_model, looks_like_a_model
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.writing import checksum, model_json, model_link
+from lrweb.core.work import finish
+from lrweb.data.packing import unpack
+from lrweb.data.reading import read_table
+from lrweb.notices import Refusal
+from lrweb.settings.classify import Settings
+
+STORED = Path(__file__).parents[1] / "stored"
+MEMBERS = STORED / "members.csv"
+EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
+
+
+def probabilities(model):
+    return finish(predict(model, finish(model.read(MEMBERS.read_bytes())))).probabilities
+
+
+def stored_document():
+    return json.loads((STORED / "model-v1.json").read_text(encoding="utf-8"))
+
+
+def signed(document):
+    return json.dumps(document | {"checksum": checksum(document)}).encode()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "target=left",
+        "target=left&shape.months=spline3&shape.spend=log&interaction=months:plan&threshold=0.3",
+        "target=left&degree=3&lambda=0.03&l1_ratio=1&balance=smote",
+        "target=left&method=firth&errors=robust",
+        "target=plan",
+        "target=plan&multiclass=ovr",
+        "target=plan&lambda=0.01&nuclear=true",
+        "target=plan&positive=plus&missing=fill",
+    ],
+)
+def test_a_file_and_a_link_give_the_very_probabilities_of_the_fit(link):
+    table = read_table(MEMBERS)
+    result = fit(table, Settings.from_link(link))
+    model = SavedModel.of(result)
+    for loaded in (load_model(model_json(model).encode()), load_linked_model(model_link(model))):
+        assert probabilities(loaded) == pytest.approx(result.pipeline.probabilities(table), 1e-12)
+        assert explain_case(loaded, {}).interval == pytest.approx(explain_case(model, {}).interval)
+        assert model_json(loaded) == model_json(model)
+
+
+def test_a_link_carries_no_row_and_no_unused_column():
+    settings = Settings.from_link("target=left&type.member=category")
+    model = SavedModel.of(fit(read_table(MEMBERS, settings), settings))
+    carried = unpack(Settings.from_link(model_link(model)).model).decode()
+    assert "months" in carried
+    assert "member" not in carried
+    assert "M-0" not in carried
+
+
+def test_the_stored_model_and_its_link_still_give_their_probabilities():
+    from_file = load_model((STORED / "model-v1.json").read_bytes())
+    for model in (from_file, load_linked_model(EXPECTED["model_link"])):
+        assert probabilities(model)[:8, 1] == pytest.approx(EXPECTED["probabilities"], abs=1e-8)
+
+
+@pytest.mark.parametrize("link", EXPECTED["links"])
+def test_a_stored_link_still_gives_its_results(link):
+    settings = Settings.from_link(link)
+    content = unpack(settings.table) if settings.table else MEMBERS
+    analysis = finish(analyse(read_table(content, settings), settings))
+    results = json.loads(results_json(analysis.result, analysis.validation))
+    expected = EXPECTED["links"][link]
+    assert results["coefficients"] == pytest.approx(expected["coefficients"], abs=1e-6)
+    assert results["cross_validation"]["log_loss"] == pytest.approx(expected["log_loss"], abs=1e-6)
+
+
+def test_a_model_survives_another_editor():
+    text = json.dumps(stored_document(), indent="\t", sort_keys=True).replace(".0,", ",")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert load_model(text.replace("\n", "\r\n").encode(encoding)).threshold == 0.3
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged: it is cut short"),
+        (lambda text: text.replace('"threshold": 0.3', '"threshold": 0.8'), "has been changed"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "from a newer lrweb"),
+        (lambda text: "", "not an lrweb model"),
+        (lambda text: '{"target": "left"}', "not an lrweb model"),
+        (lambda text: "[" * 100_000, "not an lrweb model"),
+        (lambda text: MEMBERS.read_text(encoding="utf-8"), "not an lrweb model"),
+        (lambda text: text + " " * 20_000_000, "over 20 MB"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused_with_the_cause(spoil, message):
+    with pytest.raises(Refusal, match=message):
+        load_model(spoil((STORED / "model-v1.json").read_text(encoding="utf-8")).encode())
+
+
+def test_a_model_link_cut_short_is_refused():
+    with pytest.raises(Refusal, match="cut short"):
+        load_linked_model(EXPECTED["model_link"][:-40])
+
+
+def test_a_model_is_told_from_a_table_even_when_damaged():
+    assert looks_like_a_model((STORED / "model-v1.json").read_bytes()[:100])
+    assert not looks_like_a_model(b"name,y\nlrweb-model,1\n")
+
+
+def test_a_model_that_would_expand_without_limit_is_refused():
+    document = stored_document()
+    number = next(each for each in document["inputs"] if each["kind"] == "number")
+    inputs = [number | {"name": f"x{at}", "shape": "linear"} for at in range(1500)]
+    with pytest.raises(Refusal, match="limit of 2,000 coefficients"):
+        load_model(signed(document | {"inputs": inputs, "interactions": [], "degree": 8}))
+
+
+def places(value):
+    """Each (container, key) in a JSON document."""
+    for key in value if isinstance(value, dict) else range(min(len(value), 3)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    2.5,
+    1e308,
+    -1e308,
+    float("nan"),
+    "",
+    "\ud800",
+    "log",
+    [],
+    {},
+    [[]],
+]
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_one_odd_value_gives_a_working_model_or_a_refusal():
+    document = stored_document()
+    outcomes = []
+    for container, key in list(places(document)):
+        original = container[key]
+        for container[key] in ODD_VALUES:
+            try:
+                model = load_model(signed(document))
+                case = explain_case(model, {"months": "7", "spend": "0", "plan": "plus"})
+            except Refusal as refusal:
+                outcomes.append(False)
+                str(refusal).encode()
+            else:
+                outcomes.append(True)
+                assert 0 <= case.probability <= 1
+                assert case.words and model_json(model).encode()
+        container[key] = original
+    assert 0 < sum(outcomes) < len(outcomes) / 2
+
+
+def test_mangled_bytes_never_give_other_probabilities():
+    content = (STORED / "model-v1.json").read_bytes()
+    expected, random = probabilities(load_model(content)), np.random.RandomState(0)
+    refused = 0
+    for _ in range(500):
+        mangled = bytearray(content)
+        mangled[random.randint(len(content))] = random.choice([*b"0123456789 -e", 0, 200, 255])
+        try:
+            model = load_model(bytes(mangled))
+        except Refusal:
+            refused += 1
+        else:
+            np.testing.assert_array_equal(probabilities(model), expected)
+    assert refused > 300
