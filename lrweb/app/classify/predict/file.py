@@ -1,0 +1,156 @@
+"""Scores a second file or, without one, the rows that were fitted."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import panel as pn
+from lrweb.app.classify.state import State
+
+from lrweb.analysis.prediction import Prediction, predict
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.app.kit.elements import button, buttons, callout, file_button, hint, scrolling
+from lrweb.app.kit.panes import Html
+from lrweb.app.page import ChosenFile
+from lrweb.core.metrics import called_classes
+from lrweb.core.work import Work
+from lrweb.export.grid import Grid
+from lrweb.markup import Content, tag
+from lrweb.notices import Refusal
+from lrweb.wording import count, fixed, listing, quoted
+
+_SCORE, _DOWNLOAD, _FORGET = "classify.predict", "classify.predictions", "classify.forget-file"
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_REMARKS = 5, 4, 5
+
+
+class FileScorer(pn.viewable.Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._file: ChosenFile | None = None
+        self._prediction: Prediction | None = None
+        self._problem = ""
+        self._pane = Html()
+        state.page.on_file("predict", self._choose)
+        state.page.on_action(_FORGET, lambda _: self._choose(None))
+        state.page.on_action(_DOWNLOAD, self._download)
+        state.param.watch(lambda _: self._choose(None), "file")
+        state.param.watch(self._follow_model, "model")
+        self._draw()
+
+    def __panel__(self) -> Html:
+        return self._pane
+
+    def _choose(self, file: ChosenFile | None) -> None:
+        self._file = file
+        self._score()
+
+    def _follow_model(self, event: Any) -> None:
+        old, new = event.old, event.new
+        if self._prediction and old and new and old.pipeline is new.pipeline:
+            self._prediction = replace(self._prediction, threshold=new.threshold)
+            self._draw()
+        else:
+            self._score()
+
+    def _score(self) -> None:
+        state = self._state
+        for job in (_SCORE, _DOWNLOAD):
+            state.runner.cancel(job)
+        self._prediction, self._problem = None, ""
+        if self._file and state.model:
+            state.runner.start(_SCORE, _scoring(state.model, self._file), self._done, self._stopped)
+        self._draw()
+
+    def _done(self, prediction: Prediction) -> None:
+        self._prediction = prediction
+        self._draw()
+
+    def _stopped(self, refusal: Refusal | None) -> None:
+        self._problem = str(refusal or "Cancelled. Choose the file again to score it.")
+        self._draw()
+
+    def _download(self, _: object) -> None:
+        if self._state.model and (self._prediction if self._file else self._state.result):
+            self._state.runner.start(_DOWNLOAD, self._downloading())
+
+    def _downloading(self) -> Work[None]:
+        from lrweb.export.predictions import predictions_csv
+
+        state = self._state
+        prediction = self._prediction or (yield from predict(state.model, state.result.study.table))
+        content = yield from predictions_csv(prediction)
+        name = PurePath((self._file or state.file).name).stem
+        state.page.download(f"{name}-predictions.csv", content, "text/csv")
+
+    def _draw(self) -> None:
+        own_rows = self._file is None and self._state.settings.model is None
+        choices = buttons(
+            file_button(
+                "Choose a file to predict",
+                "File to predict",
+                "predict",
+                "" if self._file else "primary",
+            ),
+            button(
+                "Download predictions",
+                _DOWNLOAD,
+                kind="primary" if self._prediction else "",
+                disabled=not (own_rows or self._prediction),
+            ),
+            button(f"Remove {self._file.name}", _FORGET, kind="quiet") if self._file else None,
+        )
+        self._pane.write(
+            tag("div", choices, self._status(own_rows), class_="flow", data_file="predict")
+        )
+
+    def _status(self, own_rows: bool) -> Content:
+        if self._problem:
+            return callout(tag("p", self._problem), tone="problem")
+        if self._prediction:
+            return _preview(self._prediction, self._state.model)
+        if self._file:
+            return hint("Predicting…")
+        own = " Until you choose one, the download is for the file above." * own_rows
+        return hint(f"Columns are matched by name, in any order. Every row gets an answer.{own}")
+
+
+def _scoring(model: SavedModel, file: ChosenFile) -> Work[Prediction]:
+    return (yield from predict(model, (yield from model.read(file.content))))
+
+
+def _preview(prediction: Prediction, model: SavedModel) -> Content:
+    table, classes = prediction.table, prediction.classes
+    called = np.bincount(prediction.called, minlength=len(classes))
+    tally = listing(f"{count(called[at])} as {quoted(classes[at])}" for at in np.argsort(-called))
+    remarks = sorted(prediction.remarks, key=lambda remark: -remark.rows.sum())
+    guesses = [f"{count(each.rows.sum(), 'row')}: {each.text}" for each in remarks[:_MOST_REMARKS]]
+    used = {table[each.name].name for each in model.pipeline.features.inputs}
+    guesses += [each.message for each in table.notices if used.issuperset(each.columns)]
+    said = tag("p", "The download has a note on each row that needed a guess.")
+    return [
+        tag("p", f"{count(table.n_rows, 'row')} predicted: {tally}."),
+        scrolling("The first predictions", _first_rows(prediction).html(caption=False)),
+        tag("div", said, tag("ul", (tag("li", each) for each in guesses)), class_="hint")
+        if guesses
+        else None,
+    ]
+
+
+def _first_rows(prediction: Prediction) -> Grid:
+    table, classes = prediction.table, prediction.classes
+    names = table.names[:_PREVIEW_COLUMNS]
+    first = prediction.probabilities[:_PREVIEW_ROWS]
+    called = called_classes(first, prediction.threshold)
+    shown = first[:, 1] if len(classes) == 2 else first.max(axis=1)
+    rows = [
+        [*cells[: len(names)], classes[code], fixed(probability)]
+        for cells, code, probability in zip(
+            table.cells(slice(len(first))), called, shown, strict=True
+        )
+    ]
+    heading = f"Probability of {quoted(classes[1])}" if len(classes) == 2 else "Its probability"
+    return Grid(
+        "The first predictions", [*names, "Predicted", heading], rows, labels=len(names) + 1
+    )

@@ -1,0 +1,79 @@
+"""From probabilities to calls: the threshold, the mistakes that it makes, and what they cost."""
+
+import panel as pn
+from lrweb.app.classify.state import State
+
+from lrweb.analysis.costs import cost_advice
+from lrweb.app.kit.confusion import confusion_rates, confusion_table
+from lrweb.app.kit.controls import Entry, control
+from lrweb.app.kit.elements import button, buttons, hint
+from lrweb.app.kit.folds import Fold
+from lrweb.app.kit.grids import Grids
+from lrweb.app.kit.panes import Html, box
+from lrweb.core.ranking import Confusion
+from lrweb.export.scores import class_grid, confusion_grid
+from lrweb.markup import Content, tag
+from lrweb.wording import short
+
+_USE = "classify.cheapest"
+
+
+class Decisions(pn.viewable.Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._slider = control(state.settings, "threshold")
+        self._calls, self._cost = Html(), Html()
+        self._grids = Grids(state.page, "classify.classes")
+        self._costs = Fold(
+            state.page, "classify.costs", "Set the threshold by cost", self._costs_form
+        )
+        self._layout = box(self._slider, self._calls, self._grids, self._costs)
+        state.page.on_action(_USE, self._use_advice)
+        state.param.watch(self._draw, "validation")
+        state.settings.param.watch(self._draw, ["threshold", "cost_fp", "cost_fn"])
+        self._costs.param.watch(self._draw, "opened")
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def _costs_form(self) -> pn.Column:
+        entries = (Entry(self._state.settings, name) for name in ("cost_fp", "cost_fn"))
+        return box(box(*entries, classes="fields"), self._cost)
+
+    def _draw(self, *_: object) -> None:
+        validation, settings = self._state.validation, self._state.settings
+        if validation is None or not validation.folds:
+            return
+        classes, binary = validation.classes, len(validation.classes) == 2
+        self._slider.reveal(binary)
+        self._costs.layout.visible = binary
+        if not binary:
+            scores = validation.scores(settings.threshold)
+            self._calls.write()
+            self._grids.write([class_grid(scores, classes), confusion_grid(scores, classes)])
+            return
+        confusion = validation.ranking.confusion(settings.threshold)
+        self._grids.write([])
+        calls = confusion_table(confusion, classes), confusion_rates(confusion)
+        advice = hint("A lower threshold finds more, and raises more false alarms.")
+        self._calls.write(tag("div", calls, advice, class_="flow"))
+        if self._costs.opened:
+            self._cost.write(self._advice(confusion))
+
+    def _advice(self, confusion: Confusion) -> Content:
+        settings = self._state.settings
+        threshold, reason = cost_advice(self._state.validation, settings)
+        cost = confusion.cost(settings.cost_fp, settings.cost_fn)
+        label = f"Use threshold {short(threshold, 6)}"
+        return tag(
+            "div",
+            tag("p", "The mistakes above cost ", tag("strong", short(cost, 4)), ". ", reason),
+            buttons(button(label, _USE, kind="primary", disabled=threshold == settings.threshold)),
+            class_="flow",
+        )
+
+    def _use_advice(self, _: object) -> None:
+        state = self._state
+        if state.validation is not None:
+            state.settings.threshold = cost_advice(state.validation, state.settings)[0]

@@ -1,0 +1,161 @@
+"""Folded questions that take many fits to answer, and so are worked out only while open."""
+
+from typing import Any, ClassVar, Generic, TypeVar
+
+import panel as pn
+from lrweb.app.classify.state import State
+from lrweb.plots.path import PathCurves, PathPlot
+
+from lrweb.analysis.experiments import (
+    LearningCurve,
+    PenaltyPath,
+    compare_balancing,
+    learning_curve,
+    penalty_path,
+)
+from lrweb.analysis.result import Result
+from lrweb.analysis.validation import Validation
+from lrweb.app.kit.controls import control
+from lrweb.app.kit.elements import button, buttons, callout, hint
+from lrweb.app.kit.folds import Fold
+from lrweb.app.kit.grids import Grids
+from lrweb.app.kit.panes import Html, box, plot_pane
+from lrweb.core.work import Work
+from lrweb.export.scores import balancing_grid
+from lrweb.markup import tag
+from lrweb.notices import Refusal
+from lrweb.plots.learning_curve import LearningCurvePlot
+from lrweb.wording import short
+
+T = TypeVar("T")
+
+
+class ExperimentFold(pn.viewable.Viewer, Generic[T]):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._answer: T | None = None
+        self._status, self._content = Html(), box()
+        body = box(self._status, self._content)
+        self._fold = Fold(state.page, self.key, self.title, lambda: body, summary=self.about)
+        self._fold.param.watch(self._start, "opened")
+        state.param.watch(self._forget, "result")
+        state.page.on_action(self.key, self._start)
+
+    def __panel__(self) -> pn.Column:
+        return self._fold.layout
+
+    def work(self, result: Result) -> Work[T]:
+        raise NotImplementedError
+
+    def build(self) -> list[Any]:
+        """Called once, before the first `present`."""
+        raise NotImplementedError
+
+    def present(self, answer: T) -> None:
+        raise NotImplementedError
+
+    def _forget(self, *_: object) -> None:
+        self._answer = None
+        self._start()
+
+    def _start(self, *_: object) -> None:
+        state = self._state
+        state.runner.cancel(self.key)
+        if self._answer is not None or not self._fold.opened:
+            return
+        self._content.visible = False
+        self._status.write(hint("Working it out…"))
+        if state.result is not None:
+            state.runner.start(self.key, self.work(state.result), self._done, self._stopped)
+
+    def _done(self, answer: T) -> None:
+        self._answer = answer
+        if not self._content.objects:
+            self._content.objects = self.build()
+        self._content.visible = True
+        self._status.write()
+        self.present(answer)
+
+    def _stopped(self, refusal: Refusal | None) -> None:
+        again = None if refusal else button("Start again", self.key, kind="small")
+        self._status.write(callout(tag("p", str(refusal or "Cancelled.")), again))
+
+
+class LearningFold(ExperimentFold[LearningCurve]):
+    key, title, about = "classify.learning", "Would more rows help?", "The learning curve"
+
+    def work(self, result: Result) -> Work[LearningCurve]:
+        return learning_curve(result)
+
+    def build(self) -> list[Any]:
+        self._plot, self._summary = LearningCurvePlot(), Html()
+        return [plot_pane(self._plot.figure), self._summary]
+
+    def present(self, answer: LearningCurve) -> None:
+        self._plot.update(answer.sizes, answer.training, answer.held_out)
+        self._summary.write(hint(self._plot.summary))
+
+
+class BalancingFold(ExperimentFold[dict[str, Validation]]):
+    key, title = "classify.balancing", "Would balancing the classes help?"
+    about = "Every method, side by side"
+
+    def work(self, result: Result) -> Work[dict[str, Validation]]:
+        return compare_balancing(result)
+
+    def build(self) -> list[Any]:
+        self._grids = Grids(self._state.page, self.key)
+        self._state.settings.param.watch(self._rescore, "threshold")
+        return [self._grids, box(control(self._state.settings, "balance"), classes="fields")]
+
+    def present(self, answer: dict[str, Validation]) -> None:
+        self._grids.write([balancing_grid(answer, self._state.settings.threshold)])
+
+    def _rescore(self, _: object) -> None:
+        if self._answer is not None:
+            self.present(self._answer)
+
+
+class PathFold(ExperimentFold[PenaltyPath]):
+    key, title = "classify.path", "Would a penalty help?"
+    about = "Ridge, lasso and elastic-net paths"
+
+    def work(self, result: Result) -> Work[PenaltyPath]:
+        return penalty_path(result)
+
+    def build(self) -> list[Any]:
+        self._plot, self._summary = PathPlot("Coefficient per standard deviation"), Html()
+        share = box(control(self._state.settings, "l1_ratio"), classes="fields")
+        return [plot_pane(self._plot.figure), self._summary, share]
+
+    def present(self, answer: PenaltyPath) -> None:
+        scores, chosen = answer.scores, self._state.result.pipeline.strength
+        self._plot.update(
+            PathCurves(
+                scores.strengths,
+                answer.coefficients,
+                answer.names,
+                chosen,
+                scores.mean,
+                scores.error,
+            )
+        )
+        picks = (
+            button(f"{label} (λ = {short(scores.pick(rule))})", "classify.remedy", f"lambda={rule}")
+            for rule, label in (("cv", "Use the best"), ("cv1se", "Use the simplest as good"))
+        )
+        none = button("No penalty", "classify.remedy", "lambda=0", "quiet")
+        apart = "This curve only picks λ: the scores above come from rows that had no say in it."
+        self._summary.write(
+            tag(
+                "div",
+                hint(f"{self._plot.summary} {apart}"),
+                buttons(picks, none if self._state.settings.lambda_ else None),
+                class_="flow",
+            )
+        )

@@ -1,0 +1,100 @@
+"""Validates each new result, and shows the scores."""
+
+from typing import Any
+
+import panel as pn
+from lrweb.app.classify.state import State
+
+from lrweb.analysis.validation import Validation
+from lrweb.app.classify.validation.curves import Curves
+from lrweb.app.classify.validation.decisions import Decisions
+from lrweb.app.classify.validation.experiments import BalancingFold, LearningFold, PathFold
+from lrweb.app.classify.validation.method import Method
+from lrweb.app.kit.elements import button, callout, figures, hint
+from lrweb.app.kit.panes import Html, box
+from lrweb.markup import Content, tag
+from lrweb.notices import Refusal
+from lrweb.wording import fixed, percent
+
+_JOB = "classify.validate"
+
+
+class ValidationPanel(pn.viewable.Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._method = Method(state, self._start)
+        self._scores = Html()
+        self._details = box(Decisions(state), Curves(state), classes="pair")
+        folds = box(
+            PathFold(state), LearningFold(state), BalancingFold(state), self._method, classes=""
+        )
+        self._layout = box(self._scores, self._details, folds, classes="stack validation")
+        state.page.on_action(_JOB, lambda _: self._start())
+        state.param.watch(self._start, "result")
+        state.param.watch(self._draw, "validation")
+        state.settings.param.watch(self._draw, "threshold")
+        self._details.visible = False
+        self._start()
+
+    def __panel__(self) -> pn.Column:
+        return self._layout
+
+    def _start(self, *_: object) -> None:
+        state = self._state
+        state.runner.cancel(_JOB)
+        state.validation = None
+        # Dimmed, not removed, so that the page does not jump while new scores are on their way.
+        self._mark_waiting(state.result is not None)
+        if state.result is not None:
+            if not self._details.visible:
+                self._scores.write(hint("Trying the model on rows that it has not seen…"))
+            state.runner.start(_JOB, self._method.validating(), self._done, self._stopped)
+
+    def _done(self, validation: Validation) -> None:
+        self._state.validation = validation
+
+    def _stopped(self, refusal: Refusal | None) -> None:
+        self._mark_waiting(False)
+        self._details.visible = False
+        reason = str(refusal or "The check was cancelled, so there are no scores for this model.")
+        self._scores.write(callout(tag("p", reason), button("Check it now", _JOB, kind="small")))
+
+    def _draw(self, *_: Any) -> None:
+        validation = self._state.validation
+        if validation is None:
+            return
+        self._mark_waiting(False)
+        self._details.visible = bool(validation.folds)
+        if validation.folds:
+            self._scores.write(_summary(validation, self._state.settings.threshold))
+        else:
+            self._scores.write(hint(validation.notices[-1].message))
+
+    def _mark_waiting(self, waiting: bool) -> None:
+        self._scores.css_classes = ["waiting"] * waiting
+        self._details.css_classes = ["pair", *["waiting"] * waiting]
+
+
+def _summary(validation: Validation, threshold: float) -> Content:
+    scores = validation.scores(threshold)
+    interval = scores.auc_interval and "95% interval {} to {}".format(
+        *map(fixed, scores.auc_interval)
+    )
+    explained = {
+        "AUC": (fixed(scores.auc), interval or "0.5 is chance, 1 is perfect"),
+        "Accuracy": (
+            percent(scores.accuracy, 1),
+            f"{percent(scores.baseline_accuracy, 1)} by always guessing",
+        ),
+        "Log loss": (fixed(scores.log_loss), "lower is better"),
+        "Brier score": (fixed(scores.brier), "lower is better"),
+    }
+    shown = figures(
+        (name, [value, tag("small", note)]) for name, (value, note) in explained.items()
+    )
+    meaning = (
+        "AUC is how often a row of a class gets a higher probability than a row outside it. "
+        "Log loss and the Brier score measure how far the probabilities miss."
+    )
+    return tag("div", shown, hint(f"From {validation.method}. {meaning}"), class_="flow")
