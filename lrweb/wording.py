@@ -86,3 +86,8 @@ def listing(items: Iterable[str], conjunction: str = "and", limit: int = 6) -> s
 def names(items: Iterable[str], conjunction: str = "and", limit: int = 6) -> str:
     """Quoted names as a phrase: "Age", "Sex" and "Fare"."""
     return listing(map(quoted, items), conjunction, limit)
+
+
+def shortened(text: str, length: int) -> str:
+    """Text cut to at most `length` characters, for where there is no room to wrap."""
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -41,7 +41,7 @@ function nameSliders() {
 function keepPlaceInPanes() {
   viewOf("panel.models.markup.HTML").set_html = function (html) {
     if (html === null || !this.container) return;
-    const restorers = [rememberFolds, rememberScrolling, rememberFocus].map((remember) => remember(this.container));
+    const restorers = [rememberFolds, rememberScrolling].map((remember) => remember(this.container));
     this.container.innerHTML = html;
     for (const restore of restorers) restore();
   };
@@ -57,20 +57,4 @@ function rememberScrolling(pane) {
   const boxes = () => [...pane.querySelectorAll(".scrolling")];
   const offsets = new Map(boxes().map((box) => [box.ariaLabel, [box.scrollLeft, box.scrollTop]]));
   return () => boxes().forEach((box) => offsets.has(box.ariaLabel) && box.scrollTo(...offsets.get(box.ariaLabel)));
-}
-
-function rememberFocus(pane) {
-  const before = pane.getRootNode().activeElement;
-  if (!pane.contains(before)) return () => {};
-  const identity = (element) => JSON.stringify([element.dataset, element.ariaLabel, element.href]);
-  const { value, defaultValue, selectionStart, selectionEnd } = before;
-  return () => {
-    const after = [...pane.querySelectorAll(before.localName)].find((each) => identity(each) === identity(before));
-    after?.focus({ preventScroll: true });
-    // Text that is still being typed has not reached Python.
-    if (after?.type === "text" && after.defaultValue === defaultValue) {
-      after.value = value;
-      after.setSelectionRange(selectionStart, selectionEnd);
-    }
-  };
 }

@@ -14,12 +14,21 @@ class Html(pn.pane.HTML):
         super().__init__(
             css_classes=classes.split(), margin=0, sizing_mode="stretch_width", disable_math=True
         )
+        self._revision = 0
         self.write(*content)
 
     def write(self, *content: Content) -> None:
         """Replace what is shown. An empty pane takes no room."""
         text = str(join(*content))
-        self.param.update(object=text, visible=bool(text))
+        mark = f"<!--{self._revision}-->" if self._revision else ""
+        self.param.update(object=text + mark, visible=bool(text))
+
+    def revise(self) -> None:
+        """Have the next `write` reach the page even if its text is the same.
+
+        That puts back a control whose change was refused.
+        """
+        self._revision += 1
 
 
 def box(*children: Any, classes: str = "stack") -> pn.Column:

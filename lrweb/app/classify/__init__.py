@@ -1,0 +1,1 @@
+"""The Classify view: one state object, and a section for each step from file to prediction."""

@@ -1,0 +1,79 @@
+"""A fold of the results whose content is worked out only while it is open."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import panel as pn
+
+from lrweb.analysis.result import Result
+from lrweb.app.classify.state import State
+from lrweb.app.kit.elements import button, callout, hint
+from lrweb.app.kit.folds import Fold
+from lrweb.app.kit.grids import Grids
+from lrweb.app.kit.panes import box
+from lrweb.core.work import Work
+from lrweb.export.grid import Grid
+from lrweb.markup import Content, tag
+from lrweb.notices import Refusal
+
+Shown = tuple[Content, Sequence[Grid]]
+"""Words, and the tables beneath them."""
+
+
+class Detail(pn.viewable.Viewer):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self._job = f"classify.{self.key}"
+        self._drawn: Result | None = None
+        self.grids = Grids(state.page, self.key)
+        self.extras = box()
+        self._content = box(self.grids, self.extras)
+        self.fold = Fold(
+            state.page, self.key, self.title, lambda: self._content, summary=self.summary
+        )
+        state.page.on_action(self._job, lambda _: self.redraw())
+        state.param.watch(self._follow, ["result", "refined"])
+        self.fold.param.watch(self._follow, "opened")
+
+    def __panel__(self) -> pn.Column:
+        return self.fold.layout
+
+    def working(self, result: Result) -> Work[Shown]:
+        """Work out what to show. Plots go into `extras`, which shows along with the tables."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self._follow()
+
+    def _follow(self, *_: object) -> None:
+        result = self.state.latest
+        if result is not None and result is self._drawn:
+            return
+        self.state.runner.cancel(self._job)
+        self._drawn = None
+        if result is not None and self.fold.opened:
+            self._wait()
+            self._drawn = result
+            self.state.runner.start(self._job, self.working(result), self._show, self._stopped)
+
+    def _wait(self) -> None:
+        if not self.grids.pane.object:
+            self.grids.write((), hint("Working it out…"))
+        else:
+            self._content.css_classes = ["stack", "waiting"]
+
+    def _show(self, shown: Shown) -> None:
+        words, grids = shown
+        self._content.css_classes = ["stack"]
+        self.grids.write(grids, words)
+        self.extras.visible = bool(grids) and len(self.extras) > 0
+
+    def _stopped(self, refusal: Refusal | None) -> None:
+        again = button("Work it out", self._job, kind="small")
+        self._show((callout(tag("p", str(refusal or "Cancelled.")), again), ()))

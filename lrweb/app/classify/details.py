@@ -1,0 +1,167 @@
+"""The folded parts of the results."""
+
+from functools import cached_property
+
+import panel as pn
+
+from lrweb.analysis.comparison import compare
+from lrweb.analysis.diagnostics import hosmer_lemeshow, row_diagnostics, variance_inflation
+from lrweb.analysis.likelihood import effect_tests, linearity_checks
+from lrweb.analysis.margins import marginal_effects, probability_curve
+from lrweb.analysis.paper import paper_tables
+from lrweb.analysis.result import Result
+from lrweb.analysis.sentences import importance
+from lrweb.app.classify.detail import Detail, Shown
+from lrweb.app.classify.results import REMEDY
+from lrweb.app.classify.state import State
+from lrweb.app.kit.elements import button, buttons, field, hint, notice_list, select
+from lrweb.app.kit.figures import Figure
+from lrweb.app.kit.panes import Html, box
+from lrweb.app.page import Action
+from lrweb.core.work import Progress, Work
+from lrweb.export import checks
+from lrweb.export.tables import marginal_grid, paper_grids
+from lrweb.markup import tag
+from lrweb.notices import Notice, Refusal
+from lrweb.plots.effect_curve import EffectCurvePlot
+from lrweb.plots.influence import InfluencePlot
+from lrweb.wording import names
+
+_NO_TESTS = (
+    "The usual tests do not hold after a penalty, balancing or selection, or for one class "
+    "against the rest at a time."
+)
+_INFLUENTIAL_ROWS = 20
+_CHECKING = Progress("Checking the fit")
+
+
+def details_of(state: State) -> pn.Column:
+    kinds = (PaperTable, Probabilities, Tests, Assumptions, UnusualRows, Compare)
+    return box(*(kind(state) for kind in kinds), classes="folds")
+
+
+class PaperTable(Detail):
+    key, title = "paper", "Table for a paper"
+    summary = "Counts, and crude beside adjusted odds ratios"
+
+    def working(self, result: Result) -> Work[Shown]:
+        if result.pending:
+            return hint("This table follows the profile-likelihood intervals."), ()
+        return None, paper_grids(result, (yield from paper_tables(result)))
+
+
+class Probabilities(Detail):
+    key, title = "probabilities", "Effects as probabilities"
+    summary = "Average changes, and a curve for each column"
+    _PICK = "probabilities.column"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._column = ""
+        self._menu = Html()
+        state.page.on_action(self._PICK, self._pick)
+
+    @cached_property
+    def _figure(self) -> Figure[EffectCurvePlot]:
+        figure = Figure("", EffectCurvePlot())
+        self.extras.extend([self._menu, figure])
+        return figure
+
+    def working(self, result: Result) -> Work[Shown]:
+        effects = yield from marginal_effects(result)
+        self._draw_curve(result)
+        return None, [marginal_grid(effects)]
+
+    def _pick(self, action: Action) -> None:
+        self._column = action.value
+        if result := self.state.latest:
+            self._draw_curve(result)
+
+    def _draw_curve(self, result: Result) -> None:
+        columns = {name: name for name in result.pipeline.features.by_name}
+        if self._column not in columns:
+            self._column = next(iter(importance(result)))
+        menu = field("Predicted probability along", select(columns, self._column, self._PICK))
+        self._menu.write(tag("div", menu, class_="fields"))
+        self._figure.plot.update(probability_curve(result, self._column))
+        self._figure.describe()
+
+
+class Tests(Detail):
+    key, title = "tests", "Tests and measures of fit"
+    summary = "Likelihood ratios, deviance, AIC, R²"
+
+    def working(self, result: Result) -> Work[Shown]:
+        tests = yield from effect_tests(result)
+        if tests is None:
+            return hint(_NO_TESTS), [checks.fit_grid(result)]
+        return None, [checks.tests_grid(tests), checks.fit_grid(result)]
+
+
+class Assumptions(Detail):
+    key, title = "assumptions", "Assumptions"
+    summary = "Straight lines, overlapping columns, Hosmer–Lemeshow"
+
+    def working(self, result: Result) -> Work[Shown]:
+        lines = yield from linearity_checks(result)
+        grids = [checks.linearity_grid(lines)] if lines else []
+        if inflations := variance_inflation(result):
+            grids.append(checks.inflation_grid(inflations))
+        yield _CHECKING
+        if test := hosmer_lemeshow(result):
+            grids.append(checks.hosmer_lemeshow_grid(test))
+        if bent := [check for check in lines if check.test.p_value < 0.05]:
+            message = f"The log-odds seem to bend along {names(check.column for check in bent)}."
+            notice = Notice("not_linear", message, remedies=tuple(x.remedy for x in bent[:6]))
+            return notice_list([notice], REMEDY), grids
+        return hint(_NO_TESTS) if result.n_parameters is None else None, grids
+
+
+class UnusualRows(Detail):
+    key, title = "rows", "Unusual rows"
+    summary = "Residuals, leverage, Cook's distance"
+
+    @cached_property
+    def _figure(self) -> Figure[InfluencePlot]:
+        figure = Figure("Residual against leverage", InfluencePlot())
+        self.extras.append(figure)
+        return figure
+
+    def working(self, result: Result) -> Work[Shown]:
+        yield _CHECKING
+        rows = row_diagnostics(result)
+        if rows is None:
+            return hint("These measures need two classes and a fit with standard errors."), ()
+        self._figure.plot.update(rows)
+        self._figure.describe()
+        return None, [checks.influence_grid(rows, _INFLUENTIAL_ROWS)]
+
+
+class Compare(Detail):
+    key, title = "compare", "Compare with another model"
+    summary = "Pin this one, then change it"
+    _PIN = "compare.pin"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._pinned: Result | None = None
+        state.page.on_action(self._PIN, lambda _: self._pin(state.result))
+        state.param.watch(lambda _: self._pin(None), "file")
+
+    def working(self, result: Result) -> Work[Shown]:
+        pinned = self._pinned
+        if pinned is None:
+            why = hint("The next model is then set beside it, on the same rows.")
+            return buttons(button("Pin this model", self._PIN), why), ()
+        if pinned.trained is result.trained:
+            return tag("p", "Pinned. Now change the columns or options above."), ()
+        again = buttons(button("Pin the current model instead", self._PIN, kind="small"))
+        try:
+            comparison = yield from compare(pinned, result)
+        except Refusal as refusal:
+            return [tag("p", str(refusal)), again], ()
+        return [tag("p", comparison.verdict), again], [checks.comparison_grid(comparison)]
+
+    def _pin(self, result: Result | None) -> None:
+        self._pinned = result
+        self.redraw()

@@ -1,0 +1,108 @@
+"""The Model section: the outcome, the columns that predict it, and the rarer choices."""
+
+import panel as pn
+from markupsafe import Markup
+
+from lrweb.analysis.study import Study
+from lrweb.app.classify.columns import ColumnsTable
+from lrweb.app.classify.interactions import Interactions
+from lrweb.app.classify.options import Options
+from lrweb.app.classify.state import Cancelled, State, is_question
+from lrweb.app.classify.welcome import AFRESH
+from lrweb.app.kit.elements import button, buttons, callout, field, select
+from lrweb.app.kit.folds import Fold
+from lrweb.app.kit.panes import Html, box
+from lrweb.app.page import Action
+from lrweb.markup import Content, tag
+from lrweb.wording import count, listing
+
+_TARGET, _POSITIVE, _BASELINE = "model.target", "model.positive", "model.baseline"
+_FIT = "model.fit"
+_MOST_CANDIDATES = 12
+
+
+class ModelSection(pn.viewable.Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, page = state, state.page
+        self._outcome = Html()
+        self._columns = Fold(page, "columns", "Columns", self._columns_body)
+        self._options = Fold(page, "options", "More options", lambda: Options(state))
+        self.layout = box(self._outcome, box(self._columns, self._options, classes="folds"))
+        page.on_action(_TARGET, self._set_target)
+        page.on_action(_POSITIVE, lambda a: self._set(positive=a.value or None, baseline=None))
+        page.on_action(_BASELINE, lambda a: self._set(baseline=a.value))
+        page.on_action(_FIT, lambda _: state.fit())
+        state.param.watch(self._draw, ["study", "problem"])
+        self._draw()
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    def _columns_body(self) -> pn.Column:
+        return box(ColumnsTable(self._state), Interactions(self._state))
+
+    def _set(self, **changes: object) -> None:
+        self._outcome.revise()
+        self._state.settings.param.update(**changes)
+
+    def _set_target(self, action: Action) -> None:
+        self._set(target=action.value or None, positive=None, baseline=None, class_weight={})
+
+    def _draw(self, *_: object) -> None:
+        state = self._state
+        if not state.planned:
+            return
+        study = state.study
+        choices = tag("div", self._target(), study and self._classes(study), class_="fields")
+        self._outcome.write(tag("div", self._problem(), choices, class_="flow"))
+        self._columns.summary = _columns_used(study) if study else ""
+        self._options.summary = Options.describe(state.settings)
+
+    def _target(self) -> Markup:
+        state = self._state
+        named = state.table.find(state.settings.target or "")
+        chosen = state.study.outcome.column if state.study else named.name if named else ""
+        options = {name: name for name in state.table.names}
+        menu = select(options if chosen else {"": "Choose a column", **options}, chosen, _TARGET)
+        guessed = chosen and state.settings.target is None
+        return field(
+            "Outcome", menu, "The column to predict." + " This is a guess." * bool(guessed)
+        )
+
+    def _classes(self, study: Study) -> Content:
+        outcome = study.outcome
+        if outcome.trials:
+            return None
+        levels = {level: level for level in study.table[outcome.column].categories.levels}
+        if len(outcome.classes) == 2 and not outcome.against_rest:
+            pair = {level: level for level in levels if level in outcome.classes}
+            menu = select(pair, outcome.classes[1], _POSITIVE)
+            return field("Positive class", menu, "The value whose chance is modelled.")
+        options = {"": "Every class"} | {level: f"{level} against the rest" for level in levels}
+        menu = select(options, outcome.positive or "", _POSITIVE)
+        fields = [field("Positive class", menu, "The values whose chances are modelled.")]
+        if outcome.positive is None and study.settings.multiclass == "softmax":
+            menu = select(levels, outcome.classes[0], _BASELINE)
+            fields.append(field("Baseline class", menu, "The others are compared with it."))
+        return fields
+
+    def _problem(self) -> Markup | None:
+        problem = self._state.problem
+        if problem is None:
+            return None
+        if is_question(problem):
+            names = problem.candidates[:_MOST_CANDIDATES]
+            answers = buttons(button(name, _TARGET, name, value=name) for name in names)
+            question = tag("p", tag("strong", "Which column do you want to predict?"))
+            return callout(tag("div", question, answers, class_="flow"))
+        if isinstance(problem, Cancelled):
+            return callout(tag("p", str(problem)), button("Fit the model", _FIT, kind="small"))
+        reset = button("Reset the settings", AFRESH, kind="small")
+        return callout(tag("p", str(problem)), reset, tone="problem")
+
+
+def _columns_used(study: Study) -> str:
+    used = [each.name for each in study.features.inputs]
+    others = len(study.table.columns) - 1
+    return f"Using {len(used):,} of {count(others)}: {listing(used, limit=8)}"

@@ -1,0 +1,99 @@
+"""The Results section: plain sentences, then notices, then tables, then plots and detail."""
+
+import panel as pn
+
+from lrweb.analysis.ratios import all_odds_ratios
+from lrweb.analysis.result import Result
+from lrweb.analysis.sentences import CAVEAT, effect_sentences, summary
+from lrweb.app.classify.state import State
+from lrweb.app.kit.elements import button, callout, hint, notice_list
+from lrweb.app.kit.folds import Tabs
+from lrweb.app.kit.grids import Grids
+from lrweb.app.kit.panes import Html, box
+from lrweb.export.tables import coefficient_grids, odds_ratio_grids
+from lrweb.markup import Content, tag
+from lrweb.notices import Notice
+from lrweb.wording import count
+
+REMEDY, _REFINE = "classify.remedy", "classify.refine"
+_RATIOS, _WORDS, _COEFFICIENTS = "Odds ratios", "In words", "Coefficients"
+_ROUTINE = ("column_skipped", "maybe_category")
+"""Notices of what was done as a matter of course. They must not crowd out those of a risk."""
+_MOST_SENTENCES = 60
+
+
+class ResultsSection(pn.viewable.Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, page = state, state.page
+        self._summary, self._notices, self._words = Html(), Html(), Html()
+        self._ratios, self._coefficients = Grids(page, "ratios"), Grids(page, "coefficients")
+        bodies = {_RATIOS: self._ratios, _WORDS: self._words, _COEFFICIENTS: self._coefficients}
+        builds = {title: lambda body=body: body for title, body in bodies.items()}
+        self._tabs = Tabs(page, "estimates", builds)
+        self.layout = box(self._summary, self._notices, self._tabs, classes="stack results")
+        page.on_action(REMEDY, lambda action: state.apply(action.key))
+        page.on_action(_REFINE, lambda _: state.refine())
+        state.param.watch(self._draw_summary, ["result", "refined", "validation"])
+        state.param.watch(self._draw_estimates, ["result", "refined", "refining"])
+        state.settings.param.watch(self._draw_summary, "threshold")
+        self._tabs.param.watch(self._draw_estimates, "active")
+        self._draw_summary()
+        self._draw_estimates()
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    def _draw_summary(self, *_: object) -> None:
+        state, validation = self._state, self._state.validation
+        if (result := state.latest) is None:
+            return
+        scores = validation and validation.headline(state.settings.threshold)
+        self._summary.write(
+            tag("div", (tag("p", each) for each in summary(result, scores)), class_="summary lead")
+        )
+        self._notices.write(
+            _notices([*result.notices, *(validation.notices if validation else ())])
+        )
+
+    def _draw_estimates(self, *_: object) -> None:
+        if (result := self._state.latest) is None:
+            return
+        if self._tabs.active == _RATIOS:
+            self._ratios.write(odds_ratio_grids(result, all_odds_ratios(result)), self._waiting())
+        elif self._tabs.active == _COEFFICIENTS:
+            self._coefficients.write(coefficient_grids(result), self._waiting())
+        else:
+            self._words.write(tag("div", self._waiting(), _in_words(result), class_="flow"))
+
+    def _waiting(self) -> Content:
+        if self._state.refined is not None:
+            return None
+        if self._state.refining:
+            return hint("The profile-likelihood intervals take longer, and will follow.")
+        resume = button("Work them out", _REFINE, kind="small")
+        return callout(tag("p", "The profile-likelihood intervals were not finished."), resume)
+
+
+def _notices(notices: list[Notice]) -> Content:
+    routine = [each for each in notices if each.code in _ROUTINE]
+    risks = [each for each in notices if each.code not in _ROUTINE]
+    if not notices:
+        return None
+    return tag("div", notice_list(risks, REMEDY), notice_list(routine, REMEDY, "aside"))
+
+
+def _in_words(result: Result) -> Content:
+    sentences = effect_sentences(result)
+    items = (
+        tag("li", each.text, class_=None if each.clear else "muted")
+        for each in sentences[:_MOST_SENTENCES]
+    )
+    rest = len(sentences) - _MOST_SENTENCES
+    return [
+        tag("ul", items, class_="sentences"),
+        hint(f"{count(rest, 'more effect')} can be read from the odds ratios.")
+        if rest > 0
+        else None,
+        hint(CAVEAT),
+    ]

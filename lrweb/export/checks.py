@@ -1,0 +1,124 @@
+"""Tests and checks of a fit as tables."""
+
+from collections.abc import Sequence
+
+from lrweb.analysis.comparison import Comparison
+from lrweb.analysis.diagnostics import HosmerLemeshow, Inflation, RowDiagnostics
+from lrweb.analysis.likelihood import (
+    EffectTests,
+    LikelihoodRatio,
+    LinearityCheck,
+    fit_statistics,
+)
+from lrweb.analysis.result import Result
+from lrweb.export.grid import Grid
+from lrweb.wording import count, fixed, listing, number, p_value, percent, short
+
+_TEST_HEADER = ("Chi-square", "Degrees of freedom", "p-value")
+
+
+def fit_grid(result: Result) -> Grid:
+    rows = [[name, meaning, value] for name, (meaning, value) in _measures(result).items()]
+    note = "All are measured on the rows that were fitted."
+    return Grid("Measures of fit", ["Measure", "Meaning", "Value"], rows, [note], labels=2)
+
+
+def tests_grid(tests: EffectTests) -> Grid:
+    named = [("The whole model", tests.model), *tests.effects.items()]
+    note = (
+        "Each test sets the model against one without that column (and its interactions). "
+        "A small p-value says that the column adds something to the others."
+    )
+    rows = [[name, *_test_cells(test)] for name, test in named]
+    return Grid("Likelihood-ratio tests", ["Column", *_TEST_HEADER], rows, [note])
+
+
+def linearity_grid(checks: Sequence[LinearityCheck]) -> Grid:
+    rows = [[check.column, *_test_cells(check.test)] for check in checks]
+    note = "Each straight line is set against a spline. A small p-value says that it bends."
+    return Grid("Is each effect a straight line?", ["Column", *_TEST_HEADER], rows, [note])
+
+
+def inflation_grid(inflations: Sequence[Inflation]) -> Grid:
+    rows = [[x.effect, count(x.n_terms), number(x.factor), number(x.per_term)] for x in inflations]
+    note = (
+        "1 means that a column is unrelated to the others. Above 5 to 10 a term, its own effect "
+        "is hard to tell from theirs."
+    )
+    header = ["Column", "Terms", "Variance inflation", "For each term"]
+    return Grid("Do the columns overlap?", header, rows, [note])
+
+
+def hosmer_lemeshow_grid(test: HosmerLemeshow) -> Grid:
+    groups = zip(test.cases, test.observed, test.expected, strict=True)
+    rows = [
+        [str(at), count(cases), count(observed), fixed(expected, 1)]
+        for at, (cases, observed, expected) in enumerate(groups, start=1)
+    ]
+    note = (
+        f"Hosmer–Lemeshow chi-square {number(test.statistic)} on {test.df} degrees of freedom, "
+        f"p-value {p_value(test.p_value)}. A small p-value says that the probabilities are off."
+    )
+    header = ["Group, by rising probability", "Cases", "Events", "Expected events"]
+    return Grid("Do the probabilities match what happened?", header, rows, [note])
+
+
+def influence_grid(rows: RowDiagnostics, most: int) -> Grid:
+    measures = (rows.pearson, rows.deviance, rows.leverage, rows.cooks_distance)
+    cells = [
+        [
+            str(rows.row_numbers[at]),
+            short(rows.observed[at]),
+            percent(rows.probability[at], 1),
+            *(number(measure[at]) for measure in measures),
+        ]
+        for at in rows.most_influential(most)
+    ]
+    header = [
+        "Row",
+        "Outcome",
+        "Predicted",
+        "Pearson residual",
+        "Deviance residual",
+        "Leverage",
+        "Cook's distance",
+    ]
+    note = "Rows are numbered as in the file. An outcome of 1 is the positive class."
+    return Grid("The rows that move the fit most", header, cells, [note])
+
+
+def comparison_grid(comparison: Comparison) -> Grid:
+    pinned, current = _description(comparison.pinned), _description(comparison.current)
+    rows = [[name, pinned[name], current[name]] for name in pinned]
+    return Grid("The two models", ["Measure", "Pinned", "Current"], rows, labels=3)
+
+
+def _description(result: Result) -> dict[str, str]:
+    effects = (":".join(columns) for columns in result.pipeline.features.effects)
+    return {
+        "Columns": listing(effects, limit=12),
+        "Terms": count(len(result.trained.terms)),
+        **{name: value for name, (_, value) in _measures(result).items()},
+    }
+
+
+def _measures(result: Result) -> dict[str, tuple[str, str]]:
+    fit = fit_statistics(result)
+    return {
+        "Log-likelihood": ("Higher is better", fixed(fit.log_likelihood, 2)),
+        "Deviance": ("What the model leaves unexplained", fixed(fit.deviance, 2)),
+        "Null deviance": ("The same, with no columns at all", fixed(fit.null_deviance, 2)),
+        "Residual degrees of freedom": (
+            "Observations less coefficients",
+            short(fit.residual_df, 6),
+        ),
+        "AIC": ("Misfit plus a charge for each term; lower is better", fixed(fit.aic, 2)),
+        "BIC": ("The same, with a higher charge", fixed(fit.bic, 2)),
+        "McFadden's R²": ("0 explains nothing, and 1 everything", fixed(fit.mcfadden)),
+        "Nagelkerke's R²": ("Another such measure, which runs higher", fixed(fit.nagelkerke)),
+        "Events per term": ("Under 10, estimates are unsteady", short(fit.events_per_term)),
+    }
+
+
+def _test_cells(test: LikelihoodRatio) -> list[str]:
+    return [fixed(test.statistic, 2), count(test.df), p_value(test.p_value)]

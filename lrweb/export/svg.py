@@ -1,0 +1,143 @@
+"""A plot as a static SVG, so that a report prints anywhere and runs no script.
+
+It redraws the Bokeh figure that the page would show, for the few glyphs that reports use.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from bokeh.core.property.vectorization import Field
+from bokeh.models import FixedTicker, NumeralTickFormatter
+from markupsafe import Markup
+
+from lrweb.markup import tag
+from lrweb.plots.base import Plot
+from lrweb.plots.theme import DARK, LIGHT
+from lrweb.wording import percent, short
+
+_WIDTH, _HEIGHT = 440, 290
+_TOP, _RIGHT, _BOTTOM = 8, 12, 42
+_LETTER_WIDTH = 6.2
+_ON_PAPER = {DARK[tone]: LIGHT[tone] for tone in LIGHT}
+
+
+def plot_svg(plot: Plot) -> Markup:
+    drawing = _Drawing(plot.figure)
+    glyphs = [drawing.glyph(renderer) for renderer in plot.figure.renderers]
+    box = f"0 0 {_WIDTH} {_HEIGHT}"
+    return tag(
+        "svg",
+        drawing.axes(),
+        glyphs,
+        drawing.key(),
+        viewBox=box,
+        role="img",
+        aria_label=plot.summary,
+    )
+
+
+class _Drawing:
+    def __init__(self, figure: Any) -> None:
+        self._figure = figure
+        self._x_ticks = _ticks(figure.xaxis[0], figure.x_range)
+        self._y_ticks = _ticks(figure.yaxis[0], figure.y_range)
+        self._left = 26 + round(_LETTER_WIDTH * max(map(len, self._y_ticks.values()), default=0))
+
+    def axes(self) -> Iterator[Markup]:
+        left, right, bottom = self._left, _WIDTH - _RIGHT, _HEIGHT - _BOTTOM
+        for value, label in self._x_ticks.items():
+            yield tag("path", d=f"M{self._x(value)} {_TOP}V{bottom}", class_="rule")
+            yield tag("text", label, x=self._x(value), y=bottom + 15)
+        for value, label in self._y_ticks.items():
+            yield tag("path", d=f"M{left} {self._y(value)}H{right}", class_="rule")
+            yield tag("text", label, x=left - 5, y=self._y(value) + 4, class_="end")
+        x_name, y_name = (
+            getattr(axis[0].axis_label, "text", "")
+            for axis in (self._figure.xaxis, self._figure.yaxis)
+        )
+        yield tag("text", x_name, x=(left + right) / 2, y=_HEIGHT - 6)
+        yield tag("text", y_name, transform=f"translate(11 {(_TOP + bottom) / 2}) rotate(-90)")
+
+    def key(self) -> Iterator[Markup]:
+        for legend in self._figure.legend:
+            data = legend.items[0].renderers[0].data_source.data
+            for at, (label, colour) in enumerate(zip(data["label"], data["colour"], strict=True)):
+                y = _TOP + 40 + 14 * at
+                yield tag("circle", cx=self._left + 12, cy=y, r=4, fill=colour)
+                yield tag("text", label, x=self._left + 21, y=y + 4, class_="start")
+
+    def glyph(self, renderer: Any) -> Iterator[Markup]:
+        glyph, data = renderer.glyph, renderer.data_source.data
+        kind = type(glyph).__name__
+        count = len(next(iter(data.values())))
+        for at in range(min(count, 1) if kind == "Line" else count):
+            row = _Row(glyph, data, at)
+            if kind == "Scatter":
+                yield self._dot(row)
+            elif kind == "Line":
+                yield self._line(row, data[glyph.x], data[glyph.y])
+            elif kind == "Segment":
+                yield self._line(row, [row["x0"], row["x1"]], [row["y0"], row["y1"]])
+            else:
+                yield self._line(row, row["xs"], row["ys"])
+
+    def _dot(self, row: "_Row") -> Markup:
+        place = {"cx": self._x(row["x"]), "cy": self._y(row["y"]), "r": row["size"] / 2}
+        fill = {"fill": row.colour("fill_color"), "fill_opacity": row["fill_alpha"]}
+        return tag("circle", **place, **fill, stroke=row.colour("line_color"))
+
+    def _line(self, row: "_Row", xs: Any, ys: Any) -> Markup:
+        return tag(
+            "polyline",
+            points=" ".join(f"{self._x(x)},{self._y(y)}" for x, y in zip(xs, ys, strict=True)),
+            stroke=row.colour("line_color"),
+            stroke_width=row["line_width"],
+            stroke_opacity=row["line_alpha"],
+            stroke_dasharray=" ".join(map(str, row["line_dash"])) or None,
+        )
+
+    def _x(self, value: float) -> float:
+        return _place(value, self._figure.x_range, self._left, _WIDTH - _RIGHT)
+
+    def _y(self, value: float) -> float:
+        return _place(value, self._figure.y_range, _HEIGHT - _BOTTOM, _TOP)
+
+
+class _Row:
+    """A glyph's properties for one row of its data: each is a column's name or a constant."""
+
+    def __init__(self, glyph: Any, data: Any, position: int) -> None:
+        self._glyph, self._data, self._position = glyph, data, position
+
+    def __getitem__(self, name: str) -> Any:
+        value = getattr(self._glyph, name)
+        column = value.field if isinstance(value, Field) else value
+        return (
+            self._data[column][self._position]
+            if isinstance(column, str) and column in self._data
+            else value
+        )
+
+    def colour(self, name: str) -> str:
+        colour: str = self[name] or "none"
+        return _ON_PAPER.get(colour, colour)
+
+
+def _place(value: float, extent: Any, start: float, end: float) -> float:
+    share = (value - extent.start) / (extent.end - extent.start)
+    return round(float(start + min(max(share, 0), 1) * (end - start)), 1)
+
+
+def _ticks(axis: Any, extent: Any) -> dict[float, str]:
+    if isinstance(axis.ticker, FixedTicker):
+        values = list(axis.ticker.ticks)
+    else:
+        rough = (extent.end - extent.start) / 6
+        power = 10 ** math.floor(math.log10(rough))
+        step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= rough)
+        values = (step * np.arange(math.ceil(extent.start / step), extent.end // step + 1)).tolist()
+    write = percent if isinstance(axis.formatter, NumeralTickFormatter) else short
+    named = axis.major_label_overrides
+    return {value: named[value].text if value in named else write(value) for value in values}

@@ -1,0 +1,143 @@
+"""A result's estimates as tables."""
+
+from collections.abc import Iterator, Sequence
+
+from lrweb.analysis.estimates import Effect
+from lrweb.analysis.margins import MarginalEffect
+from lrweb.analysis.paper import PaperRow, PaperTable
+from lrweb.analysis.ratios import OddsRatio
+from lrweb.analysis.result import Result
+from lrweb.analysis.sentences import event
+from lrweb.export.grid import Grid, Row
+from lrweb.wording import MISSING, count, fixed, interval, names, number, p_value, percent, quoted
+
+_INTERVAL = "95% interval"
+
+
+def odds_ratio_grids(result: Result, effects: Sequence[OddsRatio]) -> list[Grid]:
+    """One table for each class that has odds ratios."""
+    rows: dict[str, list[list[str]]] = {}
+    for each in effects:
+        cells = [each.column, each.label, number(each.ratio.value), *_uncertainty(each.ratio)]
+        rows.setdefault(each.outcome_class, []).append(cells)
+    header = ["Column", "Comparison", "Odds ratio", _INTERVAL, "p-value"]
+    note = (
+        "Above 1 the odds are higher, and below 1 they are lower. Where the interval includes 1, "
+        "the data cannot tell which."
+    )
+    notes = [note] if result.estimates.intervals else []
+    return [
+        _trimmed(Grid(f"The odds {event(result, name)}", header, own, notes, labels=2))
+        for name, own in rows.items()
+    ]
+
+
+def coefficient_grids(result: Result) -> list[Grid]:
+    estimates, aliased = result.estimates, set(result.aliased)
+    header = ["Term", "Coefficient", "Standard error", _INTERVAL, "p-value"]
+    notes = ["Coefficients are log-odds, in each column's own units."]
+    if aliased:
+        notes.append(f"Left out, since earlier terms determine them: {names(result.aliased)}.")
+    grids = []
+    for row, name in enumerate(estimates.classes):
+        rows = [
+            [term, number(each.value, 4), number(estimates.errors[row, at], 4), *_uncertainty(each)]
+            for at, term in enumerate(estimates.terms)
+            if term not in aliased and (each := estimates.at(row, at))
+        ]
+        title = "Coefficients" + (f" for {quoted(name)}" if len(estimates.classes) > 1 else "")
+        grids.append(_trimmed(Grid(title, header, rows, notes)))
+    return grids
+
+
+def paper_grids(result: Result, tables: Sequence[PaperTable]) -> list[Grid]:
+    header = [
+        "Characteristic",
+        "Cases",
+        "Events (%)",
+        "Crude OR (95% CI)",
+        "Adjusted OR (95% CI)",
+        "p-value",
+    ]
+    return [
+        Grid(
+            f"Crude and adjusted odds {event(result, table.outcome_class)}",
+            header,
+            list(_paper_rows(table.rows)),
+            table.notes,
+        )
+        for table in tables
+    ]
+
+
+def marginal_grid(effects: Sequence[MarginalEffect]) -> Grid:
+    def points(share: float | None) -> str:
+        return fixed(None if share is None else 100 * share, 1)
+
+    rows = [
+        [
+            each.column,
+            each.label,
+            each.outcome_class,
+            points(each.effect.value),
+            MISSING
+            if each.effect.low is None
+            else f"{points(each.effect.low)} to {points(each.effect.high)}",
+        ]
+        for each in effects
+    ]
+    header = ["Column", "Comparison", "Class", "Change, in points", _INTERVAL]
+    note = "The change in the class's probability, in percentage points, averaged over the rows."
+    return _trimmed(Grid("Average marginal effects", header, rows, [note], labels=3))
+
+
+def _paper_rows(rows: Sequence[PaperRow]) -> Iterator[Row]:
+    heading = None
+    for row in rows:
+        has_levels = row.reference or row.column == heading
+        if row.reference:
+            heading = row.column
+            yield Row([row.column], "group")
+        counts = ["", ""]
+        if row.cases and row.events is not None:
+            counts = [
+                count(row.cases),
+                f"{count(row.events)} ({percent(row.events / row.cases, 1)})",
+            ]
+        ratios = [
+            _with_interval(row.crude),
+            _with_interval(row.adjusted),
+            p_value(row.adjusted.p_value),
+        ]
+        figures = [*counts, *(["Reference"] * 2 if row.reference else ratios)]
+        if has_levels:
+            yield Row([row.label, *figures], "level")
+        else:
+            interaction = row.cases is None
+            yield Row(
+                [row.label if interaction else f"{row.column}, {row.label}", *figures], "group"
+            )
+
+
+def _with_interval(ratio: Effect) -> str:
+    bounds = "" if ratio.low is None else f" ({interval(ratio.low, ratio.high)})"
+    return number(ratio.value) + bounds
+
+
+def _uncertainty(estimate: Effect) -> list[str]:
+    bounds = MISSING if estimate.low is None else interval(estimate.low, estimate.high)
+    return [bounds, p_value(estimate.p_value)]
+
+
+def _trimmed(grid: Grid) -> Grid:
+    """Without the columns that hold nothing, such as a penalised fit's p-values."""
+    rows = [row for row in grid.rows if not isinstance(row, Row)]
+    kept = [
+        at
+        for at in range(len(grid.header))
+        if at <= grid.labels or any(row[at] != MISSING for row in rows)
+    ]
+    header = [grid.header[at] for at in kept]
+    return Grid(
+        grid.title, header, [[row[at] for at in kept] for row in rows], grid.notes, grid.labels
+    )

@@ -1,0 +1,40 @@
+"""Each row's residual against its leverage, sized by how far it moves the fit."""
+
+import numpy as np
+from bokeh.models import Scatter
+
+from lrweb.analysis.diagnostics import RowDiagnostics
+from lrweb.plots.base import Layer, Plot, marks, span
+from lrweb.plots.theme import class_style
+from lrweb.wording import count
+
+_MOST_ROWS = 1000
+
+
+class InfluencePlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("Leverage (how unusual the row's values are)", "Deviance residual")
+        self.rows = Layer("x", "y", "size", "row", "colour", "marker")
+        dot = Scatter(x="x", y="y", size="size", marker="marker", fill_color="colour")
+        dot.update(fill_alpha=0.55, line_color=None)
+        tips = [("Row", "@row"), ("Residual", "@y{0.00}"), ("Leverage", "@x{0.000}")]
+        self.hover(self.draw(self.rows, dot), tips)
+
+    def update(self, rows: RowDiagnostics) -> None:
+        total = len(rows.leverage)
+        spread = np.arange(0, total, 1 + total // _MOST_ROWS)
+        shown = np.union1d(spread, rows.most_influential(_MOST_ROWS // 10))
+        x, y = rows.leverage[shown], rows.deviance[shown]
+        distance = np.nan_to_num(rows.cooks_distance[shown], posinf=0)
+        self.rows.show(
+            x=x,
+            y=y,
+            size=4 + 14 * np.sqrt(np.maximum(distance, 0) / (distance.max() or 1)),
+            row=rows.row_numbers[shown].tolist(),
+            **marks([class_style(int(residual > 0)) for residual in y]),
+        )
+        self.frame(span(x, [0]), span(y, [0]))
+        self.summary = "A row far from zero is badly predicted; a large mark moves the fit most."
+        if len(shown) < total:
+            drawn = f"{count(len(shown))} of {count(total, 'row')}"
+            self.summary += f" {drawn} are drawn, the most influential among them."

@@ -1,0 +1,121 @@
+"""Odds ratios with their intervals, one above the other, on a logarithmic axis."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from bokeh.models import FixedTicker, Line, PlainText, Scatter, Segment
+
+from lrweb.analysis.ratios import OddsRatio
+from lrweb.core.arrays import Vector
+from lrweb.plots.base import Layer, Plot, Span, span
+from lrweb.wording import count, interval, number, short, shortened
+
+_MOST = 14
+_LONGEST_LABEL = 26
+_WIDEST = math.log(1e4)
+_TICK_SETS = (
+    (1, 1.1, 1.25, 1.5, 2),
+    (1, 1.5, 2, 3),
+    (1, 2, 5, 10),
+    (1, 3, 10, 30, 100),
+    (1, 10, 100, 1e3, 1e4),
+    (1, 100, 1e4),
+)
+_MOST_TICKS = 6
+
+
+class OddsRatioPlot(Plot):
+    """A filled dot's interval excludes 1. Whatever lies past the axis is drawn at its end."""
+
+    def __init__(self) -> None:
+        super().__init__("Odds ratio (logarithmic scale)")
+        self.figure.ygrid.visible = False
+        self.figure.xaxis.ticker, self.figure.yaxis.ticker = FixedTicker(), FixedTicker()
+        self._unity = Layer("x", "y")
+        self.draw(self._unity, Line(x="x", y="y", line_dash=[4, 3]), line_color="muted")
+        self.ratios = Layer("x", "low", "high", "y", "filled", "name", "text")
+        whisker = Segment(x0="low", x1="high", y0="y", y1="y", line_width=2)
+        self.draw(self.ratios, whisker, line_color="accent")
+        self.draw(self.ratios, Scatter(x="x", y="y", size=9, line_color=None), fill_color="paper")
+        dot = Scatter(x="x", y="y", size=9, fill_alpha="filled", line_width=1.5)
+        renderer = self.draw(self.ratios, dot, fill_color="accent", line_color="accent")
+        self.hover(renderer, [("Effect", "@name"), ("Odds ratio", "@text")])
+
+    def update(self, effects: Sequence[OddsRatio]) -> None:
+        known = [each for each in effects if each.ratio.value is not None]
+        shown = _strongest(known)
+        several = len({each.outcome_class for each in known}) > 1
+        names = [(f"{each.outcome_class}: " if several else "") + each.name for each in shown]
+        x, low, high = (
+            _logs([getattr(e.ratio, key) for e in shown]) for key in ("value", "low", "high")
+        )
+        self.ratios.show(
+            x=x,
+            low=np.where(np.isnan(low), x, low),
+            high=np.where(np.isnan(high), x, high),
+            y=-np.arange(len(shown), dtype=float),
+            filled=[float(each.ratio.excludes(1) or each.ratio.low is None) for each in shown],
+            name=names,
+            text=list(map(_in_words, shown)),
+        )
+        rows = (0.4 - len(shown), 0.6)
+        extent = span(x, low, high, [-0.1, 0.1])
+        self._unity.show(x=[0, 0], y=list(rows))
+        self.frame(extent, rows)
+        self._name_ticks(self.figure.xaxis[0], _ticks(extent))
+        labels = {-at: shortened(name, _LONGEST_LABEL) for at, name in enumerate(names)}
+        self._name_ticks(self.figure.yaxis[0], labels)
+        self.summary = _summary(shown, len(known))
+
+    @staticmethod
+    def _name_ticks(axis: Any, labels: dict[float, str] | dict[int, str]) -> None:
+        axis.ticker.ticks = list(labels)
+        # Plain strings would be searched for mathematics.
+        axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
+
+
+def _strongest(effects: Sequence[OddsRatio]) -> list[OddsRatio]:
+    """In their own order, those that the data puts furthest from no effect."""
+
+    def strength(at: int) -> tuple[float, float]:
+        ratio = effects[at].ratio
+        return ratio.p_value if ratio.p_value is not None else 1.0, -abs(_logs([ratio.value])[0])
+
+    return [effects[at] for at in sorted(sorted(range(len(effects)), key=strength)[:_MOST])]
+
+
+def _logs(ratios: Sequence[float | None]) -> Vector:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(np.array(ratios, dtype=float)).clip(-_WIDEST, _WIDEST))
+
+
+def _ticks(extent: Span) -> dict[float, str]:
+    """The finest round ratios, and their reciprocals, that cover the axis without crowding it."""
+    reach = max(-extent[0], extent[1])
+    for ratios in _TICK_SETS:
+        both = sorted(
+            {float(f"{value:.2g}") if value < 1 else value for r in ratios for value in (r, 1 / r)}
+        )
+        inside = [value for value in both if extent[0] <= math.log(value) <= extent[1]]
+        if len(inside) <= _MOST_TICKS and math.log(ratios[-1]) >= 0.6 * reach:
+            break
+    return {math.log(value): short(value) for value in inside}
+
+
+def _in_words(effect: OddsRatio) -> str:
+    ratio = effect.ratio
+    bounds = "" if ratio.low is None else f" ({interval(ratio.low, ratio.high)})"
+    return number(ratio.value) + bounds
+
+
+def _summary(shown: Sequence[OddsRatio], total: int) -> str:
+    if not shown:
+        return "This model has no odds ratio to draw."
+    text = "Right of the dashed line the odds are higher, and left of it lower."
+    if any(each.ratio.low is not None and not each.ratio.excludes(1) for each in shown):
+        text += " A hollow dot's interval includes 1."
+    if len(shown) < total:
+        text += f" These are the {len(shown)} clearest of {count(total, 'odds ratio')}."
+    return text
