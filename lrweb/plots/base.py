@@ -40,8 +40,9 @@ def _same(old: Any, new: Any) -> bool:
 class Layer:
     """Columns of equal length that one or more glyphs draw."""
 
-    def __init__(self, *columns: str) -> None:
-        self.source = ColumnDataSource({name: [] for name in columns})
+    def __init__(self, *columns: str, name: str | None = None) -> None:
+        """By its `name`, a test can read in the browser what is really drawn."""
+        self.source = ColumnDataSource(data={column: [] for column in columns}, name=name)
 
     def show(self, **columns: Any) -> None:
         """Send the columns that differ, in one message. Never change an array once it is shown."""
@@ -132,23 +133,26 @@ class Plot:
         for grid in self.figure.grid:
             self.tint(grid, grid_line_color="grid")
         for axis in self.figure.axis:
-            axis.update(
-                axis_label_text_font=FONT,
-                axis_label_text_font_size="12px",
-                axis_label_text_font_style="normal",
-                axis_label_standoff=4,
-                major_label_text_font=FONT,
-                major_label_text_font_size="11px",
-                major_tick_line_color=None,
-                major_tick_out=0,
-                minor_tick_line_color=None,
-            )
-            self.tint(
-                axis,
-                axis_line_color="rule",
-                axis_label_text_color="muted",
-                major_label_text_color="muted",
-            )
+            self.style_axis(axis)
+
+    def style_axis(self, axis: Model) -> None:
+        axis.update(
+            axis_label_text_font=FONT,
+            axis_label_text_font_size="12px",
+            axis_label_text_font_style="normal",
+            axis_label_standoff=4,
+            major_label_text_font=FONT,
+            major_label_text_font_size="11px",
+            major_tick_line_color=None,
+            major_tick_out=0,
+            minor_tick_line_color=None,
+        )
+        self.tint(
+            axis,
+            axis_line_color="rule",
+            axis_label_text_color="muted",
+            major_label_text_color="muted",
+        )
 
 
 def _apply(model: Model, tones: Mapping[str, Tone]) -> None:

@@ -24,11 +24,10 @@ class Showing(Protocol[Shown]):
 
 @dataclass(frozen=True)
 class Pointer:
-    """A place in a plot's own units, with the size of a pixel in those units."""
+    """A place in a plot's own units, and what the visitor has chosen that a click should do."""
 
     x: float
     y: float
-    pixel: tuple[float, float]
     tool: str = ""
 
 

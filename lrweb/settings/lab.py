@@ -112,7 +112,7 @@ class LabSettings(BaseSettings):
         doc="The method that looks for the best weights. Several race each other.",
     )
     rate = Many(
-        Real(default=1.0, bounds=(0, 1e6), inclusive_bounds=(False, True)),
+        Real(default=1.0, bounds=(0, 1e6), softbounds=(1e-4, 100), inclusive_bounds=(False, True)),
         most=8,
         label="Learning rate",
         doc="How far a step goes. Several race each other; with none, each optimiser has its own.",
@@ -120,7 +120,7 @@ class LabSettings(BaseSettings):
     steps = Whole(
         default=50,
         bounds=(1, 5000),
-        softbounds=(1, 300),
+        softbounds=(1, 1000),
         label="Steps",
         doc="The most steps that a run may take.",
     )
@@ -169,7 +169,15 @@ class LabSettings(BaseSettings):
     )
     tab = Choice(
         default="progress",
-        objects={"Loss by step": "progress", "Penalty path": "path", "Scores": "evaluation"},
+        objects={
+            "Loss": "progress",
+            "Penalty path": "path",
+            "Probabilities": "scores",
+            "Confusion matrix": "confusion",
+            "ROC curve": "roc",
+            "Precision and recall": "precision-recall",
+            "Calibration": "calibration",
+        },
         label="Fourth plot",
         doc="What the Lab's fourth plot shows.",
     )

@@ -7,12 +7,13 @@ lists what it depends on, and none can list it wrongly.
 
 import functools
 from collections.abc import Callable, Set
-from typing import Any, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from lrweb.core.work import Work
 from lrweb.settings.lab import LabSettings
 
 T = TypeVar("T")
+P = ParamSpec("P")
 _Values = dict[str, Any]
 
 # Enough for a draft, its refinement, and the state before the last change.
@@ -41,7 +42,7 @@ class Experiment:
     def __init__(self, settings: LabSettings, own_data: object = None) -> None:
         self._values = settings.values() | {"own_data": own_data, "draft": False}
         self._reader = _Noting(self._values, set())
-        self._results: dict[object, list[tuple[_Values, Any]]] = {}
+        self._results: dict[object, list[tuple[object, _Values, Any]]] = {}
 
     @property
     def settings(self) -> LabSettings:
@@ -71,22 +72,32 @@ class Experiment:
 
         What else it reads counts as read by that stage, and its results crowd out none of ours.
         """
-        other, reader = self.then(**changes), self._reader
-        other._reader = _Noting(other._values, reader._names, reader._ignored | changes.keys())
+        other = self._within(changes)
         other._results = dict(self._results)
         return other
 
-    def _recall(self, stage: object) -> tuple[Any] | None:
-        for read, result in self._results.get(stage, ()):
-            if all(self._values[name] == value for name, value in read.items()):
+    def exactly(self) -> "Experiment":
+        """For use inside a stage that cannot make do with a draft of another."""
+        return self._within({"draft": False})
+
+    def _within(self, changes: _Values) -> "Experiment":
+        other, reader = self.then(**changes), self._reader
+        other._reader = _Noting(other._values, reader._names, reader._ignored | changes.keys())
+        return other
+
+    def _recall(self, stage: object, arguments: object) -> tuple[Any] | None:
+        for given, read, result in self._results.get(stage, ()):
+            if given == arguments and all(self._values[name] == read[name] for name in read):
                 self._reader._note(read.keys())
                 return (result,)
         return None
 
-    def _keep(self, stage: object, used: "Experiment", result: T) -> T:
-        read = {name: self._values[name] for name in used._reader._names}
-        self._reader._note(read.keys())
-        self._results[stage] = [(read, result), *self._results.get(stage, ())][:_RESULTS_KEPT]
+    def _keep(self, stage: object, arguments: object, used: "Experiment", result: T) -> T:
+        # A fine answer will always do for a draft.
+        names = used._reader._names - (set() if self._values["draft"] else {"draft"})
+        self._reader._note(names)
+        kept = (arguments, {name: self._values[name] for name in names}, result)
+        self._results[stage] = [kept, *self._results.get(stage, ())][:_RESULTS_KEPT]
         return result
 
 
@@ -95,22 +106,28 @@ def stage(compute: Callable[[Experiment], T]) -> Callable[[Experiment], T]:
 
     @functools.wraps(compute)
     def remembered(experiment: Experiment) -> T:
-        if known := experiment._recall(compute):
+        if known := experiment._recall(compute, ()):
             return cast(T, known[0])
         used = experiment.then()
-        return experiment._keep(compute, used, compute(used))
+        return experiment._keep(compute, (), used, compute(used))
 
     return remembered
 
 
-def long_stage(compute: Callable[[Experiment], Work[T]]) -> Callable[[Experiment], Work[T]]:
-    """As `stage`, for work: call it with `yield from`, or natively with `finish`."""
+def long_stage(
+    compute: Callable[Concatenate[Experiment, P], Work[T]],
+) -> Callable[Concatenate[Experiment, P], Work[T]]:
+    """As `stage`, for work: call it with `yield from`, or natively with `finish`.
+
+    Further arguments are compared by value, like settings.
+    """
 
     @functools.wraps(compute)
-    def remembered(experiment: Experiment) -> Work[T]:
-        if known := experiment._recall(compute):
+    def remembered(experiment: Experiment, /, *more: P.args, **named: P.kwargs) -> Work[T]:
+        if known := experiment._recall(compute, (more, named)):
             return cast(T, known[0])
         used = experiment.then()
-        return experiment._keep(compute, used, (yield from compute(used)))
+        result = yield from compute(used, *more, **named)
+        return experiment._keep(compute, (more, named), used, result)
 
     return remembered

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lrweb.analysis.lab.data_sets import source
 from lrweb.analysis.lab.experiment import Experiment, stage
-from lrweb.analysis.lab.sources import Source, source
 from lrweb.core.arrays import Indices, Mask, Matrix
 from lrweb.core.cases import Cases
 from lrweb.core.folds import stratified_share
@@ -32,7 +32,7 @@ class Rows:
 
 @stage
 def unedited_rows(experiment: Experiment) -> Rows:
-    data: Source = source(experiment)
+    data = source(experiment)
     settings = experiment.settings
     ids = np.arange(len(data.labels))
     everything = Cases(ids, np.ones(len(ids)))

@@ -7,7 +7,9 @@ import numpy as np
 from lrweb.analysis.lab.experiment import Experiment, stage
 from lrweb.analysis.lab.rows import rows
 from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.notices import Refusal
 
+_MOST_DIGITS = 60
 _SUPERSCRIPT = str.maketrans("2345678", "²³⁴⁵⁶⁷⁸")
 
 
@@ -29,6 +31,8 @@ def terms(experiment: Experiment) -> Terms:
     data, settings = rows(experiment), experiment.settings
     powers = _powers(len(data.names), settings.degree)
     method = settings.scaling if settings.standardize else "none"
+    if np.log10(np.abs(data.features).max() + 1) * settings.degree > _MOST_DIGITS:
+        raise Refusal("The features' powers are too large to compute with. Lower the degree.")
     centre, scale = _scaling(_products(data.features[data.train], powers), method)
     return Terms(powers, centre, scale, tuple(_name(data.names, row) for row in powers.tolist()))
 

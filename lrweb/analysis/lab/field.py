@@ -1,0 +1,85 @@
+"""How sure the model is of each class, all over the plane of the first two features."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.lab.race import Current, current
+from lrweb.analysis.lab.rows import Rows, rows, unedited_rows
+from lrweb.analysis.lab.terms import terms
+from lrweb.analysis.lab.window import Window
+from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.work import Work
+
+_CURVE_POINTS = 241
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """A grid over the data plot, with the terms at each of its points, row after row."""
+
+    window: Window
+    xs: Vector
+    ys: Vector
+    values: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    now: Current
+    ground: Ground
+    leads: Matrix
+    """Classes x ys x xs: how far each class's score is ahead of the best other."""
+    threshold: float
+    wrong: Mask
+
+    @property
+    def cut(self) -> float:
+        """The lead at which the called class changes."""
+        if len(self.leads) > 2:
+            return 0.0
+        share = min(max(self.threshold, 1e-16), 1 - 1e-16)
+        return math.log(share / (1 - share))
+
+
+def places(data: Rows) -> tuple[Vector, Vector]:
+    """Where rows are drawn. With one feature, a row's height is its class."""
+    if len(data.names) == 1:
+        return data.features[:, 0], data.labels / (len(data.classes) - 1)
+    return data.features[:, 0], data.features[:, 1]
+
+
+@stage
+def ground(experiment: Experiment) -> Ground:
+    data = rows(experiment)
+    # The frame holds the rows as first drawn too, so it stays put while one is dragged.
+    x, y = np.hstack([places(data), places(unedited_rows(experiment))])
+    window = Window.around(x, y, margin=0.08, same_units=len(data.names) > 1)
+    if len(data.names) == 1:
+        xs, ys = window.grid(_CURVE_POINTS)[0], window.grid(2)[1]
+    elif experiment.settings.degree == 1 and len(data.classes) == 2:
+        xs, ys = window.grid(2)  # the score is a plane, which its corners fix
+    else:
+        xs, ys = window.grid(45 if experiment.draft else 101)
+    features = np.tile(data.features[data.train].mean(axis=0), (len(xs) * len(ys), 1))
+    drawn = min(2, len(data.names))
+    features[:, :drawn] = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])[:, :drawn]
+    return Ground(window, xs, ys, terms(experiment).of(features))
+
+
+@long_stage
+def field(experiment: Experiment) -> Work[Field]:
+    now, grid = (yield from current(experiment)), ground(experiment)
+    leads = _leads(now.problem.scores_of_terms(now.weights, grid.values))
+    threshold = experiment.settings.threshold
+    leads = leads.reshape(-1, len(grid.ys), len(grid.xs))
+    return Field(now, grid, leads, threshold, now.wrong(threshold))
+
+
+def _leads(scores: Matrix) -> Matrix:
+    if scores.ndim == 1:
+        return np.array([-scores, scores])
+    second, best = np.sort(scores, axis=0)[-2:]
+    return np.asarray(scores - np.where(scores == best, second, best))

@@ -1,0 +1,87 @@
+"""The optimum at each strength of the penalty, and its cross-validated loss."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.rows import rows
+from lrweb.analysis.lab.terms import term_values
+from lrweb.analysis.lab.training import balanced, penalty, unpenalised
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.design import Design
+from lrweb.core.folds import Fold, make_folds
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.optimum import optimum
+from lrweb.core.path import fit_path, strength_grid
+from lrweb.core.strength import PathScores, cross_validate_path
+from lrweb.core.work import Work
+from lrweb.notices import Refusal
+
+# Newton's method cannot follow these from one strength to the next, so each fit starts afresh.
+_AWKWARD = ("hinge", "sigmoid-square")
+_FINE, _COARSE = 36, 8
+_LARGEST_LOSS = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    strengths: Vector
+    weights: Matrix
+    scores: PathScores | None
+    """None in a draft, and where there are too few rows for folds."""
+
+
+@long_stage
+def path(experiment: Experiment) -> Work[Path]:
+    objective = replace((yield from unpenalised(experiment)), penalty=penalty(experiment, 1.0))
+    coarse = experiment.draft or experiment.settings.loss in _AWKWARD
+    strengths = strength_grid(objective, _COARSE if coarse else _FINE)
+    weights = yield from _fits(experiment, objective, strengths)
+    fitted = np.isfinite(weights).all(axis=1)
+    strengths, weights = strengths[fitted], weights[fitted]
+    if not fitted.any():
+        raise Refusal("The terms differ too much in size to follow the penalty's path. Scale them.")
+    scores = None if experiment.draft else (yield from _scores(experiment, strengths))
+    return Path(strengths, weights, scores)
+
+
+@long_stage
+def chosen_strength(experiment: Experiment) -> Work[float]:
+    """The strength for `lambda=cv` or `cv1se`. It decides the model, so it is never a draft."""
+    scores = (yield from path(experiment.exactly())).scores
+    if scores is None:
+        raise Refusal("There are too few training rows to choose λ by cross-validation.")
+    return scores.pick(experiment.settings.lambda_)
+
+
+def _fits(experiment: Experiment, objective: Objective, strengths: Vector) -> Work[Matrix]:
+    if experiment.settings.loss not in _AWKWARD:
+        return (
+            yield from fit_path(replace(objective, penalty=penalty(experiment, 1.0)), strengths)
+        )
+    weights = []
+    for strength in strengths:
+        fit = yield from optimum(replace(objective, penalty=penalty(experiment, float(strength))))
+        weights.append(fit.weights)
+    return np.array(weights)
+
+
+def _scores(experiment: Experiment, strengths: Vector) -> Work[PathScores | None]:
+    data, settings = rows(experiment), experiment.settings
+    values, labels = term_values(experiment)[data.train], data.labels[data.train]
+
+    def losses_in(fold: Fold) -> Work[Vector]:
+        # Balanced within the fold, or copies of a row would be on both sides.
+        train = yield from balanced(experiment, values[fold.train.rows], labels[fold.train.rows])
+        weights = yield from _fits(experiment, train, strengths)
+        design, target = Design.plain(values[fold.test.rows]), labels[fold.test.rows].astype(float)
+        with np.errstate(over="ignore"):
+            losses = Objective(design, target, train.loss).mean_loss(weights)
+        return np.minimum(losses, _LARGEST_LOSS)
+
+    folds = make_folds(labels, count=settings.folds, seed=settings.seed)
+    if not folds:
+        return None
+    scores = yield from cross_validate_path(strengths, folds, losses_in)
+    return scores if len(scores.strengths) else None

@@ -1,0 +1,63 @@
+"""What the optimisers of an experiment minimise, and how its weights make predictions."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.rows import rows
+from lrweb.analysis.lab.terms import Terms, terms
+from lrweb.analysis.lab.training import held_out, penalty, unpenalised
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import combine
+from lrweb.core.losses.log import sigmoid
+from lrweb.core.losses.softmax import SoftmaxLoss
+from lrweb.core.objective import Objective
+from lrweb.core.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    objective: Objective
+    test_objective: Objective | None
+    terms: Terms
+    classes: tuple[str, ...]
+
+    @property
+    def weight_names(self) -> list[str]:
+        names = ["intercept", *self.terms.names]
+        if len(self.classes) == 2:
+            return names
+        return [f"{name} ({label})" for label in self.classes for name in names]
+
+    def scores(self, weights: Vector, features: Matrix) -> Matrix:
+        """One score a row for two classes; classes x rows for more."""
+        return self.scores_of_terms(weights, self.terms.of(features))
+
+    def scores_of_terms(self, weights: Vector, values: Matrix) -> Matrix:
+        weights = weights if len(self.classes) == 2 else self.objective.by_output(weights)
+        return weights[..., :1] + combine(weights[..., 1:], values.T)
+
+    def probabilities(self, weights: Vector, features: Matrix) -> Matrix:
+        """Rows x classes. Only under log loss are they estimates of real chances."""
+        return self.probabilities_of(self.scores(weights, features))
+
+    def probabilities_of(self, scores: Matrix) -> Matrix:
+        if scores.ndim == 1:
+            return sigmoid(np.column_stack([-scores, scores]))
+        if not isinstance(self.objective.loss, SoftmaxLoss):
+            # Each class's own sigmoid, rescaled to sum to one: a softmax of their logarithms.
+            scores = -np.logaddexp(0.0, -scores)
+        return SoftmaxLoss(len(scores), baseline=False).probabilities(scores).T
+
+
+@long_stage
+def problem(experiment: Experiment) -> Work[Problem]:
+    objective = yield from unpenalised(experiment)
+    strength = experiment.settings.lambda_
+    if isinstance(strength, str):
+        from lrweb.analysis.lab.path import chosen_strength  # the Lab starts without it
+
+        strength = yield from chosen_strength(experiment)
+    objective = replace(objective, penalty=penalty(experiment, strength))
+    return Problem(objective, held_out(experiment), terms(experiment), rows(experiment).classes)

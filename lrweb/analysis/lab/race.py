@@ -1,0 +1,148 @@
+"""The optimisers' runs, and where they stand at the step shown."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.lab.optimum import separated
+from lrweb.analysis.lab.problem import Problem, problem
+from lrweb.analysis.lab.rows import Rows, rows
+from lrweb.analysis.lab.terms import term_values
+from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.metrics import Predictions, called_classes
+from lrweb.core.objective import Objective
+from lrweb.core.optimizers.catalogue import OPTIMIZERS, why_not
+from lrweb.core.optimizers.run import Run, run
+from lrweb.core.optimizers.tuning import Tuning
+from lrweb.core.work import Work
+from lrweb.notices import Refusal
+from lrweb.wording import short
+
+MOST_RUNS = 16
+_LARGEST_LOSS = 1e100
+_STEPS_AT_ONCE = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Racer:
+    optimizer: str
+    label: str
+    run: Run
+    test_losses: Vector | None
+
+    @property
+    def last(self) -> int:
+        return len(self.run.losses) - 1
+
+    def at(self, series: Matrix, step: float) -> Vector:
+        """A series of this run at a step. Play glides between steps, so it may be fractional."""
+        whole, part = divmod(min(step, self.last), 1)
+        here: Vector = series[int(whole)]
+        return here + part * (series[int(whole) + 1] - here) if part else here
+
+
+@stage
+def unsuitable(experiment: Experiment) -> dict[str, str]:
+    """The optimisers that make no sense with this loss and penalty, each with the reason."""
+    settings = experiment.settings
+    penalised = settings.lambda_ != 0
+    nuclear = penalised and settings.nuclear and len(rows(experiment).classes) > 2
+    l1 = penalised and not nuclear and settings.l1_ratio > 0
+    reasons = {name: why_not(name, settings.loss, l1=l1, nuclear=nuclear) for name in OPTIMIZERS}
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
+    """Each suitable optimiser at each rate. Gradient descent stands in if none is suitable."""
+    settings, refused = experiment.settings, unsuitable(experiment)
+    names = [name for name in settings.optimizer if name not in refused] or ["gd"]
+    pairs = dict.fromkeys(
+        (name, rate)
+        for name in names
+        for rate in (OPTIMIZERS[name].rate and settings.rate) or [None]
+    )
+    if len(pairs) > MOST_RUNS:
+        raise Refusal(
+            f"Those optimisers and rates make {len(pairs)} runs, and a race holds {MOST_RUNS}. "
+            "Take some out."
+        )
+    return list(pairs)
+
+
+@long_stage
+def race(experiment: Experiment) -> Work[list[Racer]]:
+    task, settings = (yield from problem(experiment)), experiment.settings
+    parted = yield from separated(experiment)
+    start = np.zeros(task.objective.size)
+    start[: len(settings.start)] = settings.start[: len(start)]
+    pairs = entrants(experiment)
+    racers = []
+    for name, rate in pairs:
+        tuning = Tuning(
+            rate, settings.batch_size, settings.shuffle, settings.whole_passes, settings.seed
+        )
+        steps = yield from run(name, task.objective, start, settings.steps, tuning, parted)
+        several = sum(other == name for other, _ in pairs) > 1
+        label = OPTIMIZERS[name].label + (f", rate {short(rate, 6)}" if several else "")
+        racers.append(Racer(name, label, steps, _losses(task.test_objective, steps.weights)))
+    return racers
+
+
+def _losses(objective: Objective | None, weights: Matrix) -> Vector | None:
+    if objective is None:
+        return None
+    starts = range(0, len(weights), _STEPS_AT_ONCE)
+    with np.errstate(over="ignore"):
+        losses = [objective.mean_loss(weights[at : at + _STEPS_AT_ONCE]) for at in starts]
+    return np.fmin(np.concatenate(losses), _LARGEST_LOSS)
+
+
+def followed(experiment: Experiment, racers: list[Racer]) -> Racer:
+    return racers[experiment.settings.follow if experiment.settings.follow < len(racers) else 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Current:
+    """The model that the followed run has reached at the step shown."""
+
+    problem: Problem
+    rows: Rows
+    racers: list[Racer]
+    racer: Racer
+    step: float
+    weights: Vector
+    scores: Matrix
+
+    @property
+    def last(self) -> int:
+        return max(racer.last for racer in self.racers)
+
+    @cached_property
+    def probabilities(self) -> Matrix:
+        return self.problem.probabilities_of(self.scores)
+
+    @property
+    def train(self) -> Predictions:
+        return self._predictions(self.rows.train)
+
+    @property
+    def test(self) -> Predictions | None:
+        return self._predictions(self.rows.test) if self.rows.test.any() else None
+
+    def wrong(self, threshold: float) -> Mask:
+        return np.asarray(called_classes(self.probabilities, threshold) != self.rows.labels)
+
+    def _predictions(self, chosen: Mask) -> Predictions:
+        return Predictions.of(self.probabilities[chosen], self.rows.labels[chosen])
+
+
+@long_stage
+def current(experiment: Experiment) -> Work[Current]:
+    task, racers = (yield from problem(experiment)), (yield from race(experiment))
+    racer, last = followed(experiment, racers), max(racer.last for racer in racers)
+    step = last if experiment.settings.step is None else min(experiment.settings.step, last)
+    weights = racer.at(racer.run.weights, step)
+    scores = task.scores_of_terms(weights, term_values(experiment))
+    return Current(task, rows(experiment), racers, racer, step, weights, scores)

@@ -1,0 +1,16 @@
+"""A data set as it reaches the Lab, before it is split or edited."""
+
+from dataclasses import dataclass
+
+from lrweb.core.arrays import Indices, Matrix
+
+
+@dataclass(frozen=True)
+class Source:
+    features: Matrix
+    labels: Indices
+    names: tuple[str, ...]
+    classes: tuple[str, ...]
+    about: str
+    offered: tuple[str, ...] = ()
+    """The features of a real table that can be chosen."""

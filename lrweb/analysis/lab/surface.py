@@ -1,0 +1,148 @@
+"""The objective over a plane of weights, with the runs' paths across it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.optimum import Optimum, optimum
+from lrweb.analysis.lab.plane import Plane
+from lrweb.analysis.lab.problem import Problem, problem
+from lrweb.analysis.lab.race import Current, current, followed, race
+from lrweb.analysis.lab.window import Window
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.objective import Objective
+from lrweb.core.penalties import ElasticNet
+from lrweb.core.work import Progress, Work
+
+# Row losses to evaluate for a draft and for a finished surface, and the grids that may take.
+_BUDGETS = {True: (45_000, 13, 25), False: (2_000_000, 35, 81)}
+_LOSSES_AT_ONCE = 60_000
+_POINTS_FOR_PLANE = 24
+_LARGEST_HEIGHT = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """`loss + penalty`, each ys x xs, is the objective's value."""
+
+    plane: Plane
+    window: Window
+    xs: Vector
+    ys: Vector
+    loss: Matrix
+    penalty: Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """All that stays the same from step to step."""
+
+    terrain: Terrain
+    best: Optimum
+    anchor: Vector
+    """The weights that the plane passes through: the optimum or, without one, a run's end."""
+    paths: list[Matrix]
+    touching: tuple[float, float] | None
+    """The loss and the penalty at the optimum, whose two contours touch there."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    survey: Survey
+    now: Current
+
+
+@long_stage
+def terrain(
+    experiment: Experiment, plane: Plane, window: Window, focus: tuple[float, float]
+) -> Work[Terrain]:
+    objective = (yield from problem(experiment)).objective
+    cost = objective.design.n_rows * objective.loss.outputs * (1 + objective.design.n_terms / 40)
+    budget, fewest, most = _BUDGETS[experiment.draft]
+    xs, ys = window.grid(min(max(int(math.sqrt(budget / cost)), fewest), most), focus)
+    if not objective.penalty.is_smooth:
+        xs, ys = np.union1d(xs, [0.0]), np.union1d(ys, [0.0])  # keeps the diamond's corners sharp
+    weights = plane.weights(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+    pieces = []
+    for piece in np.array_split(weights, math.ceil(len(weights) * cost / _LOSSES_AT_ONCE)):
+        pieces.append(_heights(objective, piece))
+        yield Progress("Drawing the surface")
+    loss, penalty = np.hstack(pieces).reshape(2, len(ys), len(xs))
+    return Terrain(plane, window, xs, ys, loss, penalty)
+
+
+def _heights(objective: Objective, weights: Matrix) -> Matrix:
+    with np.errstate(over="ignore", invalid="ignore"):
+        parts = [objective.mean_loss(weights), objective.penalty_value(weights)]
+    return np.asarray(np.fmin(parts, _LARGEST_HEIGHT))
+
+
+@long_stage
+def survey(experiment: Experiment) -> Work[Survey]:
+    task, racers = (yield from problem(experiment)), (yield from race(experiment))
+    best = yield from optimum(experiment)
+    runs = [racer.run.weights for racer in racers]
+    anchor = best.weights
+    if not best.exists:
+        leader = followed(experiment, racers).run
+        anchor = leader.weights[leader.losses.argmin()]
+    near = [_within_reach(weights, anchor) for weights in runs]
+    plane = _plane(experiment, task, anchor, near)
+    objective, centre = task.objective, plane.shadow(anchor)
+    framed = [centre[None], *map(plane.shadow, near)]
+    touching = None
+    if objective.penalty.strength > 0:
+        touching = float(objective.mean_loss(anchor)), float(objective.penalty_value(anchor))
+        framed.append(_constraint_corners(objective, plane, centre))
+    window = _window(np.vstack(framed), centre)
+    land = yield from terrain(experiment, plane, window, (centre[0], centre[1]))
+    return Survey(land, best, anchor, [plane.shadow(weights) for weights in runs], touching)
+
+
+@long_stage
+def surface(experiment: Experiment) -> Work[Surface]:
+    return Surface((yield from survey(experiment)), (yield from current(experiment)))
+
+
+def _within_reach(weights: Matrix, anchor: Vector) -> Matrix:
+    """A run without the steps that fly so far off that framing them would hide the valley."""
+    distances = np.abs(weights - anchor).max(axis=1)
+    return np.compress(distances <= 4 * max(distances[0], 1.0), weights, axis=0)
+
+
+def _plane(experiment: Experiment, task: Problem, anchor: Vector, runs: list[Matrix]) -> Plane:
+    choice, size = experiment.settings.plane, len(anchor)
+    if isinstance(choice, tuple) and max(choice) < size:
+        return Plane.of_pair(anchor, (choice[0], choice[1]))
+    if size == 2:
+        return Plane.of_pair(anchor, (0, 1))
+    # A penalty's shape is only a diamond or a circle along two of the weights that it acts on.
+    shaped = task.objective.penalty.strength > 0 and task.objective.design.n_terms > 2
+    if choice != "paths" and (size == 3 or shaped):
+        return Plane.of_pair(anchor, (1, 2))
+    # Early steps are the long ones, so they are sampled more closely.
+    picks = [np.geomspace(1, len(run), _POINTS_FOR_PLANE).astype(np.intp) - 1 for run in runs]
+    points = [run[np.unique(pick)] for run, pick in zip(runs, picks, strict=True)]
+    return Plane.holding(anchor, np.vstack(points))
+
+
+def _constraint_corners(objective: Objective, plane: Plane, centre: Vector) -> Matrix:
+    if plane.pair is None or not isinstance(objective.penalty, ElasticNet):
+        return centre[None]
+    penalised = np.array(plane.pair) % objective.design.n_terms > 0
+    radius = np.linalg.norm(centre[penalised], 2 - objective.penalty.l1_ratio)
+    return np.where(penalised, [[-radius], [radius]], centre)
+
+
+def _window(points: Matrix, centre: Vector) -> Window:
+    """A frame on a coarse lattice, so that a small change of path leaves the surface alone."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    spans = np.maximum(high - low, max((high - low).max() / 50, 1e-3))
+    if spans.max() < 0.1 * np.abs(centre).max() or spans.max() == 1e-3:
+        spans = np.full(2, max(np.abs(centre).max(), 1.0))  # a run that starts at the optimum
+    unit = 2.0 ** np.floor(np.log2(spans / 5))
+    low, high = np.minimum(low, centre - spans / 4), np.maximum(high, centre + spans / 4)
+    corners = np.array([np.floor(low / unit), np.ceil(high / unit)]) * unit
+    return Window.around(corners[:, 0], corners[:, 1], margin=0.06)

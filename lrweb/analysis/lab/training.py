@@ -1,0 +1,79 @@
+"""The objective of an experiment, before any penalty."""
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.lab.rows import rows
+from lrweb.analysis.lab.terms import term_values
+from lrweb.core.arrays import Indices, Matrix
+from lrweb.core.design import Design
+from lrweb.core.losses.base import Loss
+from lrweb.core.losses.catalogue import LOSSES
+from lrweb.core.losses.one_against_rest import OneAgainstRest
+from lrweb.core.losses.softmax import SoftmaxLoss
+from lrweb.core.neighbours import Points
+from lrweb.core.objective import Objective
+from lrweb.core.penalties import ElasticNet, NuclearNorm, Penalty
+from lrweb.core.resampling import resample
+from lrweb.core.work import Work
+from lrweb.notices import Refusal
+from lrweb.settings.lab_fields import MOST_WEIGHTS
+
+
+@stage
+def loss(experiment: Experiment) -> Loss:
+    """Only log loss has a softmax form, so the others take several classes one at a time."""
+    settings, classes = experiment.settings, len(rows(experiment).classes)
+    binary = LOSSES[settings.loss].loss
+    if classes == 2:
+        return binary
+    if settings.loss == "log" and settings.multiclass == "softmax":
+        return SoftmaxLoss(classes, baseline=False)
+    return OneAgainstRest(binary, classes)
+
+
+def penalty(experiment: Experiment, strength: float) -> Penalty:
+    if strength == 0:
+        return ElasticNet()
+    if len(rows(experiment).classes) > 2 and experiment.settings.nuclear:
+        return NuclearNorm(strength)
+    return ElasticNet(strength, experiment.settings.l1_ratio)
+
+
+def balanced(experiment: Experiment, values: Matrix, labels: Indices) -> Work[Objective]:
+    """The objective on these rows. An ensemble's parts are pooled, since a run has one surface."""
+    settings, cost = experiment.settings, loss(experiment)
+    if settings.balance == "none":
+        return Objective(Design.plain(values), labels.astype(float), cost)
+    ones = np.ones(len(labels))
+    parts = yield from resample(
+        settings.balance, labels, ones, lambda: Points.of(list(values.T), [], ones), settings.seed
+    )
+    return Objective(
+        Design.plain(np.vstack([part.numbers(values) for part in parts])),
+        np.concatenate([labels[part.rows] for part in parts]).astype(float),
+        cost,
+        row_weights=np.concatenate([part.weights for part in parts]),
+    )
+
+
+@long_stage
+def unpenalised(experiment: Experiment) -> Work[Objective]:
+    data, values = rows(experiment), term_values(experiment)
+    size = loss(experiment).outputs * (values.shape[1] + 1)
+    if size > MOST_WEIGHTS:
+        raise Refusal(
+            f"That model has {size:,} weights, and the Lab's limit is {MOST_WEIGHTS}. "
+            "Lower the degree, or use fewer features."
+        )
+    return (yield from balanced(experiment, values[data.train], data.labels[data.train]))
+
+
+@stage
+def held_out(experiment: Experiment) -> Objective | None:
+    """The plain mean loss of the test rows, if there are any."""
+    data = rows(experiment)
+    if not data.test.any():
+        return None
+    design = Design.plain(term_values(experiment)[data.test])
+    return Objective(design, data.labels[data.test].astype(float), loss(experiment))

@@ -1,0 +1,55 @@
+"""The part of a plane that a plot frames, and a grid that covers what its box may add to that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Vector
+
+_USUAL_SHAPE = 1.9  # width over height of a plot on a laptop
+_MOST_UNEQUAL = 4.0
+_REACH = (4.0, 2.5)  # half-spans of the usual shape, across and up
+
+
+@dataclass(frozen=True)
+class Window:
+    x: tuple[float, float]
+    y: tuple[float, float]
+    stretch: float
+    """How many units of x take as much room as one of y: 1, unless that would waste the plot."""
+
+    @classmethod
+    def around(cls, xs: Vector, ys: Vector, margin: float, same_units: bool = True) -> "Window":
+        x, y = _padded(xs, margin), _padded(ys, margin)
+        shape = (x[1] - x[0]) / (y[1] - y[0])
+        equal = same_units and 1 / _MOST_UNEQUAL < shape < _MOST_UNEQUAL * _USUAL_SHAPE
+        return cls(x, y, 1.0 if equal else shape / _USUAL_SHAPE)
+
+    @property
+    def height(self) -> float:
+        """The span of y that a plot of the usual shape shows."""
+        return max(self.y[1] - self.y[0], (self.x[1] - self.x[0]) / self.stretch / _USUAL_SHAPE)
+
+    def grid(self, count: int, focus: tuple[float, float] | None = None) -> tuple[Vector, Vector]:
+        """Lines that crowd round the focus, or the middle, and thin out far beyond the frame."""
+        halves = (self.height * self.stretch * _USUAL_SHAPE / 2, self.height / 2)
+        middles = (sum(self.x) / 2, sum(self.y) / 2)
+        xs, ys = (
+            _crowded(middle - reach * half, middle + reach * half, centre, half / 3, count)
+            for middle, reach, half, centre in zip(
+                middles, _REACH, halves, focus or middles, strict=True
+            )
+        )
+        return xs, ys
+
+
+def _padded(values: Vector, margin: float) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    size = max(abs(low), abs(high))
+    room = margin * (high - low) if high - low > 1e-9 * max(size, 1e-9) else max(size * margin, 1)
+    return low - room, high + room
+
+
+def _crowded(low: float, high: float, centre: float, width: float, count: int) -> Vector:
+    ends = np.arcsinh((np.array([low, high]) - centre) / width)
+    return np.asarray(centre + width * np.sinh(np.linspace(ends[0], ends[1], count)))

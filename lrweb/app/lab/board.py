@@ -1,0 +1,71 @@
+"""Plots and controls by name, for the Lab and the lessons to lay out as they like."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import param
+
+from lrweb.analysis.lab.rows import rows
+from lrweb.app.lab.card import Card
+from lrweb.app.lab.parts import Parts
+from lrweb.app.lab.session import Session
+from lrweb.app.page import Page
+from lrweb.app.runner import Runner
+from lrweb.notices import Refusal
+from lrweb.plots.chart import chart_named
+from lrweb.settings.lab import LabSettings
+
+
+class Board(param.Parameterized):
+    """Each plot and control is built when first asked for. `settings` is changed in place."""
+
+    experiment = param.Parameter(None, doc="Set when the finished result is on screen.")
+
+    def __init__(self, settings: LabSettings, page: Page, runner: Runner, prefix: str) -> None:
+        super().__init__()
+        self.settings = settings
+        self.session = Session(settings, page, runner, prefix)
+        self._parts = Parts(self.session)
+        self._cards: dict[str, Card] = {}
+        self.session.listen(self._announce)
+        page.param.watch(self._take_own_data, "own_data")
+
+    def chart(self, name: str) -> Card:
+        if name not in self._cards:
+            self._cards[name] = Card(self.session, name, chart_named(name))
+        return self._cards[name]
+
+    def control(self, name: str) -> Any:
+        """A setting's control, or `player`, `equation`, `status`, `about` or `weights`."""
+        return self._parts.named(name)
+
+    def show(self, names: Iterable[str]) -> None:
+        """Compute these charts from now on, and no others."""
+        self.session.charts = {name: self.chart(name).chart for name in names}
+        self.session.refresh()
+
+    def open(self, fragment: str) -> list[str]:
+        """Take a link's settings. Returns a sentence on each that could not be used."""
+        settings, problems = type(self.settings).read_link(fragment)
+        values = settings.values()
+        for suspects in (["points"], ["points", "feature"], ["points", "feature", "data"]):
+            try:
+                rows(self.session.experiment(**values))
+                break
+            except Refusal as refusal:
+                problems.append(str(refusal))
+                values |= {name: settings.fields()[name].default for name in suspects}
+        self._parts.pause()
+        self.settings.param.update(**values)
+        self.session.refresh()
+        return list(dict.fromkeys(problems))
+
+    def _announce(self) -> None:
+        if (frame := self.session.frame) and frame.final:
+            self.experiment = frame.experiment
+
+    def _take_own_data(self, _: object) -> None:
+        if self.settings.data == "own":
+            data = "own" if self.session.page.own_data else self.settings.fields()["data"].default
+            self.settings.param.update(data=data, feature=[], start=())
+            self.session.refresh()

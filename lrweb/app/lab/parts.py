@@ -1,0 +1,118 @@
+"""Every control and readout of a board by name, each shown only where it applies."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lrweb.analysis.lab.data_sets import BLANK, OWN, source
+from lrweb.app.kit.controls import Control, Entry, LogSlider, control
+from lrweb.app.kit.panes import Html
+from lrweb.app.lab import controls, readouts
+from lrweb.app.lab.player import Player
+from lrweb.app.lab.session import Frame, Session
+from lrweb.core.optimizers.catalogue import OPTIMIZERS
+from lrweb.data.generators.catalogue import GENERATORS
+from lrweb.markup import Content
+
+_READOUTS = {"equation": readouts.equation, "status": readouts.status, "about": readouts.about}
+_SPECIAL: dict[str, type[Control]] = {
+    "data": controls.DataMenu,
+    "size": controls.Automatic,
+    "share": controls.Automatic,
+    "outlier": controls.Automatic,
+    "rate": controls.AutomaticRate,
+    "steps": LogSlider,
+    "points": controls.PointsEntry,
+    "start": controls.WeightsEntry,
+}
+
+
+class Parts:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._built: dict[str, Any] = {}
+        session.listen(self._adapt_all)
+
+    def named(self, name: str) -> Any:
+        name = "lambda_" if name == "lambda" else name
+        if name not in self._built:
+            self._built[name] = self._build(name)
+            self._adapt_all()
+        return self._built[name]
+
+    def pause(self) -> None:
+        if "player" in self._built:
+            self._built["player"].pause()
+
+    def _build(self, name: str) -> Any:
+        session, settings = self._session, self._session.settings
+        builders: dict[str, Callable[[], Any]] = {
+            "player": lambda: Player(session),
+            "weights": lambda: controls.WeightSliders(session),
+            "optimizer": lambda: controls.optimiser_chips(session, featured=True),
+            "more-optimizers": lambda: controls.optimiser_chips(session, featured=False),
+            "rates": lambda: Entry(settings, "rate", "Rates to race, with commas"),
+            "feature": lambda: controls.FeatureChips(settings, "feature", options={}),
+        }
+        if name in _READOUTS:
+            return self._readout(name, _READOUTS[name])
+        return builders[name]() if name in builders else _SPECIAL.get(name, control)(settings, name)
+
+    def _readout(self, name: str, words: Callable[[Session, Frame], Content]) -> Html:
+        session, pane = self._session, Html(classes=f"{name}-pane")
+
+        def draw() -> None:
+            if session.frame is None:
+                pane.write(readouts.problem(session) if name == "status" else None)
+            else:
+                pane.write(None if name in session.settings.hide else words(session, session.frame))
+
+        session.listen(draw)
+        return pane
+
+    def _adapt_all(self) -> None:
+        if (frame := self._session.frame) is None or not frame.final:
+            return
+        applies, in_use = _applies(frame), _in_use(frame)
+        for name, part in self._built.items():
+            if name in applies:
+                part.reveal(applies[name])
+            if name in in_use:
+                part.use(in_use[name])
+        if chips := self._built.get("feature"):
+            chips.in_use = frame.now.rows.names
+            chips.offer({name: name for name in source(frame.experiment).offered})
+        if slider := self._built.get("rate"):
+            free = all(racer.run.rate is None for racer in frame.now.racers)
+            slider.disable(f"{frame.now.racer.label} finds its own step length." if free else None)
+
+
+def _applies(frame: Frame) -> dict[str, bool]:
+    settings, several = frame.experiment.settings, len(frame.now.rows.classes) > 2
+    generator = GENERATORS.get(settings.data)
+    running = {racer.optimizer for racer in frame.now.racers}
+    stochastic = any(OPTIMIZERS[name].stochastic for name in running)
+    return {
+        "feature": bool(source(frame.experiment).offered),
+        "size": settings.data != BLANK,
+        "noise": generator is not None,
+        "share": generator is not None,
+        "outlier": generator is not None and generator.has_outlier,
+        "points": settings.data != OWN,
+        "threshold": not several,
+        "multiclass": several and settings.loss == "log",
+        "nuclear": several,
+        "l1_ratio": not (several and settings.nuclear),
+        "batch_size": "minibatch" in running,
+        "shuffle": stochastic,
+        "whole_passes": stochastic or "cd" in running,
+    }
+
+
+def _in_use(frame: Frame) -> dict[str, Any]:
+    data = source(frame.experiment)
+    return {
+        "size": len(data.labels),
+        "share": round(float((data.labels == len(data.classes) - 1).mean()), 2),
+        "outlier": float(data.features[:, 0].max()),
+        "rate": list(dict.fromkeys(racer.run.rate for racer in frame.now.racers if racer.run.rate)),
+    }

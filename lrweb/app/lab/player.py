@@ -1,0 +1,120 @@
+"""Play, Step, Reset, the step slider and the speed."""
+
+from typing import Any
+
+import panel as pn
+
+from lrweb.app.kit.controls import Slider
+from lrweb.app.kit.elements import button
+from lrweb.app.kit.panes import Html, box
+from lrweb.app.lab import icons
+from lrweb.app.lab.session import Session
+from lrweb.app.lab.tools import setting_menu
+from lrweb.markup import tag
+
+_SECONDS_A_RUN = 6.0
+_SLOWEST = 2.0  # steps a second
+
+
+class _StepSlider(Slider):
+    """It ends where the longest run does, and its end means "the last step, whichever that is"."""
+
+    last = 1
+
+    def _display(self, value: int | None) -> dict[str, Any]:
+        step = self.last if value is None else min(value, self.last)
+        place = {"start": 0, "end": max(self.last, 1), "step": 1, "value": step}
+        return {"label": f"Step shown\n{step} of {self.last}", "tooltips": False, **place}
+
+    def _read(self, shown: float) -> int | None:
+        return None if shown >= self.last else round(shown)
+
+    def end_at(self, last: int) -> None:
+        if last != self.last:
+            self.last = last
+            self._follow()
+
+
+class Player(pn.viewable.Viewer):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._settings = session, session.settings
+        self._key = f"{session.prefix}.play"
+        self._position = 0.0
+        self._actions = {
+            "play": session.action("play", lambda _: self._toggle()),
+            "step": session.action("step", lambda _: self._step()),
+            "reset": session.action("reset", lambda _: self._go_to(0)),
+        }
+        self._buttons, self._speed = Html(), Html()
+        self._slider = _StepSlider(self._settings, "step")
+        self.layout = box(self._buttons, self._slider.widget, self._speed, classes="player")
+        self._settings.param.watch(self._write, ["speed", "hide"])
+        session.listen(self._draw)
+        self._write()
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    @property
+    def playing(self) -> bool:
+        return self._session.runner.running(self._key)
+
+    def pause(self) -> None:
+        if self.playing:
+            self._session.runner.cancel(self._key)
+            self._session.refresh()
+            self._write()
+
+    def _draw(self) -> None:
+        if self._session.frame:
+            self._slider.end_at(self._session.frame.now.last)
+        else:
+            self._session.runner.cancel(self._key)
+            self._write()
+
+    def _write(self, *_: object) -> None:
+        face = [icons.PAUSE, "Pause"] if self.playing else [icons.PLAY, "Play"]
+        buttons = (
+            button(face, self._actions["play"], kind="primary"),
+            button([icons.STEP, "Step"], self._actions["step"]),
+            button([icons.RESET, "Reset"], self._actions["reset"], title="Back to step 0"),
+        )
+        self._buttons.write(tag("div", buttons, class_="row"))
+        self._speed.write(setting_menu(self._session, "speed"))
+        self.layout.visible = "player" not in self._settings.hide
+
+    def _next(self, ahead: int) -> int:
+        """From the end, both Play and Step begin again."""
+        step: int | None = self._settings.step
+        return 0 if step is None or step >= self._slider.last else step + ahead
+
+    def _go_to(self, step: int) -> None:
+        self.pause()
+        self._settings.step = None if 0 < self._slider.last <= step else step
+
+    def _step(self) -> None:
+        self._go_to(self._next(1))
+
+    def _toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        elif self._session.frame:
+            self._position = self._next(0)
+            self._session.runner.animate(self._key, self._advance)
+            if not self._session.glide(self._position):
+                self._settings.step = int(self._position)
+            self._write()
+
+    def _advance(self, seconds: float) -> bool:
+        if self._settings.step != int(self._position):  # the visitor has moved the slider
+            self.pause()
+            return False
+        last = self._slider.last
+        pace = max(last / _SECONDS_A_RUN, _SLOWEST) * self._settings.speed
+        position = self._position + seconds * pace
+        if position >= last:
+            self._go_to(last)
+        elif self._session.glide(int(position) if self._session.page.reduced_motion else position):
+            self._position = position
+        return self.playing

@@ -1,0 +1,116 @@
+"""The small controls in the heads of some charts."""
+
+from collections.abc import Callable, Container
+
+from markupsafe import Markup
+
+from lrweb.analysis.lab.data_sets import OWN
+from lrweb.app.kit.elements import button, checkbox, select
+from lrweb.app.lab import icons
+from lrweb.app.lab.session import Frame, Session
+from lrweb.app.page import Action
+from lrweb.markup import Content, tag
+from lrweb.plots.theme import class_style
+
+Tools = Callable[[Frame], Content]
+
+
+def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools:
+    """`redraw` is for tools that change no setting."""
+    if chart == "boundary":
+        return _point_tools(session, redraw)
+    if chart == "surface":
+        return _plane_tools(session)
+    if chart == "progress":
+        return _loss_tools(session)
+    return lambda _: None
+
+
+def setting_action(session: Session) -> str:
+    """The action of a control whose key is a setting and whose value is as in a link."""
+
+    def choose(action: Action) -> None:
+        field = session.settings.fields()[action.key]
+        setattr(session.settings, action.key, field.parse(action.value))
+
+    return session.action("set", choose)
+
+
+def setting_menu(session: Session, name: str, leaving_out: Container[str] = ()) -> Markup | None:
+    if name in session.settings.hide:
+        return None
+    field = session.settings.param[name]
+    options = {
+        field.format(value): label
+        for label, value in field.get_range().items()
+        if value not in leaving_out
+    }
+    chosen = field.format(getattr(session.settings, name))
+    return select(options, chosen, setting_action(session), name, aria_label=field.label)
+
+
+def _point_tools(session: Session, redraw: Callable[[], None]) -> Tools:
+    def choose(action: Action) -> None:
+        session.tool = action.key
+        redraw()
+
+    action = session.action("tool", choose)
+
+    def tool(key: str, face: Content, help: str, name: str | None = None) -> Markup:
+        pressed = str(key == session.tool).lower()
+        return button(face, action, key, aria_pressed=pressed, title=help, aria_label=name)
+
+    def tools(frame: Frame) -> Content:
+        classes = frame.now.rows.classes
+        fixed = "points" in session.settings.hide or session.settings.data == OWN
+        if fixed or (session.tool.isdigit() and int(session.tool) >= len(classes)):
+            session.tool = "move"
+        adders = (
+            tool(str(k), ["+", icons.marker(class_style(k))], f"Click to add {name}", f"Add {name}")
+            for k, name in enumerate(classes)
+        )
+        every = [
+            tool("move", "Move", "Drag a point"),
+            adders,
+            tool("relabel", "Relabel", "Click a point to change its class"),
+            tool("remove", "Remove", "Click a point to remove it"),
+        ]
+        group = tag("div", every, class_="segments", role="group", aria_label="Edit the points")
+        return None if fixed else group
+
+    return tools
+
+
+def _plane_tools(session: Session) -> Tools:
+    def choose(action: Action) -> None:
+        if session.frame is None or action.value == "paths":
+            session.settings.plane = "paths"
+            return
+        old = session.frame.results["surface"].survey.terrain.plane.pair or (1, 2)
+        axis, weight = int(action.key), int(action.value)
+        other = old[axis] if old[1 - axis] == weight else old[1 - axis]
+        session.settings.plane = (other, weight) if axis else (weight, other)
+
+    action = session.action("plane", choose)
+
+    def tools(frame: Frame) -> Content:
+        names = {str(index): name for index, name in enumerate(frame.now.problem.weight_names)}
+        if len(names) == 2 or "plane" in session.settings.hide:
+            return None
+        pair = frame.results["surface"].survey.terrain.plane.pair
+        across = {"paths": "Plane of the paths", **names}
+        first = select(across, str(pair[0]) if pair else "paths", action, "0", aria_label="Across")
+        return [first, select(names, str(pair[1]), action, "1", aria_label="Up") if pair else None]
+
+    return tools
+
+
+def _loss_tools(session: Session) -> Tools:
+    settings, action = session.settings, setting_action(session)
+
+    def tools(_: Frame) -> Content:
+        field = settings.param["gap"]
+        gap = checkbox(field.label, settings.gap, action, "gap", title=field.doc)
+        return [None if "gap" in settings.hide else gap, setting_menu(session, "across")]
+
+    return tools

@@ -1,0 +1,40 @@
+"""Several classes as several two-class problems, solved side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.base import Loss
+
+
+@dataclass(frozen=True)
+class OneAgainstRest(Loss):
+    """The sum over classes of `each` loss of that class against all others."""
+
+    each: Loss
+    classes: int
+
+    @property
+    def outputs(self) -> int:
+        return self.classes
+
+    def value(self, scores: Matrix, target: Vector) -> Matrix:
+        total: Matrix = self.each.value(scores, self._members(target)).sum(axis=-2)
+        return total
+
+    def slope(self, scores: Matrix, target: Vector) -> Matrix:
+        return self.each.slope(scores, self._members(target))
+
+    def curvature(self, scores: Matrix, target: Vector) -> Matrix:
+        return self.each.curvature(scores, self._members(target))
+
+    def curvature_blocks(self, scores: Matrix, target: Vector) -> Iterator[tuple[int, int, Vector]]:
+        curvature, none = self.curvature(scores, target), np.zeros(len(target))
+        for first in range(self.classes):
+            for second in range(first, self.classes):
+                yield first, second, curvature[first] if first == second else none
+
+    def _members(self, target: Vector) -> Matrix:
+        return np.equal.outer(np.arange(self.classes), target).astype(float)

@@ -1,0 +1,159 @@
+"""The rows, the probability field and the decision boundary. Rows can be edited by hand."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from bokeh.models import Line, MultiLine, Scatter
+from bokeh.models.glyphs import Patches
+
+from lrweb.analysis.lab.data_sets import OWN
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.field import Field, field, places
+from lrweb.analysis.lab.rows import Rows, rows, with_edit
+from lrweb.core.arrays import Mask
+from lrweb.core.losses.log import sigmoid
+from lrweb.notices import Refusal
+from lrweb.plots.base import Layer
+from lrweb.plots.chart import Changes, Chart, Pointer
+from lrweb.plots.contours import Contours, columns
+from lrweb.plots.rows import RowMarks
+from lrweb.plots.shaped import ShapedPlot
+from lrweb.plots.theme import class_style
+from lrweb.settings.lab import MOST_POINTS
+from lrweb.settings.lab_fields import Point
+from lrweb.wording import count, percent
+
+_SHADES = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
+_REACH = 0.055  # of the plot's height: about a fingertip
+
+
+class BoundaryPlot(ShapedPlot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure.css_classes = ["draggable"]
+        self._shades = Layer("xs", "ys", "colour", "alpha", name="shades")
+        shade = Patches(xs="xs", ys="ys", fill_color="colour", fill_alpha="alpha", line_color=None)
+        self.draw(self._shades, shade).level = "image"
+        self.figure.grid.visible = False
+        self._curve = Layer("x", "y")
+        self.draw(self._curve, Line(x="x", y="y", line_width=1.5), line_color="muted")
+        self._boundary = Layer("xs", "ys", name="boundary")
+        self.draw(self._boundary, MultiLine(xs="xs", ys="ys", line_width=2), line_color="ink")
+        self._wrong = Layer("x", "y", name="wrong")
+        self.draw(self._wrong, Scatter(x="x", y="y", size=15, fill_color=None), line_color="ink")
+        self._train = RowMarks(self._draw_train, "x", "y", name="train")
+        self._test = RowMarks(self._draw_test, "x", "y", name="test")
+        self._rows: Rows | None = None
+
+    def _draw_train(self, layer: Layer, code: int) -> None:
+        colour, marker = class_style(code)
+        dot = Scatter(x="x", y="y", size=8, marker=marker, fill_color=colour, line_width=0.75)
+        self.draw(layer, dot, line_color="paper")
+
+    def _draw_test(self, layer: Layer, code: int) -> None:
+        colour, marker = class_style(code)
+        dot = Scatter(x="x", y="y", size=6.5, marker=marker, line_color=colour, line_width=1.5)
+        self.draw(layer, dot, fill_color="paper")
+
+    def update(self, view: Field) -> None:
+        data, grid = view.now.rows, view.ground
+        x, y = places(data)
+        if data is not self._rows:
+            self._rows = data
+            for marks, chosen in ((self._train, data.train), (self._test, data.test)):
+                marks.show(data.labels[chosen], x=x[chosen], y=y[chosen])
+            self.key({name: class_style(k) for k, name in enumerate(data.classes)}, "top_left")
+            self.label(data.names[0], _y_label(data))
+        self.shape(grid.window)
+        self._wrong.show(x=x[view.wrong], y=y[view.wrong])
+        self._show_field(view)
+        if len(data.names) == 1 and len(data.classes) == 2:
+            self._curve.show(x=grid.xs, y=sigmoid(view.leads[1, 0]))
+        else:
+            self._curve.clear()
+        self.summary = f"{count(len(x), 'row')} in {len(data.classes)} classes. {_score(view)}"
+
+    def _show_field(self, view: Field) -> None:
+        maps = [Contours(view.ground.xs, view.ground.ys, leads) for leads in view.leads]
+        shades = _SHADES if len(maps) == 2 else _SHADES[::2]
+        bands = list(zip(shades, [*shades[1:], np.inf], strict=True))
+        alphas = np.linspace(0.04, 0.24, len(bands)).tolist()
+        self._shades.show(
+            **columns([each.between(low, high) for each in maps for low, high in bands]),
+            colour=[class_style(code).colour for code in range(len(maps)) for _ in bands],
+            alpha=alphas * len(maps),
+        )
+        self._boundary.show(**columns([line for m in maps[1:] for line in m.lines([view.cut])]))
+
+
+def _y_label(data: Rows) -> str:
+    if len(data.names) > 1:
+        return data.names[1]
+    return f"Probability of {data.classes[1]}" if len(data.classes) == 2 else "Class"
+
+
+def _score(view: Field) -> str:
+    def right(chosen: Mask) -> str:
+        return percent(1 - float(view.wrong[chosen].mean()))
+
+    data = view.now.rows
+    test = f", {right(data.test)} of test rows (hollow)" if data.test.any() else ""
+    return f"Right on {right(data.train)} of training rows{test}."
+
+
+def _caption(view: Field) -> str:
+    unseen = len(view.now.rows.names) - 2
+    held = f" The shading holds {count(unseen, 'more feature')} at the mean." if unseen > 0 else ""
+    return f"{_score(view)} Mistakes are ringed.{held}"
+
+
+def _nearest(view: Field, pointer: Pointer) -> int | None:
+    (x, y), window = places(view.now.rows), view.ground.window
+    distances = np.hypot((x - pointer.x) / window.stretch, y - pointer.y)
+    return int(distances.argmin()) if distances.min() <= _REACH * window.height else None
+
+
+def _rounded(view: Field, pointer: Pointer) -> tuple[float, float]:
+    """To about a pixel, which keeps links short."""
+    window = view.ground.window
+    pixels = (window.height * window.stretch / 300, window.height / 300)
+    x, y = (-math.floor(math.log10(pixel)) for pixel in pixels)
+    return round(pointer.x, x), round(pointer.y, y) if len(view.now.rows.names) > 1 else 0.0
+
+
+def _edit(experiment: Experiment, points: list[Point]) -> Changes:
+    if experiment.settings.data == OWN:
+        raise Refusal("Rows of your own table cannot be edited, since a link would carry them.")
+    if len(points) > MOST_POINTS:
+        raise Refusal(f"A link holds at most {MOST_POINTS} points placed by hand.")
+    rows(experiment.then(points=points))  # refuses an edit that would leave a class empty
+    return {"points": points}
+
+
+def _tap(experiment: Experiment, view: Field, pointer: Pointer) -> Changes:
+    """The tool is `move`, `relabel`, `remove`, or the code of the class to add."""
+    data, points = view.now.rows, experiment.settings.points
+    if pointer.tool.isdigit():
+        return _edit(experiment, [*points, Point(*_rounded(view, pointer), int(pointer.tool))])
+    row = _nearest(view, pointer)
+    if row is None or pointer.tool not in ("relabel", "remove"):
+        return {}
+    x, y = [*data.features[row, :2].tolist(), 0.0][:2]
+    label = (int(data.labels[row]) + 1) % len(data.classes) if pointer.tool == "relabel" else None
+    return _edit(experiment, with_edit(points, int(data.ids[row]), x, y, label))
+
+
+def _grab(
+    experiment: Experiment, view: Field, start: Pointer
+) -> Callable[[Pointer], Changes] | None:
+    if (row := _nearest(view, start)) is None:
+        return None
+    points, data = experiment.settings.points, view.now.rows
+    row_id, label = int(data.ids[row]), int(data.labels[row])
+    return lambda pointer: _edit(
+        experiment, with_edit(points, row_id, *_rounded(view, pointer), label)
+    )
+
+
+CHART = Chart("Decision boundary", field, BoundaryPlot, _caption, _tap, _grab)

@@ -1,0 +1,47 @@
+"""The regularisation path. A click or a drag sets λ."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.path import path
+from lrweb.analysis.lab.problem import problem
+from lrweb.core.work import Work
+from lrweb.plots.chart import Changes, Chart, Pointer
+from lrweb.plots.path import PathCurves, PathPlot
+from lrweb.wording import short
+
+
+@long_stage
+def path_curves(experiment: Experiment) -> Work[PathCurves]:
+    task, found = (yield from problem(experiment)), (yield from path(experiment))
+    slopes = np.flatnonzero(np.arange(task.objective.size) % task.objective.design.n_terms)
+    names, scores = task.weight_names, found.scores
+    kept = len(found.strengths if scores is None else scores.strengths)
+    return PathCurves(
+        found.strengths[:kept],
+        found.weights[:kept, slopes],
+        tuple(names[index] for index in slopes),
+        task.objective.penalty.strength,
+        *((scores.mean, scores.error) if scores else ()),
+    )
+
+
+def _caption(curves: PathCurves) -> str:
+    now = f"now {short(curves.chosen)}"
+    if curves.loss is not None:
+        now += f"; cross-validation's best is {short(curves.strengths[curves.loss.argmin()])} ○"
+    return f"The optimum's weights at each λ. Click to set it ({now})."
+
+
+def _tap(experiment: Experiment, curves: PathCurves, pointer: Pointer) -> Changes:
+    strength = np.clip(pointer.x, curves.strengths.min(), min(curves.strengths.max(), 1e9))
+    return {"lambda_": float(f"{strength:.2g}")}
+
+
+def _grab(experiment: Experiment, curves: PathCurves, _: Pointer) -> Callable[[Pointer], Changes]:
+    return lambda pointer: _tap(experiment, curves, pointer)
+
+
+CHART = Chart("Penalty path", path_curves, PathPlot, _caption, _tap, _grab)

@@ -1,0 +1,105 @@
+"""Training and test loss as the runs go on. A click goes to that step."""
+
+import numpy as np
+from bokeh.models import (
+    BasicTickFormatter,
+    HSpan,
+    MultiLine,
+    PrintfTickFormatter,
+    Scatter,
+    VSpan,
+)
+
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.progress import Curves, Descent, descent
+from lrweb.analysis.lab.race import Racer
+from lrweb.plots.base import Layer, Plot, marks, span
+from lrweb.plots.chart import Changes, Chart, Pointer
+from lrweb.plots.theme import run_styles
+from lrweb.wording import count, number
+
+_TALLEST = 2.5  # times the loss at the start: a run that explodes leaves by the top
+_MOST_IN_KEY = 6
+
+
+class ProgressPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure.css_classes = ["clickable"]
+        self._floor, self._cursor = Layer("y"), Layer("x")
+        self.draw(self._floor, HSpan(y="y", line_dash=[1, 3]), line_color="ink")
+        self.draw(self._cursor, VSpan(x="x"), line_color="rule")
+        self._test = Layer("xs", "ys", "colour", name="test loss")
+        dashed = MultiLine(xs="xs", ys="ys", line_color="colour", line_width=1.25, line_dash=[5, 3])
+        self.draw(self._test, dashed)
+        self._train = Layer("xs", "ys", "colour", name="training loss")
+        self.draw(self._train, MultiLine(xs="xs", ys="ys", line_color="colour", line_width=2))
+        self._heads = Layer("x", "y", "colour", "marker", name="loss now")
+        head = Scatter(x="x", y="y", size=10, marker="marker", fill_color="colour")
+        self.draw(self._heads, head, line_color="paper")
+        self._formats = {False: BasicTickFormatter(), True: PrintfTickFormatter(format="1e%d")}
+        self._curves: Curves | None = None
+        self._ceiling = 1.0
+
+    def update(self, view: Descent) -> None:
+        curves, now = view.curves, view.now
+        styles = run_styles([racer.optimizer for racer in now.racers])
+        if curves is not self._curves:
+            self._curves = curves
+            self._show_curves(curves, [style.colour for style in styles])
+            named = dict(zip((racer.label for racer in now.racers), styles, strict=True))
+            self.key(named if 1 < len(named) <= _MOST_IN_KEY else {})
+            self.summary = " ".join(map(_ending, now.racers))
+        x, y = (
+            np.array(
+                [racer.at(each, now.step) for racer, each in zip(now.racers, series, strict=True)]
+            )
+            for series in (curves.xs, curves.train)
+        )
+        self._heads.show(x=x, y=np.fmin(y, self._ceiling), **marks(styles))
+        self._cursor.show(x=[float(now.step)] if curves.across == "steps" else [])
+
+    def _show_curves(self, curves: Curves, colours: list[str]) -> None:
+        heights = np.concatenate([*curves.train, *curves.test])
+        first = curves.train[0][0]
+        if curves.gap:
+            low, high = np.floor(heights.min()) - 0.2, np.ceil(min(heights.max(), first + 3)) + 0.2
+        else:
+            low, high = 0.0, span(0, min(heights.max(), _TALLEST * max(first, 0.3)))[1]
+        self._ceiling = high + 100 * (high - low)
+        for layer, series in ((self._train, curves.train), (self._test, curves.test)):
+            runs = len(series)
+            ys = [np.fmin(each, self._ceiling) for each in series]
+            layer.show(xs=curves.xs[:runs], ys=ys, colour=colours[:runs])
+        self._floor.show(y=[curves.best.loss] if curves.best.exists and not curves.gap else [])
+        self.frame(x=span(*curves.xs, 1, margin=0.025), y=(low, high))
+        axis = self.figure.left[0]
+        axis.formatter, axis.ticker.min_interval = self._formats[curves.gap], float(curves.gap)
+        across = "Step" if curves.across == "steps" else "Passes over the data"
+        self.label(across, "Loss above the lowest" if curves.gap else "Loss")
+
+
+def _ending(racer: Racer) -> str:
+    loss, steps = number(racer.run.losses[-1], 4), count(racer.last, "step")
+    return f"{racer.label}: {racer.run.status.label} after {steps}, with a loss of {loss}."
+
+
+def _caption(view: Descent) -> str:
+    racer, step, best = view.now.racer, view.now.step, view.curves.best
+    penalised = " with the penalty" if view.now.problem.objective.penalty.strength else ""
+    parts = [f"Training loss{penalised} {number(float(racer.at(racer.run.losses, step)), 4)}"]
+    lines = ("", "") if view.curves.gap else (" (dashed)", " (dotted)")
+    if racer.test_losses is not None:
+        parts.append(f"test {number(float(racer.at(racer.test_losses, step)), 4)}{lines[0]}")
+    if best.exists:
+        parts.append(f"optimum {number(best.loss, 4)}{lines[1]}")
+    return ", ".join(parts) + "."
+
+
+def _tap(experiment: Experiment, view: Descent, pointer: Pointer) -> Changes:
+    if view.curves.across == "steps":
+        return {"step": min(max(round(pointer.x), 0), view.now.last)}
+    return {"step": int(np.abs(view.now.racer.run.passes - pointer.x).argmin())}
+
+
+CHART = Chart("Loss by step", descent, ProgressPlot, _caption, _tap)

@@ -1,0 +1,34 @@
+"""The sigmoid, with every row at the score that the current weights give it."""
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.race import current
+from lrweb.analysis.lab.terms import term_values
+from lrweb.core.work import Work
+from lrweb.plots.chart import Chart
+from lrweb.plots.sigmoid import Scored, SigmoidPlot
+
+_SUREST = 1e-300
+
+
+@long_stage
+def scored(experiment: Experiment) -> Work[Scored]:
+    now = yield from current(experiment)
+    labels, classes = now.rows.labels, now.rows.classes
+    if len(classes) == 2:
+        best = now.racer.run.weights[now.racer.run.losses.argmin()]
+        reach = np.abs(now.problem.scores_of_terms(best, term_values(experiment))).max()
+        return Scored(now.scores, labels, classes, experiment.settings.threshold, float(reach))
+    own = labels[:, None] == np.arange(len(classes))
+    given, others = ((now.probabilities * mask).sum(axis=1) + _SUREST for mask in (own, ~own))
+    return Scored(np.log(given) - np.log(others), labels, classes)
+
+
+def _caption(rows: Scored) -> str:
+    if len(rows.classes) > 2:
+        return "Each row at the log-odds given to its own class. A long stem is a poor guess."
+    return "The curve turns each row's score into a probability. A long stem is a poor guess."
+
+
+CHART = Chart("Sigmoid", scored, SigmoidPlot, _caption)

@@ -1,0 +1,34 @@
+"""Lines and regions of equal height, which stay sharp at any size though the grid is coarse."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from contourpy import contour_generator
+
+from lrweb.core.arrays import Matrix, Vector
+
+
+class Contours:
+    """Heights are ys x xs. Every shape comes as points x 2."""
+
+    def __init__(self, xs: Vector, ys: Vector, heights: Matrix) -> None:
+        self._generator = contour_generator(
+            xs, ys, heights, line_type="Separate", fill_type="ChunkCombinedOffset"
+        )
+
+    def lines(self, levels: Iterable[float]) -> list[Matrix]:
+        return [np.asarray(line) for level in levels for line in self._generator.lines(level)]
+
+    def between(self, low: float, high: float) -> Matrix:
+        """One outline for the whole region. Its parts and holes hang on threads of no width."""
+        (points,), (offsets,) = self._generator.filled(low, high)
+        if points is None:
+            return np.empty((0, 2))
+        if len(offsets) == 2:
+            return np.asarray(points)
+        return np.insert(points, offsets[2:].astype(np.intp), points[0], axis=0)
+
+
+def columns(shapes: Sequence[Matrix]) -> dict[str, list[Vector]]:
+    """The `xs` and `ys` of a layer of lines or patches."""
+    return {"xs": [s[:, 0].copy() for s in shapes], "ys": [s[:, 1].copy() for s in shapes]}

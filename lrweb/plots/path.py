@@ -1,0 +1,93 @@
+"""The regularisation path: each coefficient against λ, with the cross-validated loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from bokeh.models import Line, LinearAxis, MultiLine, Range1d, Scatter, VArea, VSpan
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.plots.base import Layer, Plot, span
+from lrweb.plots.theme import SLATE, series_style
+from lrweb.wording import count, short
+
+_NAMED = 6
+_MOST_LINES = 120
+_LONGEST_NAME = 22
+
+
+@dataclass(frozen=True)
+class PathCurves:
+    """`coefficients` is strengths x terms, without intercepts. `chosen` is the λ in use."""
+
+    strengths: Vector
+    coefficients: Matrix
+    names: tuple[str, ...]
+    chosen: float
+    loss: Vector | None = None
+    loss_error: Vector | None = None
+
+
+class PathPlot(Plot):
+    def __init__(self, y_label: str = "Weight") -> None:
+        super().__init__(
+            "Penalty strength λ", y_label, x_axis_type="log", x_range=Range1d(start=1e-4, end=1)
+        )
+        self._loss_range = Range1d()
+        self.figure.extra_y_ranges = {"loss": self._loss_range}
+        axis = LinearAxis(y_range_name="loss", axis_label="Cross-validated loss (dashed)")
+        self.figure.add_layout(axis, "right")
+        self.style_axis(axis)
+        self._loss, self._best = Layer("x", "y", "low", "high"), Layer("x", "y")
+        band = VArea(x="x", y1="low", y2="high", fill_alpha=0.1)
+        for renderer in (
+            self.draw(self._loss, band, fill_color="muted"),
+            self.draw(self._loss, Line(x="x", y="y", line_dash=[5, 3]), line_color="ink"),
+            self.draw(
+                self._best, Scatter(x="x", y="y", size=7), fill_color="paper", line_color="ink"
+            ),
+        ):
+            renderer.y_range_name = "loss"
+        self._lines = Layer("xs", "ys", "colour", "name")
+        lines = MultiLine(xs="xs", ys="ys", line_color="colour", line_width=1.8)
+        self.hover(self.draw(self._lines, lines), [("Term", "@name")])
+        self._chosen = Layer("x")
+        self.draw(self._chosen, VSpan(x="x", line_width=2), line_color="accent")
+
+    def update(self, path: PathCurves) -> None:
+        strengths = path.strengths
+        sizes = np.abs(path.coefficients).max(axis=0)
+        terms = np.argsort(-sizes, kind="stable")[:_MOST_LINES]
+        styles = {int(term): series_style(i) for i, term in enumerate(np.sort(terms[:_NAMED]))}
+        self._lines.show(
+            xs=[strengths] * len(terms),
+            ys=[path.coefficients[:, term].copy() for term in terms[::-1]],
+            colour=[styles[t].colour if t in styles else SLATE + "66" for t in terms[::-1]],
+            name=[path.names[term] for term in terms[::-1]],
+        )
+        self.key({_clipped(path.names[term]): style for term, style in styles.items()})
+        self._chosen.show(x=[path.chosen] if path.chosen > 0 else [])
+        marked = [*strengths, path.chosen or strengths[0]]
+        self.frame(x=(min(marked) / 1.2, max(marked) * 1.2), y=span(path.coefficients, 0))
+        self.summary = (
+            f"{count(len(path.names), 'coefficient')} for λ from {short(strengths.min())} "
+            f"to {short(strengths.max())}; λ is now {short(path.chosen)}.{self._show_loss(path)}"
+        )
+
+    def _show_loss(self, path: PathCurves) -> str:
+        if path.loss is None or path.loss_error is None:
+            self._loss.clear()
+            self._best.clear()
+            return ""
+        low, high = path.loss - path.loss_error, path.loss + path.loss_error
+        self._loss.show(x=path.strengths, y=path.loss, low=low, high=high)
+        best = [int(path.loss.argmin())]
+        self._best.show(x=path.strengths[best], y=path.loss[best])
+        # Overfitted ends can cost a hundred times the best, which would flatten the valley.
+        start, end = span(low[best], np.minimum(high, 4 * high[path.strengths.argmax()]), low.min())
+        self._loss_range.update(start=start, end=end)
+        return f" The cross-validated loss is least at λ = {short(path.strengths[best[0]])}."
+
+
+def _clipped(name: str) -> str:
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"

@@ -1,0 +1,23 @@
+"""A plot in which circles stay round and right angles stay right, whatever the size of its box."""
+
+from bokeh.models import DataRange1d, Scatter
+
+from lrweb.analysis.lab.window import Window
+from lrweb.plots.base import Layer, Plot
+
+
+class ShapedPlot(Plot):
+    """It shows at least its frame, and more along whichever side has room."""
+
+    def __init__(self) -> None:
+        # Only the browser knows the box, so it sets the ranges; Python need not hear of them.
+        ranges = [DataRange1d(range_padding=0, syncable=False) for _ in "xy"]
+        super().__init__(x_range=ranges[0], y_range=ranges[1], match_aspect=True)
+        self._corners = Layer("x", "y")
+        corners = self.draw(self._corners, Scatter(x="x", y="y", size=0, line_color=None))
+        for extent in ranges:
+            extent.renderers = [corners]
+
+    def shape(self, window: Window) -> None:
+        self._corners.show(x=list(window.x), y=list(window.y))
+        self.figure.aspect_scale = 1 / window.stretch

@@ -1,0 +1,92 @@
+"""The sigmoid, with each row at its score and tied to the probability that it is given."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from bokeh.models import FixedTicker, Line, Scatter, Segment
+
+from lrweb.core.arrays import Indices, Vector
+from lrweb.core.losses.log import sigmoid
+from lrweb.plots.base import Layer, Plot
+from lrweb.plots.rows import RowMarks
+from lrweb.plots.theme import class_style
+from lrweb.wording import count, number, short
+
+_MOST_ROWS = 600
+_REACHES = (4, 6, 8, 12, 20, 30, 50)
+
+
+@dataclass(frozen=True)
+class Scored:
+    """Of two classes, `scores` are the log-odds of the second; of more, of each row's own."""
+
+    scores: Vector
+    labels: Indices
+    classes: tuple[str, ...]
+    threshold: float = 0.5
+    reach: float = 0.0
+    """The axis spans at least this far, so that it holds still while the scores grow."""
+
+
+class SigmoidPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__()
+        self.figure.yaxis.ticker = FixedTicker(ticks=[0, 0.25, 0.5, 0.75, 1])
+        self.frame(y=(-0.08, 1.08))
+        self._cut = Layer("x", "y")
+        self.draw(self._cut, Line(x="x", y="y", line_dash=[4, 3]), line_color="muted")
+        self._curve = Layer("x", "y")
+        self.draw(self._curve, Line(x="x", y="y", line_width=2), line_color="ink")
+        self._rows = RowMarks(self._draw_class, "x", "y", "p", name="scores")
+
+    def _draw_class(self, layer: Layer, code: int) -> None:
+        colour, marker = class_style(code)
+        stem = Segment(x0="x", y0="y", x1="x", y1="p", line_color=colour, line_alpha=0.3)
+        on_curve = Scatter(x="x", y="p", size=5, fill_color=colour, line_color=None)
+        outcome = Scatter(x="x", y="y", size=7, marker=marker, fill_color=colour, line_color=None)
+        outcome.fill_alpha = 0.6
+        for glyph in (stem, on_curve, outcome):
+            self.draw(layer, glyph)
+
+    def update(self, rows: Scored) -> None:
+        binary = len(rows.classes) == 2
+        shown = _evenly(rows.scores)
+        scores, labels = rows.scores[shown], rows.labels[shown]
+        reach = _reach(max(rows.reach, float(np.abs(scores).max(initial=0))))
+        outcomes = labels.astype(float) if binary else np.ones(len(labels))
+        self._rows.show(labels, x=scores, y=outcomes, p=sigmoid(scores))
+        curve = np.concatenate([[-max(reach, 12)], np.linspace(-10, 10, 81), [max(reach, 12)]])
+        self._curve.show(x=curve, y=sigmoid(curve))
+        self.frame(x=(-reach, reach))
+        if binary and 0 < rows.threshold < 1:
+            cut = math.log(rows.threshold / (1 - rows.threshold))
+            self._cut.show(x=[-reach, cut, cut], y=[rows.threshold, rows.threshold, -0.08])
+        else:
+            self._cut.clear()
+        of = rows.classes[1] if binary else "own class"
+        self.label("Score z (log-odds)", f"Probability of {of}")
+        self.key({name: class_style(k) for k, name in enumerate(rows.classes[:8])}, "center_left")
+        self.summary = _summary(rows, len(scores))
+
+
+def _evenly(scores: Vector) -> Indices | slice:
+    """All rows, or so many as a plot can show, evenly spread from the lowest to the highest."""
+    if len(scores) <= _MOST_ROWS:
+        return slice(None)
+    return np.argsort(scores)[np.linspace(0, len(scores) - 1, _MOST_ROWS).astype(np.intp)]
+
+
+def _reach(largest: float) -> float:
+    needed = 1.03 * largest
+    return next((reach for reach in _REACHES if reach >= needed), 2.0 ** math.frexp(needed)[1])
+
+
+def _summary(rows: Scored, drawn: int) -> str:
+    sampled = f" ({count(drawn)} are drawn)" if drawn < len(rows.scores) else ""
+    low, high = number(rows.scores.min()), number(rows.scores.max())
+    text = f"The scores of {count(len(rows.scores), 'row')}{sampled} run from {low} to {high}."
+    if len(rows.classes) > 2:
+        return text
+    called = count(np.count_nonzero(sigmoid(rows.scores) >= rows.threshold))
+    return f"{text} {called} reach a probability of {short(rows.threshold)} for {rows.classes[1]}."
