@@ -34,6 +34,7 @@ class TakeAwayPanel(pn.viewable.Viewer):
         self._share.summary = "As a link that predicts, without your rows"
         self._share.param.watch(self._draw_sharing, "opened")
         state.param.watch(self._draw_sharing, "model")
+        state.param.watch(lambda _: state.runner.cancel(_REPORT), "model")
         page.on_action(_RESULTS, self._download_results)
         page.on_action(_REPORT, self._download_report)
         page.on_action(_SCRIPT, self._download_script)
@@ -66,10 +67,11 @@ class TakeAwayPanel(pn.viewable.Viewer):
         from lrweb.export.report import report_html
 
         result, validation = self._finished()
-        report = report_html(
-            result, validation, self._state.settings.threshold, self._state.file.name
+        state = self._state
+        writing = report_html(result, validation, state.settings.threshold, state.file.name)
+        state.runner.start(
+            _REPORT, writing, lambda report: self._download("report.html", report, "text/html")
         )
-        self._download("report.html", report, "text/html")
 
     def _download_script(self, action: Action) -> None:
         from lrweb.export.python import python_script

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import panel as pn
 from lrweb.app.classify.state import State
+from lrweb.app.kit.figures import Figure
 from lrweb.plots.path import PathCurves, PathPlot
 
 from lrweb.analysis.experiments import (
@@ -19,7 +20,7 @@ from lrweb.app.kit.controls import control
 from lrweb.app.kit.elements import button, buttons, callout, hint
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.grids import Grids
-from lrweb.app.kit.panes import Html, box, plot_pane
+from lrweb.app.kit.panes import Html, box
 from lrweb.core.work import Work
 from lrweb.export.scores import balancing_grid
 from lrweb.markup import tag
@@ -93,12 +94,12 @@ class LearningFold(ExperimentFold[LearningCurve]):
         return learning_curve(result)
 
     def build(self) -> list[Any]:
-        self._plot, self._summary = LearningCurvePlot(), Html()
-        return [plot_pane(self._plot.figure), self._summary]
+        self._figure = Figure("", LearningCurvePlot())
+        return [self._figure]
 
     def present(self, answer: LearningCurve) -> None:
-        self._plot.update(answer.sizes, answer.training, answer.held_out)
-        self._summary.write(hint(self._plot.summary))
+        self._figure.plot.update(answer.sizes, answer.training, answer.held_out)
+        self._figure.describe()
 
 
 class BalancingFold(ExperimentFold[dict[str, Validation]]):
@@ -129,13 +130,14 @@ class PathFold(ExperimentFold[PenaltyPath]):
         return penalty_path(result)
 
     def build(self) -> list[Any]:
-        self._plot, self._summary = PathPlot("Coefficient per standard deviation"), Html()
+        self._figure = Figure("", PathPlot("Coefficient per standard deviation"))
+        self._choices = Html()
         share = box(control(self._state.settings, "l1_ratio"), classes="fields")
-        return [plot_pane(self._plot.figure), self._summary, share]
+        return [self._figure, share, self._choices]
 
     def present(self, answer: PenaltyPath) -> None:
         scores, chosen = answer.scores, self._state.result.pipeline.strength
-        self._plot.update(
+        self._figure.plot.update(
             PathCurves(
                 scores.strengths,
                 answer.coefficients,
@@ -145,17 +147,18 @@ class PathFold(ExperimentFold[PenaltyPath]):
                 scores.error,
             )
         )
+        self._figure.describe()
         picks = (
             button(f"{label} (λ = {short(scores.pick(rule))})", "classify.remedy", f"lambda={rule}")
             for rule, label in (("cv", "Use the best"), ("cv1se", "Use the simplest as good"))
         )
         none = button("No penalty", "classify.remedy", "lambda=0", "quiet")
         apart = "This curve only picks λ: the scores above come from rows that had no say in it."
-        self._summary.write(
+        self._choices.write(
             tag(
                 "div",
-                hint(f"{self._plot.summary} {apart}"),
                 buttons(picks, none if self._state.settings.lambda_ else None),
+                hint(apart),
                 class_="flow",
             )
         )

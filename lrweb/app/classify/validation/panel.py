@@ -27,7 +27,11 @@ class ValidationPanel(pn.viewable.Viewer):
         self._scores = Html()
         self._details = box(Decisions(state), Curves(state), classes="pair")
         folds = box(
-            PathFold(state), LearningFold(state), BalancingFold(state), self._method, classes=""
+            PathFold(state),
+            LearningFold(state),
+            BalancingFold(state),
+            self._method,
+            classes="folds",
         )
         self._layout = box(self._scores, self._details, folds, classes="stack validation")
         state.page.on_action(_JOB, lambda _: self._start())
