@@ -6,6 +6,7 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design import Design
+from lrweb.core.scatter import one_in
 
 # Shares of a term's size that are left once the earlier terms have explained what they can.
 _SUSPECT = 1e-3
@@ -27,9 +28,11 @@ class Conditioned:
 def independent_terms(design: Design, row_weights: Vector | None = None) -> Indices:
     """The terms to keep. Of terms that repeat each other the earliest stays, as in R."""
     weights = np.ones(design.n_rows) if row_weights is None else row_weights
-    rows = np.arange(0, design.n_rows, max(1, design.n_rows // (20 * design.n_terms)))
+    rows = one_in(max(1, design.n_rows // (100 * design.n_terms)), design.n_rows)
     # Terms that are independent on some rows are independent on all.
-    if design.gram_cost > 2 and _clearly_independent(design.take(rows).gram(weights[rows])):
+    if 4 * len(rows) < design.n_rows and _clearly_independent(
+        design.take(rows).gram(weights[rows])
+    ):
         return np.arange(design.n_terms)
     return condition(design, weights / weights.sum()).kept
 

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.core.aliasing import condition, independent_terms
 from lrweb.core.arrays import Indices
+from lrweb.core.likelihood import well_conditioned
 from lrweb.core.objective import Objective
 from lrweb.core.separation import Separation, find_separation
 from lrweb.core.work import Work
-
-_SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -61,15 +59,4 @@ def separating_columns(
 
 def _separation_by(objective: Objective, columns: list[Indices]) -> Work[Separation | None]:
     part = objective.select(np.unique(np.concatenate([np.zeros(1, np.intp), *columns])))
-    if part.design.n_rows > 2 * _SAMPLE_ROWS:
-        # Overlap among some rows that pin down every term is overlap among all.
-        stride = part.design.n_rows // _SAMPLE_ROWS
-        sample = part.take(np.flatnonzero(part.shares)[::stride])
-        pinned = len(independent_terms(sample.design)) == part.design.n_terms
-        if pinned and not (yield from _well_posed_search(sample)):
-            return None
-    return (yield from _well_posed_search(part))
-
-
-def _well_posed_search(objective: Objective) -> Work[Separation | None]:
-    return find_separation(objective.on(condition(objective.design, objective.shares).design))
+    return find_separation(well_conditioned(part)[0])

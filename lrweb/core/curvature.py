@@ -7,8 +7,9 @@ import numpy as np
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.step import Step
+from lrweb.core.scatter import one_in
 
-_CHEAP_PASSES = 1.0
+_CHEAP_PASSES = 2.0
 _SAMPLE_ROWS_PER_TERM = 100
 _SAMPLED_TIMES = 4
 _SLOW = 0.3
@@ -70,12 +71,12 @@ class ThriftyCurvature:
         return (
             slow
             or distance > _FAR
-            or (distance > 1e-4 and _hessian_cost(objective) < _CHEAP_PASSES)
+            or (distance > 3e-3 and _hessian_cost(objective) < _CHEAP_PASSES)
         )
 
     def _form(self, objective: Objective, weights: Vector) -> Matrix:
         self._formed += 1
-        if self._exact and self._formed == 1 and _hessian_cost(objective) > 2 * _CHEAP_PASSES:
+        if self._exact and self._formed == 1 and _hessian_cost(objective) > _CHEAP_PASSES:
             self._sample = _row_sample(objective)
         source = self._sample if self._sample and self._formed <= _SAMPLED_TIMES else objective
         return source.hessian(weights) - np.diag(source.ridge)
@@ -92,7 +93,7 @@ def _row_sample(objective: Objective) -> Objective | None:
     count = _SAMPLE_ROWS_PER_TERM * design.n_terms
     if design.n_rows < 4 * count:
         return None
-    rows = np.linspace(0, design.n_rows - 1, count).astype(np.intp)
+    rows = one_in(design.n_rows // count, design.n_rows)
     if objective.row_weights is not None and not objective.row_weights[rows].any():
         return None
     sample = objective.take(rows)

@@ -92,6 +92,11 @@ class Design:
         return len(self.slots)
 
     @property
+    def is_numeric(self) -> Mask:
+        """By term. The others are indicators, or indicators times a number."""
+        return self.slots < len(self.numeric)
+
+    @property
     def gram_cost(self) -> float:
         """Roughly how many loss-and-gradient passes take as long as one `gram`."""
         numeric, coded = len(self.numeric), len(self.crossings)
@@ -173,7 +178,7 @@ class Design:
 
     def with_term(self, term: int, values: Vector) -> "Design":
         """The design with one column of Z replaced."""
-        slots = self.slots + (self.slots >= len(self.numeric))
+        slots = self.slots + ~self.is_numeric
         slots[term] = len(self.numeric)
         numeric = np.vstack([self.numeric, values * self.scale[term]])
         return replace(self, numeric=numeric, slots=slots)
@@ -186,7 +191,7 @@ class Design:
 
     def scaled_numbers(self) -> Matrix:
         """The numeric terms of Z but for the intercept, terms by rows."""
-        terms = np.flatnonzero(self.slots < len(self.numeric))[1:]
+        terms = np.flatnonzero(self.is_numeric)[1:]
         return self.numeric[self.slots[terms]] / self.scale[terms, None]
 
     def category_codes(self) -> list[Indices]:

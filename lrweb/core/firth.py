@@ -7,7 +7,7 @@ import numpy as np
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.curvature import ThriftyCurvature
 from lrweb.core.likelihood import Estimate, well_conditioned
-from lrweb.core.minimise import minimise
+from lrweb.core.minimise import intercept_only, minimise
 from lrweb.core.objective import Objective
 from lrweb.core.work import Work
 
@@ -34,8 +34,15 @@ class FirthObjective(Objective):
 
     def hessian(self, weights: Vector) -> Matrix:
         """With the leverages held fixed. Their own derivative would cost terms times more."""
-        curvature = self.loss.curvature(self.scores(weights), self.target)
-        return self.design.gram((self.shares + self._leverages(curvature)[1]) * curvature)
+        augmented = self.augmented(weights)
+        return augmented.hessian(weights) * augmented.total_weight
+
+    def augmented(self, weights: Vector) -> Objective:
+        """The plain likelihood, with the extra cases that the penalty stands for here."""
+        extra = self._leverages(self.loss.curvature(self.scores(weights), self.target))[1]
+        shares = self.shares + extra
+        target = self.target + (0.5 - self.target) * extra / np.maximum(shares, 1e-300)
+        return Objective(self.design, target, row_weights=shares)
 
     def _leverages(self, curvature: Vector) -> tuple[float, Vector]:
         """The log determinant, and each row's leverage over the total weight."""
@@ -54,9 +61,16 @@ class FirthObjective(Objective):
 def firth(objective: Objective, start: Vector | None = None) -> Work[Estimate]:
     """For two classes, with no penalty and no aliased terms. The likelihood is the plain one."""
     objective, basis = well_conditioned(objective)
-    start = None if start is None else np.asarray(np.linalg.solve(basis, start), dtype=float)
-    curvature = ThriftyCurvature(exact=False)
-    solution = yield from minimise(FirthObjective.of(objective), start, 1e-18, curvature)
+    penalised = FirthObjective.of(objective)
+    if start is None:
+        # Leverages are dear, so get near on two sets of them before following them step by step.
+        start = intercept_only(objective)
+        for _ in range(2):
+            nearer = minimise(penalised.augmented(start), start, 0.1 / objective.total_weight)
+            start = (yield from nearer).weights
+    else:
+        start = np.asarray(np.linalg.solve(basis, start), dtype=float)
+    solution = yield from minimise(penalised, start, 1e-16, ThriftyCurvature(exact=False))
     weights, total = solution.weights, objective.total_weight
     covariance = np.asarray(np.linalg.inv(objective.hessian(weights) * total))
     estimate = Estimate(weights, covariance, -objective.value(weights) * total, solution.converged)

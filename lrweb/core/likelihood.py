@@ -39,9 +39,9 @@ def maximum_likelihood(
 ) -> Work[Estimate | Separation]:
     """For log loss or softmax with a baseline, with no penalty and no aliased terms."""
     if not _level_lacks_a_class(objective):
-        solution = yield from minimise(objective, start)
-        estimate, move = _polish(objective, solution)
-        if _proves_overlap(objective, estimate, move):
+        solution = yield from minimise(objective, start, tolerance=1e-14)
+        estimate, overlap = _polish(objective, solution)
+        if overlap and solution.converged:
             return estimate
 
     objective, basis = well_conditioned(objective)
@@ -77,25 +77,28 @@ def well_conditioned(objective: Objective) -> tuple[Objective, Matrix]:
     return objective.on(conditioned.design), basis
 
 
-def _polish(objective: Objective, solution: Solution) -> tuple[Estimate, Vector]:
-    """The one exact Hessian gives the covariance, and a last Newton move for nothing."""
-    loss, gradient = objective.value_and_gradient(solution.weights)
-    inverse = solve_damped(objective.hessian(solution.weights), np.eye(objective.size), 1e-15)
-    move, total = -inverse @ gradient, objective.total_weight
-    weights = solution.weights + move if solution.converged else solution.weights
-    return Estimate(weights, inverse / total, -loss * total, solution.converged), move
+def _polish(objective: Objective, solution: Solution) -> tuple[Estimate, bool]:
+    """The exact Hessian gives the covariance, a last Newton move, and perhaps proof of overlap.
 
-
-def _proves_overlap(objective: Objective, estimate: Estimate, move: Vector) -> bool:
-    """A Newton move that changes no score by 1/2 proves that the classes do not separate.
-
-    The probabilities of the wrong classes, corrected to first order by that move, are then still
-    positive, and they weight the rows to a sum of exactly zero (Stiemke's lemma). The proof is
-    only trusted while the Hessian is far from singular.
+    If that move changes no score by 1/2, the probabilities of the wrong classes, corrected to
+    first order, are still positive, and they weight the rows to a sum of exactly zero: then no
+    direction separates (Stiemke's lemma). This is trusted only far from a singular Hessian.
     """
-    variances = np.diag(estimate.covariance) * objective.total_weight
-    trusted = estimate.converged and 0 < variances.min() <= variances.max() < _TRUSTED_VARIANCE
-    return bool(trusted and np.abs(objective.scores(move)).max() < 1e-4)
+    weights, total = solution.weights, objective.total_weight
+    for _ in range(3):
+        loss, gradient = objective.value_and_gradient(weights)
+        inverse = solve_damped(objective.hessian(weights), np.eye(objective.size), 1e-15)
+        move = -inverse @ gradient
+        shift = np.abs(objective.scores(move)).max()
+        if not shift < 0.01:
+            break
+        weights = weights + move
+        # Otherwise the curvature of some rows, and so a standard error, is not final yet.
+        if shift < 2e-7:
+            break
+    variances = np.diag(inverse)
+    overlap = shift < 2e-7 and 0 < variances.min() <= variances.max() < _TRUSTED_VARIANCE
+    return Estimate(weights, inverse / total, -loss * total, solution.converged), bool(overlap)
 
 
 def _level_lacks_a_class(objective: Objective) -> bool:

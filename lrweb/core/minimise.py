@@ -1,6 +1,6 @@
 """Newton's method, run to its end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -12,10 +12,13 @@ from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.line_search import promised_gain
 from lrweb.core.optimizers.newton import Curvature, newton
+from lrweb.core.penalties import ElasticNet
+from lrweb.core.scatter import one_in
 from lrweb.core.work import Progress, Work
 
 TOLERANCE = 1e-16
 _MOST_STEPS = 200
+_STRIDE = 10
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,33 @@ def minimise(
 
     Separated classes pass this test at huge weights: fit them through `maximum_likelihood`.
     """
-    start = intercept_only(objective) if start is None else start
+    if start is None:
+        start = yield from rough_start(objective)
     steps = newton(objective, start, curvature or ThriftyCurvature())
     for step in islice(steps, _MOST_STEPS):
         gain = promised_gain(objective, step, step.move)
+        if not np.isfinite(gain + step.loss):
+            break
         if abs(gain) < tolerance:
             weights = _centre_intercepts(objective, step.weights + step.move)
             return Solution(weights, step.loss - gain / 2, converged=True)
         yield Progress("Fitting")
     return Solution(step.weights, step.loss, converged=False)
+
+
+def rough_start(objective: Objective) -> Work[Vector]:
+    """On a tall table, the fit of a sample: the first, wandering steps then cost little."""
+    design = objective.design
+    rows = one_in(_STRIDE, design.n_rows)
+    if len(rows) < max(1000, 10 * objective.size) or not objective.shares[rows].any():
+        return intercept_only(objective)
+    sample = objective.take(rows)
+    if not objective.penalty.strength:
+        # A slight ridge on the log odds ratios holds a level that is rare in the sample.
+        units = np.where(design.is_numeric, 1.0, np.minimum(design.scale, 1.0))
+        sample = replace(sample, penalty=ElasticNet(0.3 / len(rows), scale=units))
+    solution = yield from minimise(sample, tolerance=0.1 * objective.size / len(rows))
+    return solution.weights
 
 
 def intercept_only(objective: Objective) -> Vector:

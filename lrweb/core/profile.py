@@ -16,7 +16,7 @@ from lrweb.core.subspace import Holding, Within
 from lrweb.core.wald import original
 from lrweb.core.work import Progress, Work, reporting
 
-_MOST_TRIES = 60
+_MOST_TRIES = 40
 _UNDERFLOW = 38.6
 """Past this many standard errors a p-value is too small for a float."""
 
@@ -95,9 +95,12 @@ class _Profile:
         curvature = ThriftyCurvature(self.hessian, exact=False)
         for _ in range(_MOST_TRIES):
             point = yield from self._fit(side * distance, before, last, curvature, 1e-6)
-            before, last = last, point
             if math.isnan(point.root):
-                break
+                # The leap was too long to recover from.
+                before, distance = last, (distance + abs(last.offset)) / 2
+                curvature = ThriftyCurvature(exact=False)
+                continue
+            before, last = last, point
             inside, outside = (distance, outside) if point.root < Z_95 else (inside, distance)
             slope = (point.root - before.root) / (distance - abs(before.offset))
             guess = distance + (Z_95 - point.root) / max(slope, 1e-300)

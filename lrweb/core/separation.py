@@ -15,15 +15,18 @@ from itertools import islice
 
 import numpy as np
 
-from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.losses.base import Loss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.line_search import promised_gain
 from lrweb.core.optimizers.newton import newton
+from lrweb.core.scatter import one_in, scatter
 from lrweb.core.subspace import Within
 from lrweb.core.work import Progress, Work
 
 _MOST_STEPS = 300
+_CLEAR = 0.1
+"""A margin that is positive beyond any doubt from rounding."""
 
 
 @dataclass(frozen=True)
@@ -44,27 +47,45 @@ def find_separation(objective: Objective) -> Work[Separation | None]:
     every = margins.counted
     free = np.eye(objective.size)
     while margins.counted.any():
-        shortfall = replace(objective, loss=margins, penalty=Within(directions=free))
-        direction, reached = yield from _push_margins(shortfall, margins)
-        lowest = reached[margins.counted].min()
-        if lowest > 0.1:
+        rows = np.flatnonzero(margins.rows())
+        # Margins that pin each other in a sample do so in the whole, so try samples first.
+        direction = np.zeros(objective.size)
+        for tried in _growing_samples(rows, objective.size):
+            part, own = objective.take(tried), margins.take(tried)
+            direction, reached = yield from _push_margins(part, own, free, direction)
+            lowest = reached[own.counted].min()
+            if lowest <= _CLEAR:
+                break
+        else:
             complete = bool((margins.counted == every).all())
-            rows = np.asarray(margins.counted.any(axis=0))
-            return Separation(direction / lowest, rows, complete, free)
-        pinned = margins.counted & (reached < 0.999)
-        free = free @ _null_space(objective, replace(margins, counted=pinned), free)
+            return Separation(direction / lowest, margins.rows(), complete, free)
+        pinned = own.counted & (reached < 0.999)
+        free = free @ _null_space(part, replace(own, counted=pinned), free)
         # A margin that an arbitrary free direction cannot move is pinned as well.
-        probes = free @ np.random.RandomState(0).normal(size=(free.shape[1], 2))
-        moved = sum(np.abs(margins.at(objective.scores(probe))) for probe in probes.T)
-        margins = replace(margins, counted=margins.counted & ~pinned & (moved > 1e-6))
+        probes = (scatter(2 * free.shape[1]).reshape(2, -1) + 0.5) @ free.T
+        counted = margins.counted.copy()
+        counted[:, tried] &= ~pinned
+        counted &= sum(np.abs(margins.at(objective.scores(probe))) for probe in probes) > 1e-6
+        margins = replace(margins, counted=counted)
     return None
 
 
-def _push_margins(shortfall: Objective, margins: "_Margins") -> Work[tuple[Vector, Matrix]]:
-    for step in islice(newton(shortfall, np.zeros(shortfall.size)), _MOST_STEPS):
+def _growing_samples(rows: Indices, size: int) -> Iterator[Indices]:
+    stride = len(rows) // max(1000, 20 * size)
+    while stride > 2:
+        yield rows[one_in(stride, len(rows))]
+        stride //= 8
+    yield rows
+
+
+def _push_margins(
+    objective: Objective, margins: "_Margins", free: Matrix, start: Vector
+) -> Work[tuple[Vector, Matrix]]:
+    shortfall = replace(objective, loss=margins, penalty=Within(directions=free))
+    for step in islice(newton(shortfall, start), _MOST_STEPS):
         reached = margins.at(shortfall.scores(step.weights))
         settled = promised_gain(shortfall, step, step.move) < 1e-13 * step.loss
-        if settled or reached[margins.counted].min() > 0.1:
+        if settled or reached[margins.counted].min() > _CLEAR:
             break
         yield Progress("Checking for separation")
     return step.weights, reached
@@ -98,6 +119,12 @@ class _Margins(Loss):
     @property
     def outputs(self) -> int:
         return len(self.own) - 1
+
+    def rows(self) -> Mask:
+        return np.asarray(self.counted.any(axis=0))
+
+    def take(self, rows: Indices) -> "_Margins":
+        return _Margins(self.counted[:, rows], self.own[:, rows])
 
     def at(self, scores: Matrix) -> Matrix:
         if self.outputs == 1:

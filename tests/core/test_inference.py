@@ -14,7 +14,7 @@ from lrweb.core.objective import Objective
 from lrweb.core.profile import deviance_lost, likelihood_ratio_p_values, profile_intervals
 from lrweb.core.wald import Wald
 from lrweb.core.work import finish
-from tests.core.problems import mixed_blocks, outcome, written_out
+from tests.core.problems import mixed_blocks, outcome, small_problem, written_out
 
 
 @pytest.mark.parametrize("statistic", [0, 0.01, 3.84, 50, 1200])
@@ -79,3 +79,18 @@ def test_profile_bounds_and_tests_equal_a_direct_search(penalised):
     expected = stats.chi2.sf([lost(term, 0.0) for term in range(3)], 1)
     assert_allclose(finish(likelihood_ratio_p_values(profiled, weights)), expected, rtol=1e-6)
     assert_allclose(finish(deviance_lost(profiled, weights, [2])), lost(2, 0.0), atol=1e-6)
+
+
+def test_firth_converges_where_rounding_hides_its_last_gains():
+    columns = np.random.RandomState(0).normal(size=(5, 50_000))
+    design = Design.standardized(list(columns), 50_000)
+    assert finish(firth(Objective(design, (columns[0] + columns[1] > 0) * 1.0))).converged
+
+
+@pytest.mark.parametrize("seed", [1029, 1082])
+def test_firth_bounds_are_found_where_the_profile_has_two_peaks(seed):
+    objective = small_problem(seed)
+    weights = finish(firth(objective)).weights
+    low, high = finish(profile_intervals(FirthObjective.of(objective), weights)).T
+    coefficients = objective.design.to_original(weights)
+    assert (low < coefficients).all() and (coefficients < high).all()

@@ -4,40 +4,13 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
-from lrweb.core.aliasing import independent_terms
 from lrweb.core.culprits import Culprits, separating_columns
-from lrweb.core.design import Coded, Design
+from lrweb.core.design import Coded
 from lrweb.core.likelihood import Estimate, limit_estimate, maximum_likelihood
-from lrweb.core.losses.log import LogLoss
-from lrweb.core.losses.softmax import SoftmaxLoss
-from lrweb.core.objective import Objective
 from lrweb.core.separation import Separation
 from lrweb.core.wald import Wald
 from lrweb.core.work import finish
-from tests.core.problems import written_out
-
-
-def objective_of(blocks, target, classes=2):
-    design = Design.standardized(blocks, len(target))
-    loss = LogLoss() if classes == 2 else SoftmaxLoss(classes)
-    return Objective(design.select(independent_terms(design)), np.asarray(target, float), loss)
-
-
-def small_problem(seed):
-    """Whole numbers and categories make ties, where separation is partial and hardest to judge."""
-    rng = np.random.RandomState(seed)
-    rows, classes = rng.randint(6, 45), rng.choice([2, 2, 2, 3, 4])
-    makers = [
-        lambda: rng.normal(size=rows) * 10.0 ** rng.randint(-3, 4),
-        lambda: rng.randint(-2, 3, rows).astype(float),
-        lambda: Coded(rng.randint(0, 3, rows), 2),
-    ]
-    blocks = [makers[rng.randint(3)]() for _ in range(rng.randint(1, 5))]
-    matrix = Design.standardized(blocks, rows).dense()
-    scores = matrix[:, 1:] @ rng.normal(0, rng.choice([0.3, 1, 3]), (matrix.shape[1] - 1, classes))
-    target = (scores + rng.gumbel(size=scores.shape)).argmax(1)
-    target[:classes] = np.arange(classes)
-    return objective_of(blocks, target, classes)
+from tests.core.problems import objective_of, small_problem, written_out
 
 
 def margin_rows(objective):

@@ -7,6 +7,7 @@ from lrweb.core.optimizers.step import Step
 ENOUGH = 1e-4
 ROUNDING = 1e-13
 MOST_TRIES = 40
+_NOISE = 1e-9
 
 
 def promised_gain(objective: Objective, step: Step, move: Vector) -> float:
@@ -18,13 +19,15 @@ def promised_gain(objective: Objective, step: Step, move: Vector) -> float:
 def backtrack(objective: Objective, step: Step, move: Vector) -> Step:
     """Shorten the move until it keeps a fair part of its promise. Stay put if none does."""
     gain = promised_gain(objective, step, move)
-    # Near the optimum, real gains are smaller than the rounding in a sum over rows.
-    ceiling = step.loss + ROUNDING * abs(step.loss)
     length = 1.0
     for tries in range(1, MOST_TRIES + 1):
         weights = step.weights + length * move
         loss, gradient = objective.value_and_gradient(weights)
-        if loss <= ceiling - ENOUGH * length * gain:
+        fall = step.loss - loss
+        if abs(fall) <= _NOISE * abs(loss):
+            # Near the optimum the fall drowns in rounding; the slopes at both ends still tell it.
+            fall = length * (gain - float((gradient - step.gradient) @ move) / 2)
+        if fall >= ENOUGH * length * gain:
             return Step(weights, loss, gradient, step.passes + tries)
         # A move made with almost no curvature can be too long by many powers of ten.
         length /= 2 if tries < 4 else 8
