@@ -87,7 +87,7 @@ def read_column(
             blank = np.isnan(numbers)
             kind: Kind = "category" if rules.type == "category" else "number"
             return NumberColumn(
-                rules.name, rules.named, kind, blank, numbers, grid, position
+                rules.name, rules.named, kind, blank, findings.mark, numbers, grid, position
             ), findings
     blanks = yield from _find_blanks(findings, sample, rules, progress)
     column = TextColumn(
@@ -95,8 +95,8 @@ def read_column(
         rules.named,
         "date" if rules.type is None and _are_dates(sample) else "category",
         blanks[spellings.codes],
-        spellings,
         findings.mark,
+        spellings,
         rules.match_case,
     )
     return column, findings

@@ -3,6 +3,7 @@
 import itertools
 import re
 import statistics
+from collections import Counter
 from dataclasses import dataclass
 
 from lrweb.data.labels import BLANK_AMONG_NUMBERS, fold
@@ -11,7 +12,7 @@ from lrweb.data.numbers import is_number
 Row = list[str]
 
 MOST_TITLE_ROWS = 50
-_MOST_FOOTER_ROWS = 10
+MOST_FOOTER_ROWS = 10
 _CELLS_TO_JUDGE = 9
 _TOTAL = re.compile(
     r"(grand |sub)?(totals?|sum|mean|average|count)( \w+)?:?|summe|gesamt|totale|totaal|somme"
@@ -24,6 +25,7 @@ _RULE = re.compile(r"[-:=+ ]*---[-:=+ ]*")
 class Sample:
     """Rows from a table's body, against which the rows at its edges are judged."""
 
+    rows: list[Row]
     columns: list[list[str]]
     """The filled cells of each column."""
     numeric: list[int]
@@ -36,15 +38,15 @@ class Sample:
             [cell for cell in cells if cell] for cells in itertools.zip_longest(*rows, fillvalue="")
         ]
         numeric = [index for index, cells in enumerate(columns) if _mostly_numbers(cells)]
-        return cls(columns, numeric, statistics.median(map(_filled, rows)))
+        return cls(rows, columns, numeric, statistics.median(map(_filled, rows)))
 
     def over_numbers(self, row: Row) -> Row:
         return [row[index] for index in self.numeric if index < len(row)]
 
     def repeats(self, row: Row) -> int:
-        """How many of a row's words also occur in the body, in the same column."""
-        pairs = zip(row, self.columns, strict=False)
-        return sum(cell in column and _is_word(cell) for cell, column in pairs)
+        """How many of a row's words also occur in other rows, in the same column."""
+        own, pairs = self.rows.count(row), zip(row, self.columns, strict=False)
+        return sum(column.count(cell) > own and _is_word(cell) for cell, column in pairs)
 
 
 def find_top(rows: list[Row], after_gap: list[bool], body: Sample) -> int:
@@ -84,17 +86,22 @@ def is_units(row: Row, body: Sample) -> bool:
 
 def count_footer(rows: list[Row], body: Sample) -> int:
     """How many of the last rows are totals or notes."""
-    last = reversed(rows[-_MOST_FOOTER_ROWS:])
-    return len(list(itertools.takewhile(lambda row: _is_footer(row, body), last)))
+    labels = Counter(row[0] for row in rows if row[0])
+    footer = itertools.takewhile(
+        lambda row: labels[row[0]] < 2 and _is_footer(row, body), reversed(rows)
+    )
+    return len(list(footer))
 
 
 def _is_footer(row: Row, body: Sample) -> bool:
     index, label = next(((i, cell) for i, cell in enumerate(row) if cell), (0, ""))
-    if not _is_word(label) or (index < len(body.columns) and label in body.columns[index]):
+    above = body.columns[index] if index < len(body.columns) else []
+    if not _is_word(label) or label in above:
         return False
     if _TOTAL.fullmatch(fold(label)):
         return all(not _is_word(cell) for cell in row[index + 1 :])
-    is_prose = " " in label or not label[0].isalnum() or index in body.numeric
+    is_wordier = label.count(" ") > max((cell.count(" ") for cell in above), default=0)
+    is_prose = is_wordier or not label[0].isalnum() or index in body.numeric
     return _filled(row) == 1 and body.filled > 1 and is_prose
 
 
@@ -109,7 +116,8 @@ def _counts_up(numbers: Row, row: Row, body: Sample) -> bool:
 
 
 def _is_wide(row: Row, body: Sample) -> bool:
-    return _filled(row) > max(body.filled / 2, body.filled > 1)
+    lacks_only_corner = 1 < len(row) == len(body.columns) and all(row[1:])
+    return lacks_only_corner or _filled(row) > max(body.filled / 2, body.filled > 1)
 
 
 def _is_data(row: Row, body: Sample) -> bool:
@@ -139,7 +147,7 @@ def _has_fraction(row: Row) -> bool:
 def _mostly_numbers(cells: list[str]) -> bool:
     known = (cell for cell in reversed(cells) if fold(cell) not in BLANK_AMONG_NUMBERS)
     verdicts = list(map(is_number, itertools.islice(known, _CELLS_TO_JUDGE)))
-    return sum(verdicts) > len(verdicts) * 2 / 3
+    return sum(verdicts) >= max(1, round(len(verdicts) * 0.6))
 
 
 def _filled(row: Row) -> int:

@@ -9,7 +9,7 @@ from lrweb.wording import count, quoted
 
 @dataclass(frozen=True)
 class Layout:
-    """Each field holds the value of the reading setting of its name that was used or guessed."""
+    """A field named like a reading setting holds the value that was given or guessed."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -20,6 +20,10 @@ class Layout:
     header: str = "names"
     footer_rows: int = 0
     decimal: Mark = "point"
+    width: int = 0
+    """The most cells in any row of the file."""
+    unread_rows: tuple[int, ...] = ()
+    """The numbers of the filled rows, below the first of data, whose cells were not used."""
 
     def describe(self) -> str:
         if self.sheet is not None:

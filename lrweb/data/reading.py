@@ -72,8 +72,8 @@ def reading(content: bytes, settings: ReadingSettings | None = None) -> Work[Tab
     read_with = copy.deepcopy(settings.reading_values())
     settings = ReadingSettings(**read_with)
     grid, layout = yield from _read_grid(content, settings)
-    body = find_body(grid, settings)
-    rules = _rules(body, layout, settings)
+    body = find_body(grid, layout, settings)
+    rules = _rules(body, settings)
     columns: dict[int, Column] = {}
     notices = [*_other_sheets(layout, settings), *body.notices]
     blank_words: dict[str, list[str]] = {}
@@ -88,13 +88,7 @@ def reading(content: bytes, settings: ReadingSettings | None = None) -> Work[Tab
             blank_words.setdefault(word, []).append(column.name)
     notices += blank_word_notices(blank_words, settings)
     positions = _filled_positions(columns, body)
-    layout = replace(
-        layout,
-        title_rows=body.title_rows,
-        header=body.header,
-        footer_rows=body.footer_rows,
-        decimal="comma" if commas else "point",
-    )
+    layout = replace(body.layout, decimal="comma" if commas else "point")
     kept = tuple(columns[position] for position in positions)
     return Table(kept, layout, tuple(notices), content, read_with, body.grid, positions)
 
@@ -121,8 +115,8 @@ def _read_grid(content: bytes, settings: ReadingSettings) -> Work[tuple[Grid, La
     return (yield from read_text(content, settings))
 
 
-def _rules(body: Body, layout: Layout, settings: ReadingSettings) -> list[Rules]:
-    names = list(_unique_names(body.names))
+def _rules(body: Body, settings: ReadingSettings) -> list[Rules]:
+    layout, names = body.layout, list(_unique_names(body.names))
     types, marks, blanks, match_case, at_limit = (
         _by_position(getattr(settings, key), names) for key in _KEYS_BY_COLUMN
     )
@@ -172,7 +166,7 @@ def _filled_positions(columns: dict[int, Column], body: Body) -> tuple[int, ...]
     if not filled:
         raise Refusal("The file has no values: every cell is blank.")
     # Without a header, a column is known only by its position.
-    return tuple(range(filled[0], filled[-1] + 1) if body.header == "none" else filled)
+    return tuple(range(filled[0], filled[-1] + 1) if body.layout.header == "none" else filled)
 
 
 def _other_sheets(layout: Layout, settings: ReadingSettings) -> Iterator[Notice]:

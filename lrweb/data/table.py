@@ -43,6 +43,8 @@ class Column(ABC):
     """False where the name was made up, such as x1."""
     kind: Kind
     blank: Mask
+    mark: Mark
+    """The decimal mark, for cells that could be read two ways."""
 
     @property
     @abstractmethod
@@ -118,7 +120,6 @@ class NumberColumn(Column):
 @dataclass(frozen=True, eq=False)
 class TextColumn(Column):
     cells: Spellings
-    mark: Mark
     match_case: bool
 
     @cached_property

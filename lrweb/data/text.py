@@ -10,6 +10,7 @@ from collections import Counter
 from lrweb.core.work import Work
 from lrweb.data.grid import Grid, split_text
 from lrweb.data.layout import Layout
+from lrweb.data.numbers import is_number
 from lrweb.notices import Refusal
 from lrweb.settings.reading import SEPARATORS, ReadingSettings
 
@@ -46,7 +47,7 @@ def read_text(content: bytes, settings: ReadingSettings) -> Work[tuple[Grid, Lay
         raise _not_text()
     hint = _EXCEL_HINT.match(text)
     if hint:
-        text = text[hint.end() :]
+        text = text[hint.end() - 1 :]
     separator = settings.separator
     if separator == "auto":
         named = {character.encode(): name for name, character in SEPARATORS.items()}
@@ -114,7 +115,9 @@ def _guess_separator(text: bytes) -> str:
     best = max(scores, key=scores.__getitem__)
     commas_are_decimal = best == "comma" and not _COMMA_BETWEEN_CELLS.search("".join(lines))
     spaces = _evenness([" ".join(line.split()) for line in lines], "space")
-    if (scores[best] <= 1 or commas_are_decimal) and spaces > max(scores[best], 1):
+    # "New York" under "city" is one column.
+    aligned = spaces == 2 or (spaces > 1 and any(map(is_number, "".join(lines[-3:]).split())))
+    if aligned and (scores[best] <= 1 or commas_are_decimal) and spaces > scores[best]:
         return "space"
     return best if scores[best] else "comma"
 

@@ -1,0 +1,147 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from lrweb.data import archive as checks
+from lrweb.notices import Refusal
+from tests.data.tables import CLINIC, contents, notice, read, remedied, values, written
+
+
+def saved(book):
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book)
+
+
+def ods(body):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{body}</table:table>')
+    return content.getvalue()
+
+
+def ods_row(*cells, rows=1, columns=1):
+    typed = "".join(
+        f'<table:table-cell table:number-columns-repeated="{columns}" '
+        f'office:value-type="float" office:value="{cell}"/>'
+        for cell in cells
+    )
+    return f'<table:table-row table:number-rows-repeated="{rows}">{typed}</table:table-row>'
+
+
+def typed(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell or None
+
+
+ROWS = [[typed(cell) for cell in row] for row in CLINIC]
+
+
+def test_a_workbook_reads_as_its_csv_does():
+    table = read(xlsx(Data=ROWS))
+    assert contents(table) == contents(read(written(CLINIC)))
+    assert table.cells(slice(None)) == CLINIC[1:]
+
+
+def test_an_opendocument_workbook_is_read():
+    table = read(ods(ods_row(1.5, 0) + ods_row(7, 1, rows=2)))
+    assert contents(table) == {"x1": [1.5, 7, 7], "x2": [0, 1, 1]}
+
+
+def test_a_table_inside_margins_keeps_the_sheets_row_numbers():
+    table = read(xlsx(Data=[[], [None, "Survey"], [], *([None, *row] for row in ROWS)]))
+    assert table.names == tuple(CLINIC[0])
+    assert table.row_numbers[0] == 5
+
+
+def test_the_sheet_with_the_table_is_chosen_and_others_are_offered():
+    table = read(xlsx(Cover=[["key", "meaning"], ["age", "years"]], Data=ROWS, Empty=[]))
+    assert (table.layout.sheet, table.layout.sheets) == ("Data", ("Cover", "Data", "Empty"))
+    assert remedied(table, "other_sheets").names == ("key", "meaning")
+    with pytest.raises(Refusal, match="is empty"):
+        read(table.source, "sheet=Empty")
+    with pytest.raises(Refusal, match=r'no sheet "Other"\. It has "Cover"'):
+        read(table.source, "sheet=Other")
+
+
+def test_cells_keep_their_types():
+    rows = [["day", "ok", "n"], *([datetime.date(2024, 1, n), n > 1, 1.125 * n] for n in (1, 2, 3))]
+    table = read(xlsx(Data=[*rows, [None, False, "2,5"], [None, True, "#DIV/0!"]]))
+    assert (table["day"].kind, values(table["day"])[0]) == ("date", "2024-01-01")
+    assert table["ok"].categories.levels == ("FALSE", "TRUE")
+    assert values(table["n"]) == [1.125, 2.25, 3.375, 2.5, None]
+
+
+def test_a_cell_merged_down_holds_for_each_row():
+    book = openpyxl.Workbook()
+    for row in [
+        ["Ward", "Pressure"],
+        [None, "high", "low"],
+        ["east", 9, 5],
+        [None, 8, 4],
+        [None, 7, 3],
+    ]:
+        book.active.append([None, *row])
+    for cells in ("B1:B2", "C1:D1", "B3:B4"):
+        book.active.merge_cells(cells)
+    assert contents(read(saved(book))) == {
+        "Ward": ["east", "east", None],
+        "high": [9, 8, 7],
+        "low": [5, 4, 3],
+    }
+
+
+def test_a_line_break_in_a_cell_does_not_start_a_row():
+    table = read(xlsx(Data=[["Body\nmass", "note"], [1, "a\r\nb"], [2, "c\rd"], [3, '5" x']]))
+    assert (table.names, table.n_rows) == (("Body mass", "note"), 3)
+
+
+def test_text_with_two_readings_is_pointed_out_in_a_workbook_too():
+    table = read(xlsx(Data=[["v", "w"], ["1,234", 1], ["5,678", 2]]))
+    assert notice(table, "ambiguous_number").columns == ("v",)
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(checks, "MAX_WORKBOOK_BYTES", 2_000_000)
+    content = io.BytesIO(xlsx(Data=ROWS))
+    with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", b" " * 2_000_000)
+    with pytest.raises(Refusal, match="unpacks to more than the limit of 2 MB"):
+        read(content.getvalue())
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_memory_runs_out():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    with pytest.raises(Refusal, match="spans more than the limit"):
+        read(saved(book))
+
+
+def test_cells_repeated_without_end_are_refused():
+    with pytest.raises(Refusal, match="limit"):
+        read(ods(ods_row(1, rows=9_000, columns=10_000)))
+
+
+def test_a_zip_archive_is_told_from_a_workbook():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("data.csv", written(CLINIC))
+    with pytest.raises(Refusal, match="zip archive"):
+        read(content.getvalue())
