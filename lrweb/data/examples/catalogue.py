@@ -41,8 +41,8 @@ EXAMPLES = {
             "from the R package modeldata (MIT).",
         ),
         Example(
-            "tumours",
-            "Breast tumours",
+            "biopsies",
+            "Breast biopsies",
             "Whether each of 569 biopsies was malignant, from the shape of its cell nuclei.",
             "Diagnosis",
             "Wolberg, Street and Mangasarian (1995), from scikit-learn (BSD-3-Clause).",
