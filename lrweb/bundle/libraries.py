@@ -14,6 +14,8 @@ _NEVER_LOADED = re.compile(
     (^|/)(tests?|_?pyinstaller|examples)/
     | ^numpy/(f2py|distutils|_core/(include|lib)|random/(lib|_examples))/
     | ^numpy/_core/_\w*(tests|simd)\.
+    | ^pyviz_comms/labextension/static/
+    | package-lock\.json$
     | ^bokeh/(server/static|sampledata|sphinxext)/
     | ^panel/(dist|_templates/.*\.ico|assets|template|chat)/
     | \.data/

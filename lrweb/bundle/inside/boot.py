@@ -7,40 +7,76 @@ import functools
 import gc
 import importlib
 import json
+import re
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
-# Panel imports these whatever it is used for. One reaches for a CDN, and the rest cost time.
-_UNUSED = {
-    "panel.io.pyodide": ["serve"],
-    "panel.chat": [],
-    "panel.pipeline": [],
-    "panel.template": ["Template"],
-}
+# Importing Panel defines every widget and pane, which would take longer than starting Python.
+# To use another part of Panel, take it out of this pattern.
+_LEFT_OUT = re.compile(
+    r"""
+      panel\.(chat|custom|interact|links|param|pipeline|template)
+    | panel\.io\.(cache|embed|notebook|profile|pyodide)
+    | panel\.layout\.(?!accordion$|base$|card$|spacer$)\w+
+    | panel\.pane\.(?!base$|image$|ipywidget$|markup$|plot$)\w+
+    | panel\.widgets\.(?!base$|_mixin$|button$|input$|select$|slider$)\w+
+    | bokeh\.embed\.(elements|server|standalone)
+    | bokeh\.io\.(export|saving|showing)
+    | yaml
+    """,
+    re.VERBOSE,
+)
+
+
+class LeftOut:
+    """Stands for any class or function of a module that is left out."""
+
+    def __init__(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotImplementedError("this is left out of the page: see lrweb/bundle/inside/boot.py")
+
+
+class LeftOutFinder:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        loader: Any = self
+        return ModuleSpec(name, loader, is_package=True) if _LEFT_OUT.fullmatch(name) else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(__file__=None, __getattr__=lambda name: LeftOut)
 
 
 @functools.cache
 def import_libraries() -> None:
-    # Importing makes little garbage but very many objects, which the collector would keep visiting.
-    gc.disable()
-    for name, attributes in _UNUSED.items():
-        sys.modules[name] = ModuleType(name)
-        vars(sys.modules[name]).update(dict.fromkeys(attributes))
+    sys.meta_path.insert(0, LeftOutFinder())
+    import jinja2
+    from bokeh.model import Model
+
+    # Bokeh writes a signature for each of its 500 classes, and both libraries compile the
+    # templates of whole HTML pages. The page has no use for either.
+    del Model.__init_subclass__
+    get_template = jinja2.Environment.get_template
+    jinja2.Environment.get_template = lambda *_: None  # type: ignore[assignment]
     for name in ["numpy.random", "bokeh.plotting", "panel", "contourpy"]:
         importlib.import_module(name)
-    gc.freeze()
-    gc.enable()
+    jinja2.Environment.get_template = get_template  # type: ignore[method-assign]
 
 
 @functools.cache
 def bridge() -> Any:
+    # Starting makes little garbage but very many objects, which the collector would keep visiting.
+    gc.disable()
     import_libraries()
     from lrweb.app.bridge import Bridge
     from lrweb.app.documents import adapt_panel
 
     adapt_panel()
+    gc.freeze()
+    gc.enable()
     return Bridge()
 
 
@@ -54,7 +90,7 @@ class PackFinder:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         pack = self._packs.get(name)
-        if pack and pack not in self._installed:
+        if pack and pack not in self._installed and not _LEFT_OUT.fullmatch(name):
             self._install(pack)
             self._installed.add(pack)
             importlib.invalidate_caches()
