@@ -3,14 +3,16 @@ import { DownloadError } from "./download.js";
 import { loadPython } from "./loader.js";
 
 let running;
+let mostFileBytes;
 
-// Python says what is wrong with a file that does not arrive whole: it knows its limits.
-const read = (file) => (file.size > 2 ** 28 ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer()));
+// Python sees from the size that such a file has not arrived, and says why.
+const read = (file) => (file.size > mostFileBytes ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer()));
 
 const handlers = {
   async start({ release, useSnapshot, lock }) {
     // The page waits for this lock: getting it is the only sign that a worker has been killed.
     navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "alive" })));
+    ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
     running = await loadPython(release, { useSnapshot, onProgress });
     postMessage({ type: "started" });

@@ -16,6 +16,7 @@ from lrweb.app.documents import ViewDocument
 from lrweb.app.page import ChosenFile, Message, Page
 from lrweb.app.runner import Runner, explain
 from lrweb.app.shell import Shell
+from lrweb.data.limits import check_file_size
 from lrweb.notices import Refusal
 from lrweb.plots.base import Plot
 
@@ -77,6 +78,7 @@ class Bridge:
                 self._runner.stop()
 
     def _take_file(self, message: Message, content: bytes) -> None:
+        check_file_size(message["size"])
         if len(content) != message["size"]:
             raise Refusal(
                 f'"{message["name"]}" could not be read. It may be a folder, or it may have been '

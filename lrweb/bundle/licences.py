@@ -1,24 +1,35 @@
-"""One text file with the licence of everything that the site bundles."""
+"""One text with the licence of everything that the site bundles."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
 from lrweb.bundle import downloads
-from lrweb.bundle.cache import cached
+from lrweb.bundle.sources import SITE
+from lrweb.data.examples.catalogue import EXAMPLES
 
-_NAMES = ("LICEN", "COPYING", "NOTICE")
-
-
-def licences() -> Path:
-    inputs = [downloads.wheels().name.encode(), Path(__file__).read_bytes()]
-    return cached("licences", inputs, _make) / "licences.txt"
+_TEXTS = Path(__file__).parent / "licence_texts"
+_FILE_NAMES = ("LICEN", "COPYING", "NOTICE")
 
 
-def _make(folder: Path) -> None:
-    sections = []
+def licences() -> str:
+    sections = [*_own_texts(), *_wheel_texts()]
+    sections += [
+        (f"Example data: {example.title}", example.credit) for example in EXAMPLES.values()
+    ]
+    return "\n\n".join(f"======== {title} ========\n\n{text.strip()}\n" for title, text in sections)
+
+
+def _own_texts() -> Iterator[tuple[str, str]]:
+    yield "Overview", (_TEXTS / "Overview.txt").read_text(encoding="utf-8")
+    yield "lrweb", (SITE.parent / "LICENSE").read_text(encoding="utf-8")
+    for name in ["MPL-2.0", "Python", "Apache-2.0"]:
+        yield name, (_TEXTS / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def _wheel_texts() -> Iterator[tuple[str, str]]:
     for path in sorted(downloads.wheels().iterdir()):
         with ZipFile(path) as wheel:
             for name in wheel.namelist():
-                if ".dist-info/" in name and Path(name).name.upper().startswith(_NAMES):
-                    sections.append(f"==== {name} ====\n\n{wheel.read(name).decode()}")
-    (folder / "licences.txt").write_text("\n\n".join(sections), encoding="utf-8-sig")
+                if ".dist-info/" in name and Path(name).name.upper().startswith(_FILE_NAMES):
+                    yield name.replace(".dist-info/", ": "), wheel.read(name).decode()

@@ -15,6 +15,7 @@ from lrweb.bundle.page_part import page_part
 from lrweb.bundle.python_part import python_part
 from lrweb.bundle.runtime_part import runtime_part
 from lrweb.bundle.sources import SITE, application
+from lrweb.data.limits import MAX_FILE_BYTES
 from lrweb.notices import Refusal
 
 _PAGE_SHEETS = ["tokens.css", "page.css", "lesson.css"]
@@ -42,7 +43,8 @@ def build_site(target: Path, draft: bool = False) -> None:
         shutil.copytree(folder, target / folder.name)
     for name in _ROOT_FILES:
         shutil.copyfile(SITE / name, target / name)
-    shutil.copyfile(licences(), target / "licences.txt")
+    # The mark at its start tells browsers the encoding, which hosts seldom do.
+    (target / "licences.txt").write_text(licences(), encoding="utf-8-sig")
 
     sizes = {
         path.relative_to(folder.parent).as_posix(): path.stat().st_size
@@ -73,7 +75,7 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
     packs = {name: size for name, size in sizes.items() if name.endswith(".bin")}
     template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)
     return template.render(
-        release={**release, "sizes": packs, "draft": draft},
+        release={**release, "sizes": packs, "draft": draft, "mostFileBytes": MAX_FILE_BYTES},
         page_sheets=_PAGE_SHEETS,
         shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],
         modules=sorted(path.name for path in page.glob("*.js")),

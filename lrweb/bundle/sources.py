@@ -5,7 +5,7 @@ from pathlib import Path
 from lrweb.bundle.packs import SITE_PACKAGES, Files
 
 PACKAGE = Path(__file__).parent.parent
-# The wheel carries site/ inside the package; a checkout has it beside the package.
+# The wheel carries site/ and LICENSE inside the package; a checkout has them beside the package.
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
 
 
@@ -22,7 +22,7 @@ def application() -> Files:
     return {
         f"{SITE_PACKAGES}lrweb/{name}": content
         for name, content in files_under(PACKAGE).items()
-        if not name.startswith(("bundle/", "site/"))
+        if not name.startswith(("bundle/", "site/", "LICENSE"))
     }
 
 

@@ -1,0 +1,139 @@
+"""Also holds the private parts of Panel and Bokeh that the bridge relies on."""
+
+import json
+import sys
+
+import numpy as np
+import panel as pn
+import pytest
+from bokeh.models import ColumnDataSource
+from bokeh.plotting import figure
+
+from lrweb.app import shell
+from lrweb.app.bridge import Bridge
+from lrweb.app.documents import adapt_panel
+from lrweb.data.limits import MAX_FILE_BYTES
+from lrweb.notices import Refusal
+from lrweb.settings.base import BaseSettings
+
+
+class ToyView(pn.viewable.Viewer):
+    def __init__(self, page, runner):
+        super().__init__()
+        self.settings = BaseSettings()
+        self.slider = pn.widgets.FloatSlider(start=0, end=1, value=0.5)
+        self.slider.param.watch(self._moved, "value")
+        self.text = pn.pane.HTML("")
+        self.source = ColumnDataSource({"x": np.zeros(2)})
+        page.on_file("data", lambda file: page.download(file.name, file.content, "text/csv"))
+
+    def _moved(self, event):
+        if event.new == 0:
+            raise Refusal("Not zero.")
+        self.settings.threshold = self.slider.value = min(event.new, 0.9)
+        for draft in ["first", "last"]:
+            self.text.object = draft
+        self.source.data = {"x": np.array([event.new, 2.0])}
+
+    def open(self, fragment):
+        self.settings, problems = BaseSettings.read_link(fragment)
+        return problems
+
+    def share(self):
+        return self.settings.to_link(), "It holds no file."
+
+    def __panel__(self):
+        plot = figure()
+        plot.line("x", "x", source=self.source)
+        return pn.Column(self.slider, self.text, plot)
+
+
+class Talk:
+    def __init__(self):
+        self.bridge = Bridge()
+        (self.opening,) = self(type="open", fragment="")
+        self.slider = self.opening["document"]["roots"][0]["attributes"]["children"][0]["id"]
+
+    def __call__(self, given=(), **message):
+        reply, self.contents = self.bridge.turn(json.dumps([message]), given)
+        self.status = json.loads(reply)["status"]
+        return json.loads(reply)["messages"]
+
+    def slide(self, value):
+        event = {"kind": "ModelChanged", "model": {"id": self.slider}, "attr": "value"}
+        return self(type="change", view="lab", event=event | {"new": value})
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _toy_views():
+    adapt_panel()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "toy", sys.modules[__name__])
+        patch.setattr(shell, "VIEWS", dict.fromkeys(shell.VIEWS, "toy:ToyView"))
+        yield
+
+
+@pytest.fixture
+def talk():
+    return Talk()
+
+
+def test_a_document_names_no_style_sheet_on_another_host(talk):
+    assert "http" not in json.dumps(talk.opening)
+
+
+def test_one_change_comes_back_as_one_patch_with_no_echo_and_no_drafts(talk):
+    (patch,) = talk.slide(0.25)
+    text, data = patch["events"]
+    assert (text["attr"], text["new"]) == ("text", "last")
+    assert data["attr"] == "data"
+    assert np.frombuffer(talk.contents[0]).tolist() == [0.25, 2.0]
+    assert talk.status["fragment"] == "v=1&view=lab&threshold=0.25"
+
+
+def test_a_value_that_python_corrects_goes_back_to_its_control(talk):
+    (patch,) = talk.slide(1.0)
+    assert [e["new"] for e in patch["events"] if e["model"]["id"] == talk.slider] == [0.9]
+
+
+def test_a_refusal_inside_a_control_becomes_an_alert_and_the_control_goes_on_working(talk):
+    assert talk.slide(0) == [{"type": "alert", "text": "Not zero."}]
+    assert talk.slide(0.3)[0]["type"] == "patch"
+
+
+def test_a_fault_is_shown_and_logged_with_its_traceback(talk):
+    alert, fault = talk(type="action", name="unheard of", key="", value="")
+    assert "KeyError" in alert["text"]
+    assert "Traceback" in fault["text"]
+
+
+def test_each_view_keeps_its_own_settings(talk):
+    talk.slide(0.25)
+    talk(type="switch", view="classify", fragment="view=classify&seed=3")
+    assert talk.status["fragment"] == "v=1&view=classify&seed=3"
+    assert talk(type="switch", view="lab", fragment="view=lab") == []
+    assert talk.status["fragment"] == "v=1&view=lab&threshold=0.25"
+
+
+def test_a_copied_link_is_whole_and_says_what_it_leaves_out(talk):
+    talk(type="surroundings", values={"address": "https://example.org/lr/"})
+    (copy,) = talk(type="share")
+    assert copy["text"] == "https://example.org/lr/#v=1&view=lab"
+    assert copy["confirmation"] == "Link copied. It holds no file."
+
+
+def test_files_travel_as_bytes_both_ways(talk):
+    content = bytes(range(256))
+    (download,) = talk([content], type="file", purpose="data", name="a", size=256, content=0)
+    assert talk.contents[int(download["content"]["id"])] == content
+
+
+@pytest.mark.parametrize(("size", "words"), [(MAX_FILE_BYTES + 1, "250 MB"), (9, "not be read")])
+def test_a_file_that_did_not_arrive_is_refused_with_the_cause(talk, size, words):
+    (alert,) = talk([b""], type="file", purpose="data", name="a", size=size, content=0)
+    assert words in alert["text"]
+
+
+def test_first_plots_from_another_document_are_replaced_not_patched():
+    reply, _ = Bridge().turn(json.dumps([{"type": "adopt", "signature": "another"}]))
+    assert [message["type"] for message in json.loads(reply)["messages"]] == ["document"]

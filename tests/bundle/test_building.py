@@ -1,0 +1,85 @@
+import re
+import socket
+import threading
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from lrweb.bundle import cache, downloads, tools
+from lrweb.bundle.server import serve
+from lrweb.bundle.site import build_site
+from lrweb.bundle.sources import SITE
+from lrweb.notices import Refusal
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "user_cache_path", lambda *_, **__: tmp_path)
+    return tmp_path
+
+
+def test_builds_that_ask_at_once_make_a_stage_once_and_see_it_whole(empty_cache):
+    made, together = [], threading.Barrier(4)
+
+    def make(folder):
+        made.append(folder)
+        (folder / "part").write_text("whole")
+
+    def ask(_):
+        together.wait()
+        return (cache.cached("stage", [b"same"], make) / "part").read_text()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ask, range(4))) == ["whole"] * 4
+    assert len(made) == 1
+
+
+def test_other_inputs_make_another_stage(empty_cache):
+    inputs = [[b"ab", b"c"], [b"a", b"bc"]]
+    assert len({cache.cached("stage", parts, lambda _: None) for parts in inputs}) == 2
+
+
+def test_a_stage_that_failed_is_not_kept(empty_cache):
+    def fail(folder):
+        (folder / "half").touch()
+        raise Refusal("No registry.")
+
+    with pytest.raises(Refusal):
+        cache.cached("stage", [], fail)
+    assert not any(cache.cached("stage", [], lambda _: None).iterdir())
+
+
+def test_a_runtime_that_does_not_match_its_hash_is_refused(empty_cache, monkeypatch):
+    def fetch_another(*arguments, failure):
+        (arguments[-1] / "pyodide.tgz").write_bytes(b"not Pyodide")
+
+    monkeypatch.setattr(downloads, "run", fetch_another)
+    with pytest.raises(Refusal, match="pinned hash"):
+        downloads.pyodide()
+
+
+def test_every_wheel_is_pinned_by_hash_and_the_plotting_libraries_match_the_native_ones():
+    lines = (downloads.PINS / "wheels.txt").read_text().splitlines()[1:]
+    assert all(re.fullmatch(r"[\w-]+==[\d.]+ --hash=sha256:[0-9a-f]{64}", line) for line in lines)
+    project = tomllib.loads((SITE.parent / "pyproject.toml").read_text())["project"]
+    exact = {need for need in project["dependencies"] if "==" in need}
+    assert exact == {line.split()[0] for line in lines if line.startswith(("bokeh=", "panel="))}
+
+
+def test_a_machine_without_node_is_told_what_to_install(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(Refusal, match=r"needs Node\.js 20"):
+        tools.run("node", failure="")
+
+
+def test_another_site_is_not_overwritten(tmp_path):
+    (tmp_path / "index.html").write_text("<h1>My course</h1>")
+    with pytest.raises(Refusal, match="another site"):
+        build_site(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["<h1>My course</h1>"]
+
+
+def test_a_port_that_is_taken_is_refused_before_anything_is_built():
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refusal, match="Port"):
+        serve(taken.getsockname()[1])
