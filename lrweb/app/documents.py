@@ -25,6 +25,8 @@ class ViewDocument:
     def __init__(self, view: Viewable) -> None:
         self._document = Document()
         self._document.add_root(view.get_root(self._document))
+        # Otherwise Panel drops a layout's changes, as not yet of use to anyone.
+        state._connected[self._document] = True
         self._changes: list[DocumentPatchedEvent] = []
         self._document.on_change(self._gather)
 
@@ -59,8 +61,6 @@ class ViewDocument:
     def _gather(self, event: DocumentChangedEvent) -> None:
         if not isinstance(event, DocumentPatchedEvent) or event.setter is _FROM_PAGE:
             return
-        # Python's own correction of what the page sent must travel back, so only events that
-        # are going out are combined.
         if not any(earlier.combine(event) for earlier in reversed(self._changes)):
             self._changes.append(event)
 
@@ -81,5 +81,7 @@ def adapt_panel() -> None:
     Viewable._instantiate_design = lambda *_: plain  # type: ignore[assignment]
     # The tidying of Panel's busy flag is the one thing that would start a timer.
     type(state)._schedule_busy_cleanup = lambda self: None  # type: ignore[method-assign]
+    # As in the browser, where there is only one thread.
+    type(state)._thread_id = type(state)._current_thread  # type: ignore[method-assign]
     # Panel logs every exception that passes through a widget, refusals included.
     logging.getLogger("panel.reactive").disabled = True

@@ -25,6 +25,8 @@ class ToyView(pn.viewable.Viewer):
         self.slider.param.watch(self._moved, "value")
         self.text = pn.pane.HTML("")
         self.source = ColumnDataSource({"x": np.zeros(2)})
+        self.layout = pn.Column()
+        page.on_action("more", lambda action: self.layout.append(pn.pane.HTML(action.value)))
         page.on_file("data", lambda file: page.download(file.name, file.content, "text/csv"))
 
     def _moved(self, event):
@@ -45,7 +47,8 @@ class ToyView(pn.viewable.Viewer):
     def __panel__(self):
         plot = figure()
         plot.line("x", "x", source=self.source)
-        return pn.Column(self.slider, self.text, plot)
+        self.layout.objects = [self.slider, self.text, plot]
+        return self.layout
 
 
 class Talk:
@@ -89,6 +92,11 @@ def test_one_change_comes_back_as_one_patch_with_no_echo_and_no_drafts(talk):
     assert data["attr"] == "data"
     assert np.frombuffer(talk.contents[0]).tolist() == [0.25, 2.0]
     assert talk.status["fragment"] == "v=1&view=lab&threshold=0.25"
+
+
+def test_a_part_added_later_reaches_the_page(talk):
+    (patch,) = talk(type="action", name="more", key="", value="unfolded")
+    assert "unfolded" in json.dumps(patch)
 
 
 def test_a_value_that_python_corrects_goes_back_to_its_control(talk):
