@@ -5,6 +5,7 @@ const viewOf = (model) => Bokeh.Models[model].prototype.default_view.prototype;
 /** Call once, after Bokeh and Panel have loaded and before anything is embedded. */
 export function applyLook() {
   shareStyles();
+  hideFirmly();
   nameSliders();
   keepPlaceInPanes();
 }
@@ -19,6 +20,13 @@ function shareStyles() {
     const root = attachShadow.call(this, options);
     root.adoptedStyleSheets = [shared];
     return root;
+  };
+}
+
+// Bokeh hides an element by a rule that any class with a `display` would override.
+function hideFirmly() {
+  Bokeh.require("models/ui/ui_element").UIElementView.prototype._apply_visible = function () {
+    this.el.hidden = !this.model.visible;
   };
 }
 

@@ -60,7 +60,7 @@ class ClassifyView(pn.viewable.Viewer):
         self.state = state = State(page, runner)
         self._own_file: ChosenFile | None = None
         self._welcome = Html(classes="welcome")
-        self._heading = Html()
+        self._heading = Html(classes="unseen")
         self._results = box(classes="stack results")
         self._data = Section("Data", lambda: DataSection(state))
         self._model = Section("Model", lambda: ModelSection(state))
@@ -166,7 +166,7 @@ class ClassifyView(pn.viewable.Viewer):
             self._own_file = state.file
         unread = state.file is None or (not has_table and state.problem is not None)
         self._welcome.write(welcome(self.settings) if unread and not shared else None)
-        self._heading.write(tag("h1", "Classify", class_="unseen") if has_table or shared else None)
+        self._heading.write(tag("h1", "Classify") if has_table or shared else None)
         self._data.show(has_table, stale=False)
         self._model.show(has_table and (state.planned or self._fitted), stale=False)
         self._outcome.show(self._fitted, stale)
