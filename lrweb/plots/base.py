@@ -81,7 +81,8 @@ class Plot:
         self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
         self._tinted: list[tuple[Model, dict[str, Tone]]] = []
         self._labels = ("", "")
-        self._key: _Key | None = None
+        # Built now even if unused: a legend that arrives later races the browser's layout.
+        self._key = _Key(self)
         self._style_frame()
         self.label(x_label, y_label)
         Plot._living.add(self)
@@ -124,8 +125,6 @@ class Plot:
 
     def key(self, entries: Mapping[str, Style], location: str = "top_right") -> None:
         """Show a legend of these labels; an empty mapping hides it."""
-        if self._key is None:
-            self._key = _Key(self)
         self._key.show(entries, location)
 
     def _style_frame(self) -> None:
@@ -173,6 +172,7 @@ class _Key:
         item = LegendItem(label=field("label"), renderers=[plot.draw(self._layer, swatch)])
         self._legend = Legend(
             items=[item],
+            visible=False,
             label_text_font=FONT,
             label_text_font_size="11px",
             border_line_color=None,

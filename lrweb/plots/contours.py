@@ -1,6 +1,7 @@
 """Lines and regions of equal height, which stay sharp at any size though the grid is coarse."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -21,7 +22,8 @@ class Contours:
 
     def between(self, low: float, high: float) -> Matrix:
         """One outline for the whole region. Its parts and holes hang on threads of no width."""
-        (points,), (offsets,) = self._generator.filled(low, high)
+        region: Any = self._generator.filled(low, high)
+        (points,), (offsets,) = region
         if points is None:
             return np.empty((0, 2))
         if len(offsets) == 2:

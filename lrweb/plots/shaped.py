@@ -14,6 +14,7 @@ class ShapedPlot(Plot):
         ranges = [DataRange1d(range_padding=0, syncable=False) for _ in "xy"]
         super().__init__(x_range=ranges[0], y_range=ranges[1], match_aspect=True)
         self._corners = Layer("x", "y")
+        self._corners.show(x=[0, 1], y=[0, 1])
         corners = self.draw(self._corners, Scatter(x="x", y="y", size=0, line_color=None))
         for extent in ranges:
             extent.renderers = [corners]

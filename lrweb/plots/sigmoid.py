@@ -88,5 +88,5 @@ def _summary(rows: Scored, drawn: int) -> str:
     text = f"The scores of {count(len(rows.scores), 'row')}{sampled} run from {low} to {high}."
     if len(rows.classes) > 2:
         return text
-    called = count(np.count_nonzero(sigmoid(rows.scores) >= rows.threshold))
+    called = count(int((sigmoid(rows.scores) >= rows.threshold).sum()))
     return f"{text} {called} reach a probability of {short(rows.threshold)} for {rows.classes[1]}."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-FONT = "system-ui, Segoe UI, Inter, sans-serif"
+FONT = "-apple-system, BlinkMacSystemFont, Segoe UI, Inter, Roboto, system-ui, sans-serif"
 
 Tone = Literal["ink", "muted", "rule", "grid", "paper", "accent"]
 LIGHT: dict[Tone, str] = {

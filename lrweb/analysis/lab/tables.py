@@ -25,7 +25,7 @@ _FEW_VALUES = 10
 def example_study(name: str) -> Study:
     """The rows and columns that Classify would use."""
     example = EXAMPLES[name]
-    return finish(plan_study(example.read(), Settings(target=example.target)))
+    return finish(plan_study(example.read(), Settings().replace(target=example.target)))
 
 
 def table_source(study: Study, settings: LabSettings, about: str) -> Source:

@@ -29,7 +29,7 @@ class Card(pn.viewable.Viewer):
         self._save = session.action(f"save.{name}", lambda _: self._save_picture())
         self._head, self._foot = Html(classes="chart-head"), Html(classes="chart-foot")
         figure = self.plot.figure
-        figure.update(name=f"{name} plot", sizing_mode="stretch_both", height=None)
+        figure.name = f"{name} plot"
         self.layout = box(self._head, plot_pane(figure), self._foot, classes="card chart")
         if chart.tap:
             figure.on_event(Tap, self._tap)
