@@ -73,7 +73,7 @@ def _few_events(study: Study, trained: Trained) -> Iterator[Notice]:
 
 
 def _few_clusters(study: Study, trained: Trained) -> Iterator[Notice]:
-    codes = cluster_codes(study) if trained.has_inference else None
+    codes = cluster_codes(study)
     if codes is not None and (clusters := np.count_nonzero(np.bincount(codes))) < _FEW_CLUSTERS:
         column = study.settings.cluster
         units = count(int(clusters), "cluster" if column else "row")

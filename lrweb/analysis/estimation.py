@@ -61,9 +61,10 @@ def fit_likelihood(
         return Fit(objective, terms, "mle", _converged(estimate), found, giveaway, finite)
     if method == "firth" or (binary and (giveaway is not None or not found.complete)):
         estimate = yield from firth(objective, start)
-        return Fit(objective, terms, "firth", _converged(estimate), found, giveaway)
+        if estimate.converged or method == "firth":
+            return Fit(objective, terms, "firth", _converged(estimate), found, giveaway)
     # Firth's estimate predicts poorly where many columns separate the classes together.
-    return Fit(objective, terms, "penalised", None, found)
+    return Fit(objective, terms, "penalised", None, found, giveaway)
 
 
 def effects_among(effects: Effects, terms: Indices) -> Effects:

@@ -65,10 +65,16 @@ def profiled(trained: Trained, first: Estimates) -> Work[Estimates]:
 
 def cluster_codes(study: Study) -> Indices | None:
     """The independent units for a sandwich, where they are not single cases."""
-    if study.settings.cluster is not None:
-        return study.table[study.settings.cluster].categories.codes[study.rows]
-    # The trials of one row share whatever makes rows vary more than a binomial does.
-    return study.rows if study.settings.errors == "robust" and study.outcome.trials else None
+    if study.settings.cluster is None:
+        # The trials of one row share whatever makes rows vary more than a binomial does.
+        return study.rows if study.settings.errors == "robust" and study.outcome.trials else None
+    codes = study.table[study.settings.cluster].categories.codes[study.rows]
+    if codes.min() == codes.max():
+        raise Refusal(
+            f"{quoted(study.settings.cluster)} has only one value in the rows used, and "
+            "cluster-robust errors need several clusters."
+        )
+    return codes
 
 
 def _coefficients_alone(trained: Trained) -> Estimates:
@@ -119,11 +125,6 @@ def _working_covariance(study: Study, fit: Fit) -> Work[Matrix]:
     if study.settings.cluster is None:
         return found
     count = np.count_nonzero(np.bincount(clusters))
-    if count < 2:
-        raise Refusal(
-            f"{quoted(study.settings.cluster)} has only one value in the rows used, and "
-            "cluster-robust errors need several clusters."
-        )
     return np.asarray(found * count / (count - 1))
 
 

@@ -44,7 +44,7 @@ class Outcome:
             positive = codes == find_label(self.classes[1], levels)
             return rows, np.where(codes == BLANK, BLANK, positive), weights
         if self.trials is None:
-            return rows, column.recode(self.classes)[rows], weights
+            return rows, column.recode(self.classes).take(rows), weights
         successes, trials = column.numbers[rows], table[self.trials].numbers[rows]
         split = (np.column_stack([trials - successes, successes]) * weights[:, None]).ravel()
         kept = np.flatnonzero(split > 0)
@@ -53,11 +53,13 @@ class Outcome:
 
 def find_outcome(
     column: Column, rows: Indices, weights: Vector, settings: ModelSettings
-) -> Outcome:
-    """The classes that the rows have, and which of them the others are set against."""
+) -> Outcome | None:
+    """The classes that the rows have, and which is set against which. None for fewer than two."""
     totals = level_totals(column, rows, weights)
     sizes = {column.categories.levels[code]: totals[code] for code in np.flatnonzero(totals)}
     labels = list(sizes)
+    if len(labels) < 2:
+        return None
     if len(labels) > 2 and settings.positive is None:
         baseline = max(labels, key=sizes.__getitem__)
         if settings.baseline is not None:

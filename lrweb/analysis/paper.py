@@ -62,13 +62,14 @@ def paper_tables(result: Result) -> Work[list[PaperTable]]:
 def _fit_alone(result: Result, column: Input) -> Work[Result]:
     """The unpenalised model of one column, on the very same rows."""
     settings = result.study.settings
-    binary = result.pipeline.link != "softmax"
+    keeps_method = result.pipeline.link == "logit" or result.pipeline.method == "firth"
     plain = settings.replace(
         lambda_=0.0,
         balance="none",
         class_weight={},
         select="none",
-        method=settings.method if binary else "mle",
+        method=settings.method if keeps_method else "mle",
+        intervals="profile" if result.estimates.intervals == "profile" else settings.intervals,
     )
     study = replace(result.study, features=Features((column,)), settings=plain)
     return (yield from refine((yield from fit_study(study))))
@@ -79,6 +80,8 @@ def _column_rows(
 ) -> Iterator[tuple[str, PaperRow]]:
     changes = contrasts(result, column)
     ratios = [(odds_ratios(alone, each), odds_ratios(result, each)) for each in changes]
+    if alone.pipeline.method == "penalised":
+        ratios = [(dict.fromkeys(classes, Effect()), adjusted) for _, adjusted in ratios]
     split = isinstance(column, Category) or changes[0].kind == "pair"
     for name in classes:
         if split:

@@ -154,7 +154,7 @@ def _effect(result: Result, contrast: Contrast, outcome_class: str, ratio: Effec
         direction = "higher" if ratio.value > 1 else "lower"
         text += f"{change} {direction}{comparison and ' than' + comparison}"
     text += f"{when} (odds ratio {number(ratio.value)}"
-    if ratio.low is None:
+    if ratio.low is None or ratio.high is None:
         return text + ")."
     text += f", 95% interval {interval(ratio.low, ratio.high)})."
     return text if ratio.excludes(1) else text + " The data cannot tell this from no difference."

@@ -39,14 +39,14 @@ def learn_input(
     # Sorting the levels of an identifier in a large file would hold up a certain refusal.
     if column.distinct > 10 * MAX_COEFFICIENTS:
         raise _too_many(f"{quoted(column.name)} alone has {count(column.distinct, 'level')}.")
-    category = learn_category(column, rows, weights, "")
+    category = learn_category(column, rows, weights)
     levels = list(category.levels)
     if reference:
         first = named_level(column.name, reference, levels)
     else:
         said = affirmative(levels) if len(levels) == 2 else None
         first = category.fill if said is None else levels[1 - said]
-    return category if first == levels[0] else learn_category(column, rows, weights, first)
+    return category.against(first)
 
 
 def varies(feature: Input) -> bool:

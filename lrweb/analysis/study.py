@@ -23,7 +23,7 @@ from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.work import Progress, Work
 from lrweb.data.encoding import encode
 from lrweb.data.features import Features, Input
-from lrweb.data.learning import level_totals, relearn
+from lrweb.data.learning import relearn
 from lrweb.data.reading import rereading
 from lrweb.data.table import Column, Table
 from lrweb.notices import Notice, Refusal
@@ -117,8 +117,11 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
         used = _complete(columns, known) if settings.missing == "drop" else known
         blanks = blanks_by_column(columns, known)
         rows = np.flatnonzero(used)
-        outcome = _outcome(table, target, settings, used, weights, blanks)
-        rows, codes, sizes = outcome.cases(table, rows, weights[rows])
+        sizes = weights.take(rows)
+        outcome = _outcome(table, target, settings, rows, sizes)
+        if outcome is None:
+            raise too_few_left(target, used, blanks)
+        rows, codes, sizes = outcome.cases(table, rows, sizes)
         inputs = yield from _learn_inputs(table, columns, settings, rows, sizes)
         constant = [each.name for each in inputs if not varies(each)]
         if not constant:
@@ -148,20 +151,12 @@ def _complete(columns: Sequence[Column], known: Mask) -> Mask:
 
 
 def _outcome(
-    table: Table,
-    target: Column,
-    settings: Settings,
-    used: Mask,
-    weights: Vector,
-    blanks: dict[str, int],
-) -> Outcome:
-    rows = np.flatnonzero(used)
+    table: Table, target: Column, settings: Settings, rows: Indices, weights: Vector
+) -> Outcome | None:
     if settings.trials is None or not len(rows):
-        if np.count_nonzero(level_totals(target, rows, weights[rows])) < 2:
-            raise too_few_left(target, used, blanks)
-        return find_outcome(target, rows, weights[rows], settings)
+        return find_outcome(target, rows, weights, settings)
     outcome = Outcome(target.name, ("failure", "success"), table[settings.trials].name)
-    codes = outcome.cases(table, rows, weights[rows])[1]
+    codes = outcome.cases(table, rows, weights)[1]
     if codes.min() == codes.max():
         raise Refusal(
             f"Every trial counted in {quoted(target.name)} is a {outcome.classes[codes[0]]}. "

@@ -28,14 +28,15 @@ class Encoded:
 
 def encode(features: Features, table: Table, rows: Indices | None = None) -> Encoded:
     """Find each input in the table by name, and fill what is blank or unknown."""
-    chosen = slice(None) if rows is None else rows
     encoded = Encoded({})
     for each in features.inputs:
         column = table[each.name]
+        cells = column.numbers if isinstance(each, Number) else column.recode(each.levels)
+        cells = cells if rows is None else cells.take(rows)
         if isinstance(each, Number):
-            _add_number(encoded, each, column.numbers[chosen])
+            _add_number(encoded, each, cells)
         else:
-            _add_category(encoded, each, column.recode(each.levels)[chosen])
+            _add_category(encoded, each, cells)
     return encoded
 
 
@@ -59,7 +60,7 @@ def typical_values(features: Features, n_rows: int) -> Values:
     }
 
 
-def _add_number(encoded: Encoded, number: Number, values: Vector) -> None:
+def _add_number(encoded: Encoded, number: Number, values: NDArray[Any]) -> None:
     blank = np.isnan(values)
     if blank.any():
         encoded.blank[number.name] = blank

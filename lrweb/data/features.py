@@ -8,7 +8,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lrweb.core.arrays import Vector
@@ -56,6 +56,11 @@ class Category:
     name: str
     levels: tuple[str, ...]
     fill: str
+
+    def against(self, reference: str) -> "Category":
+        """With this level first or, if there is no such level, the commonest."""
+        first = reference if reference in self.levels else self.fill
+        return replace(self, levels=(first, *(each for each in self.levels if each != first)))
 
 
 Input = Number | Category

@@ -12,12 +12,12 @@ from lrweb.data.table import Column, Table
 
 
 def learn_number(column: Column, rows: Indices, weights: Vector, shape: str) -> Number:
-    values = column.numbers[rows]
+    values = column.numbers.take(rows)
     blank = np.isnan(values)
-    if blank.all():
-        return Number(column.name, 0.0, 0.0, 0.0)
     if blank.any():
         values, weights = values[~blank], weights[~blank]
+    if not len(values):
+        return Number(column.name, 0.0, 0.0, 0.0)
     low, high = float(values.min()), float(values.max())
     median = float(quantiles(values, weights, [0.5])[0])
     knots: tuple[float, ...] = ()
@@ -30,22 +30,19 @@ def learn_number(column: Column, rows: Indices, weights: Vector, shape: str) -> 
     return Number(column.name, median, low, high, shape, _centre(low, high), knots)
 
 
-def learn_category(column: Column, rows: Indices, weights: Vector, reference: str) -> Category:
-    """The levels that the rows have. If they lack `reference`, the commonest takes its place."""
-    levels = column.categories.levels
-    totals = level_totals(column, rows, weights)
+def learn_category(column: Column, rows: Indices, weights: Vector) -> Category:
+    """The levels that the rows have, in the column's order."""
+    levels, totals = column.categories.levels, level_totals(column, rows, weights)
     if not totals.any():
-        return Category(column.name, (reference,), reference)
-    present = [levels[code] for code in np.flatnonzero(totals)]
-    commonest = levels[totals.argmax()]
-    first = reference if reference in present else commonest
-    return Category(column.name, (first, *(each for each in present if each != first)), commonest)
+        return Category(column.name, ("",), "")
+    present = tuple(levels[code] for code in np.flatnonzero(totals))
+    return Category(column.name, present, levels[totals.argmax()])
 
 
 def level_totals(column: Column, rows: Indices, weights: Vector) -> Vector:
     """The weight of the rows at each of the column's levels."""
     categories = column.categories
-    totals = np.bincount(categories.codes[rows] + 1, weights, len(categories.levels) + 1)
+    totals = np.bincount(categories.codes.take(rows) + 1, weights, len(categories.levels) + 1)
     return np.asarray(totals[1:], dtype=float)
 
 
@@ -54,7 +51,7 @@ def relearn(features: Features, table: Table, rows: Indices, weights: Vector) ->
     inputs = tuple(
         learn_number(table[each.name], rows, weights, each.shape)
         if isinstance(each, Number)
-        else learn_category(table[each.name], rows, weights, each.levels[0])
+        else learn_category(table[each.name], rows, weights).against(each.levels[0])
         for each in features.inputs
     )
     return replace(features, inputs=inputs)
