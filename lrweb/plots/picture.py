@@ -1,14 +1,36 @@
 """Draws any `Picture`: lines, dots, bars and notes on two axes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from bokeh.models import BasicTicker, FixedTicker, MultiLine, PlainText, Scatter, Text, VBar
 
-from lrweb.analysis.lab.pictures.picture import Bars, Dots, Line, Mark, Note, Paint, Picture
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.pictures.picture import (
+    Bars,
+    Contour,
+    Dots,
+    Line,
+    Mark,
+    Note,
+    Paint,
+    Picture,
+)
+from lrweb.core.work import Work
 from lrweb.plots.base import Layer, Plot, span
+from lrweb.plots.chart import Chart
+from lrweb.plots.contours import Contours
 from lrweb.plots.theme import FONT, SLATE, Style, class_style, run_styles, series_style
+
+# Widths in letters: of a phone's screen, and of an entry's swatch and spacing.
+_KEY_LETTERS, _SWATCH_LETTERS = 56, 4
+
+
+def picture_chart(
+    title: str, compute: Callable[[Experiment], Work[Picture]] | Callable[[Experiment], Picture]
+) -> Chart[Picture]:
+    return Chart(title, compute, PicturePlot, caption=lambda picture: picture.summary)
 
 
 class PicturePlot(Plot):
@@ -35,10 +57,15 @@ class PicturePlot(Plot):
         notes = Text(x="x", y="y", text="text", text_align="align", text_baseline="middle")
         notes.update(text_font={"value": FONT}, text_font_size="11px")
         self.draw(self._notes, notes, text_color="ink")
+        # Marks may fall anywhere, so the key stands clear of them, above the frame.
+        self.key({})
+        self._legend = self.figure.legend[0]
+        self._legend.update(margin=0, padding=2, spacing=4, label_standoff=3)
+        self.figure.add_layout(self._legend, "above")
 
     def update(self, picture: Picture) -> None:
         self._runs = run_styles(picture.optimizers)
-        marks = [mark for mark in picture.marks if isinstance(mark, Mark)]
+        marks = [_traced(mark) for mark in picture.marks if isinstance(mark, Mark)]
         self._show_lines([mark for mark in marks if isinstance(mark, Line)])
         _show_all(self._dots, [self._dot_columns(m) for m in marks if isinstance(m, Dots)])
         _show_all(self._bars, [self._bar_columns(m) for m in marks if isinstance(m, Bars)])
@@ -50,8 +77,15 @@ class PicturePlot(Plot):
         self.label(picture.x.label, picture.y.label)
         for ruler, axis in zip(self._rulers, (picture.x, picture.y), strict=True):
             ruler.show(axis.ticks)
-        self.key({mark.label: self._style(mark.paint) for mark in marks if mark.label})
+        self._show_key({mark.label: self._style(mark.paint) for mark in marks if mark.label})
+        self.figure.grid.visible = picture.grid
         self.summary = picture.summary
+
+    def _show_key(self, entries: Mapping[str, Style]) -> None:
+        self.key(entries, "top_left")
+        widest = max(map(len, entries), default=0) + _SWATCH_LETTERS
+        fits = sum(len(label) + _SWATCH_LETTERS for label in entries) <= _KEY_LETTERS
+        self._legend.ncols = max(1, len(entries) if fits else _KEY_LETTERS // widest)
 
     def _show_lines(self, lines: Sequence[Line]) -> None:
         points = [np.array(np.broadcast_arrays(line.x, line.y), dtype=float) for line in lines]
@@ -82,6 +116,16 @@ class PicturePlot(Plot):
         if paint.kind == "run":
             return self._runs[paint.number]
         return (class_style if paint.kind == "class" else series_style)(paint.number)
+
+
+def _traced(mark: Mark) -> Mark:
+    """A contour as the line that it draws."""
+    if not isinstance(mark, Contour):
+        return mark
+    pieces = Contours(np.asarray(mark.x), np.asarray(mark.y), mark.heights).lines([0.0])
+    gap = np.full((1, 2), np.nan)
+    x, y = np.vstack([gap, *(part for piece in pieces for part in (piece, gap))]).T
+    return Line(x, y, mark.paint, mark.label, alpha=mark.alpha, width=1.25)
 
 
 def _show_all(layer: Layer, marks: Sequence[Mapping[str, Any]]) -> None:

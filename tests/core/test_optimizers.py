@@ -50,9 +50,10 @@ def problem(loss, penalty):
     random = np.random.RandomState(5)
     labels = np.arange(ROWS) % (3 if loss == "softmax" else 2)
     features = random.randn(ROWS, 2) + np.outer(labels - labels.mean(), [0.9, 0.0])
-    features[:, 1] = np.repeat([-1.0, 1.0, -0.5, 0.5], 6) + 0.05 * random.randn(ROWS)
+    known = np.column_stack([np.ones(ROWS), labels, features[:, 0]])
+    features[:, 1] -= known @ np.linalg.lstsq(known, features[:, 1])[0]
     chosen = SoftmaxLoss(3, baseline=False) if loss == "softmax" else LOSSES[loss].loss
-    penalty = NuclearNorm(0.12) if penalty == "nuclear" else PENALTIES[penalty]
+    penalty = NuclearNorm(0.2) if penalty == "nuclear" else PENALTIES[penalty]
     return Objective(Design.plain(features), 1.0 * labels, chosen, penalty, 0.5 + random.rand(ROWS))
 
 
@@ -68,7 +69,7 @@ def by_sklearn(objective):
     model = LogisticRegression(
         C=1 / (max(penalty.strength, 1e-14) * total),
         l1_ratio=penalty.l1_ratio,
-        solver="saga",
+        solver="saga" if penalty.l1_ratio else "newton-cg",
         tol=1e-11,
         max_iter=100_000,
         random_state=0,
@@ -133,7 +134,7 @@ def test_the_lasso_problems_have_both_zeros_and_other_weights(loss):
 def test_on_hinge_loss_the_gap_closes_with_the_rate(optimizer, loss, penalty):
     """At a corner the slope never fades, so a set rate circles the optimum."""
     wide, narrow = (
-        gaps(race(optimizer, problem(loss, penalty), 600, rate=rate), loss, penalty)[-100:]
+        gaps(race(optimizer, problem(loss, penalty), 1500, rate=rate), loss, penalty)[-100:]
         for rate in (1.0, 0.1 if optimizer == "gd" else 0.02)
     )
     assert -1e-9 < narrow.min() < 1e-3
@@ -169,8 +170,8 @@ def test_the_nuclear_norm_s_optimum_has_low_rank(optimizer, loss, penalty):
     result = race(optimizer, objective, 3000, whole_passes=True)
     weights, pull = (each[-1].reshape(3, 3)[:, 1:] for each in (result.weights, -result.gradients))
     # At the optimum the loss pulls along the weights, exactly as hard as the penalty resists.
-    assert np.linalg.norm(pull, 2) == pytest.approx(0.12, abs=1e-5)
-    assert np.vdot(pull, weights) == pytest.approx(0.12 * np.linalg.norm(weights, "nuc"), abs=1e-5)
+    assert np.linalg.norm(pull, 2) == pytest.approx(0.2, abs=1e-5)
+    assert np.vdot(pull, weights) == pytest.approx(0.2 * np.linalg.norm(weights, "nuc"), abs=1e-5)
     assert np.linalg.matrix_rank(weights) == 1
 
 

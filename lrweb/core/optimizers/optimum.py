@@ -8,7 +8,7 @@ from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.base import Loss
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.margin import HingeLoss, SigmoidSquareLoss, signs
-from lrweb.core.minimise import Solution, minimise
+from lrweb.core.minimise import TOLERANCE, Solution, minimise
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.gauss_newton import linearised_curvature
 from lrweb.core.work import Work
@@ -17,13 +17,13 @@ _SHARPNESSES = 10.0 ** np.arange(7)
 _STEEP = 4.0
 
 
-def optimum(objective: Objective) -> Work[Solution]:
+def optimum(objective: Objective, tolerance: float = TOLERANCE) -> Work[Solution]:
     """For squared error on the sigmoid, the best valley found: there is no proof of a lowest."""
     if isinstance(objective.loss, HingeLoss):
         return (yield from _through_rounded_corners(objective))
     if isinstance(objective.loss, SigmoidSquareLoss):
-        return (yield from _best_valley(objective))
-    return (yield from minimise(objective))
+        return (yield from _best_valley(objective, max(tolerance, 1e-13)))
+    return (yield from minimise(objective, None, tolerance))
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ def _through_rounded_corners(objective: Objective) -> Work[Solution]:
     return Solution(weights, objective.value(weights), solution.converged)
 
 
-def _best_valley(objective: Objective) -> Work[Solution]:
+def _best_valley(objective: Objective, tolerance: float) -> Work[Solution]:
     """Descend from zero, and from the best of some steep boundaries, which ignore far rows."""
     terms = objective.design.dense()
     found = []
     for start in (np.zeros(objective.size), _best_steep_start(objective, terms)):
-        solution = yield from minimise(objective, start, 1e-13, linearised_curvature)
+        solution = yield from minimise(objective, start, tolerance, linearised_curvature)
         found.append(replace(solution, value=objective.value(solution.weights)))
     return min(found, key=lambda solution: solution.value)
 

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lrweb.core.arrays import Vector
-from lrweb.wording import short
+from lrweb.core.arrays import Indices, Matrix, Vector
 
 _MOST_DECADES = 6
 
@@ -55,8 +54,15 @@ class Dots(Mark):
 class Bars(Mark):
     """Rectangles centred on x, that reach from `base` to y."""
 
-    width: float = 0.7
-    base: ArrayLike = 0.0
+    width: ArrayLike
+    base: ArrayLike
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contour(Mark):
+    """The line on which heights, given y by x, are zero."""
+
+    heights: Matrix
 
 
 @dataclass(frozen=True)
@@ -89,25 +95,56 @@ class Axis:
         low = math.floor(values.min())
         high = max(math.ceil(values.max()), low + 1)
         powers = range(high, low - 1, -math.ceil((high - low) / _MOST_DECADES))
-        return cls(label, (low - 0.1, high + 0.1), {power: short(10.0**power) for power in powers})
+        return cls(label, (low - 0.1, high + 0.1), {power: f"1e{power}" for power in powers})
 
 
 @dataclass(frozen=True)
 class Picture:
     summary: str
     """What it shows, as a sentence or two with the current numbers."""
-    x: Axis = Axis("", ticks={})
-    y: Axis = Axis("", ticks={})
-    marks: Sequence[Mark | Note] = ()
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark | Note]
     facts: Mapping[str, float] = field(default_factory=dict)
     """The numbers behind the summary, for a lesson's claims and challenges."""
     optimizers: Sequence[str] = ()
     """The optimiser of each run, where marks are painted by run."""
+    grid: bool = True
+
+    @classmethod
+    def needs(cls, what: str) -> "Picture":
+        """In place of a picture that makes no sense for these settings."""
+        nothing = Axis("", (-1, 1), {})
+        return cls(f"This picture needs {what}.", nothing, nothing, [Note(0, 0, "Nothing to draw")])
 
 
 def strokes(start: ArrayLike, end: ArrayLike) -> Vector:
     """One coordinate of many separate strokes, for a single `Line`."""
     return np.column_stack(np.broadcast_arrays(start, end, np.nan)).ravel()
+
+
+def by_class(
+    x: Vector,
+    y: Vector,
+    labels: Indices,
+    names: Sequence[str] = ("", ""),
+    size: float = 8.0,
+    alpha: float = 0.85,
+) -> list[Dots]:
+    """The rows of two classes. Names put them in the key."""
+    return [
+        Dots(
+            x[labels == code], y[labels == code], Paint("class", code), name, size=size, alpha=alpha
+        )
+        for code, name in enumerate(names)
+    ]
+
+
+def level_bars(
+    lengths: Vector, y: Vector, paint: Paint, label: str = "", start: float = 0.0
+) -> Bars:
+    """Bars that lie on their sides."""
+    return Bars(start + lengths / 2, y + 0.35, paint, label, width=np.abs(lengths), base=y - 0.35)
 
 
 def guide(x: ArrayLike, y: ArrayLike, paint: Paint = NEUTRAL) -> Line:

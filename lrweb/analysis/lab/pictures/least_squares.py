@@ -1,0 +1,104 @@
+"""Linear regression: beside the sigmoid on two classes, and on its own ground."""
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.lab.pictures.picture import (
+    FIRST,
+    NEUTRAL,
+    SECOND,
+    Axis,
+    Dots,
+    Line,
+    Mark,
+    Paint,
+    Picture,
+    by_class,
+    guide,
+)
+from lrweb.analysis.lab.rows import rows
+from lrweb.core.arrays import Vector
+from lrweb.core.design import Design
+from lrweb.core.losses.log import sigmoid
+from lrweb.core.minimise import minimise
+from lrweb.core.objective import Objective
+from lrweb.core.work import Work
+from lrweb.data.generators.stories import house_prices
+from lrweb.wording import count, number, short
+
+HOUSES, UNSEEN_HOUSES = 7, 500
+HOUSE_DEGREES = (1, 2, 4)
+_ROOM_TO_DRAG = 12.0
+
+
+@long_stage
+def least_squares(experiment: Experiment) -> Work[Picture]:
+    """Both fits of the class on the first feature alone, each cut at 0.5."""
+    data = rows(experiment)
+    x, labels = data.features[data.train, 0], data.labels[data.train]
+    if len(data.classes) > 2:
+        return Picture.needs("two classes")
+    design = Design.standardized([x], len(x))
+    line = design.to_original(_ridge(design, labels.astype(float), 0.0))
+    curve = design.to_original(
+        (yield from minimise(Objective(design, labels.astype(float)))).weights
+    )
+    if abs(line[1]) * np.ptp(x) < 1e-9:
+        return Picture.needs("a first feature that differs between the classes")
+    cutoffs = {"line_cutoff": (0.5 - line[0]) / line[1], "logistic_cutoff": -curve[0] / curve[1]}
+    wrong = (line[0] + line[1] * x >= 0.5) != labels
+    mistakes = int(wrong.sum()), int(((curve[0] + curve[1] * x >= 0) != labels).sum())
+    high = max(x.max(), _ROOM_TO_DRAG if experiment.settings.data == "tumours" else -np.inf)
+    grid = x.min() + (high - x.min()) * np.linspace(-0.04, 1.04, 400)
+    return Picture(
+        f"The line cuts at {number(cutoffs['line_cutoff'])} and makes "
+        f"{count(mistakes[0], 'mistake')} (ringed). The sigmoid cuts at "
+        f"{number(cutoffs['logistic_cutoff'])} and makes {mistakes[1]}.",
+        Axis(data.names[0], (grid[0], grid[-1])),
+        Axis("", (-0.2, 1.5), {0: f"{data.classes[0]}, 0", 0.5: "0.5", 1: f"{data.classes[1]}, 1"}),
+        [
+            guide(cutoffs["line_cutoff"], [-0.2, 0.5], SECOND),
+            guide(cutoffs["logistic_cutoff"], [-0.2, 0.5], FIRST),
+            Line(grid, line[0] + line[1] * grid, SECOND, "least-squares line"),
+            Line(grid, sigmoid(curve[0] + curve[1] * grid), FIRST, "sigmoid"),
+            *by_class(x, labels.astype(float), labels),
+            Dots(x[wrong], labels[wrong], SECOND, size=16, hollow=True),
+        ],
+        cutoffs
+        | {"line_mistakes": mistakes[0], "logistic_mistakes": mistakes[1], "largest": x.max()},
+    )
+
+
+@stage
+def houses(experiment: Experiment) -> Picture:
+    """Made-up house prices, fitted by polynomials under a ridge of the chosen strength."""
+    settings = experiment.settings
+    strength = 0.0 if isinstance(settings.lambda_, str) else settings.lambda_
+    areas, prices = house_prices(settings.seed, HOUSES + UNSEEN_HOUSES)
+    seen, grid = np.arange(len(areas)) < HOUSES, np.linspace(35, 245, 106)
+    marks: list[Mark] = [Dots(areas[~seen][:80], prices[~seen][:80], size=4, alpha=0.35)]
+    facts: dict[str, float] = {}
+    phrases = []
+    for index, degree in enumerate(HOUSE_DEGREES):
+        powers = [areas[seen] ** power for power in range(1, degree + 1)]
+        design = Design.standardized(powers, HOUSES)
+        fit = np.polynomial.Polynomial(design.to_original(_ridge(design, prices[seen], strength)))
+        train, test = (np.sqrt(np.mean((fit(areas) - prices)[part] ** 2)) for part in (seen, ~seen))
+        facts |= {f"train_error_{degree}": train, f"test_error_{degree}": test}
+        phrases.append(f"degree {degree}, {short(train, 2)} and {short(test, 2)}")
+        marks.append(Line(grid, fit(grid), Paint("series", index), f"degree {degree}"))
+    return Picture(
+        f"Typical miss on {HOUSES} made-up houses and on new ones (faint): {'; '.join(phrases)}.",
+        Axis("Floor area (m²)", (grid[0], grid[-1])),
+        Axis("Price (thousands)", (0, 650)),
+        [*marks, Dots(areas[seen], prices[seen], NEUTRAL, size=10)],
+        facts,
+    )
+
+
+def _ridge(design: Design, values: Vector, strength: float) -> Vector:
+    """Minimise `mean(miss^2) / 2 + strength * |weights|^2 / 2`, the intercept spared."""
+    terms, n_rows = design.dense(), len(values)
+    penalty_rows = np.sqrt(n_rows * strength) * np.eye(design.n_terms)[1:]
+    wanted = np.concatenate([values, np.zeros(len(penalty_rows))])
+    return np.asarray(np.linalg.lstsq(np.vstack([terms, penalty_rows]), wanted)[0], dtype=float)

@@ -1,0 +1,82 @@
+"""The same experiment over again on other rows, each time judged on rows that it has not seen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.problem import Problem, problem
+from lrweb.analysis.lab.rows import rows
+from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.metrics import Predictions
+from lrweb.core.optimizers.optimum import optimum
+from lrweb.core.work import Work
+from lrweb.data.generators.catalogue import GENERATORS
+
+CLOSE_ENOUGH = 1e-6
+"""A picture cannot show the last digits of a fit, and they are the dearest."""
+_UNSEEN_ROWS = 1000
+_USUAL_TEST_SHARE = 0.3
+_ROWS_IN_ALL = 2400
+_FEWEST = 3
+_SEEDS = 2**31
+
+
+@dataclass(frozen=True)
+class Trial:
+    experiment: Experiment
+    features: Matrix
+    """Of the unseen rows."""
+    labels: Indices
+
+    def predictions(self, task: Problem, weights: Vector) -> Predictions:
+        return Predictions.of(task.probabilities(weights, self.features), self.labels)
+
+
+def is_made_up(experiment: Experiment) -> bool:
+    return experiment.settings.data in GENERATORS
+
+
+def trials(experiment: Experiment, most: int) -> list[Trial]:
+    """Fresh samples of made-up data, or fresh splits of other data. Large samples need fewer.
+
+    There are none if no row can be held out.
+    """
+    wanted = min(most, max(_FEWEST, _ROWS_IN_ALL // int(rows(experiment).train.sum())))
+    seeds = (
+        experiment.settings.seed
+        + np.arange(min(wanted, _FEWEST) if experiment.draft else wanted, dtype=np.int64)
+    ) % _SEEDS
+    make = _samples if is_made_up(experiment) else _splits
+    return [trial for trial in make(experiment, seeds.tolist()) if len(trial.labels)]
+
+
+def described(experiment: Experiment, count: int) -> str:
+    kind = "fresh sample" if is_made_up(experiment) else "random split"
+    return f"{count} {kind}s" if count > 1 else f"one {kind}"
+
+
+def fitted(experiment: Experiment) -> Work[tuple[Problem, Vector]]:
+    task = yield from problem(experiment)
+    return task, (yield from optimum(task.objective, CLOSE_ENOUGH)).weights
+
+
+def at_fixed_strength(experiment: Experiment) -> Work[Experiment]:
+    """Cross-validate λ once, where it is asked for, and not again in every trial."""
+    if not isinstance(experiment.settings.lambda_, str):
+        return experiment
+    return experiment.but(lambda_=(yield from problem(experiment)).objective.penalty.strength)
+
+
+def _samples(experiment: Experiment, seeds: list[int]) -> Iterator[Trial]:
+    plain = experiment.but(points=[])
+    unseen = rows(plain.but(seed=(seeds[0] - 1) % _SEEDS, size=_UNSEEN_ROWS, test_share=0.0))
+    return (Trial(plain.but(seed=seed), unseen.features, unseen.labels) for seed in seeds)
+
+
+def _splits(experiment: Experiment, seeds: list[int]) -> Iterator[Trial]:
+    share = experiment.settings.test_share or _USUAL_TEST_SHARE
+    for seed in seeds:
+        data = rows(split := experiment.but(seed=seed, test_share=share))
+        yield Trial(split, data.features[data.test], data.labels[data.test])

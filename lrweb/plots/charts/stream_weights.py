@@ -1,0 +1,6 @@
+"""How sparse SGD and FTRL stay."""
+
+from lrweb.analysis.lab.pictures.online import stream_weights
+from lrweb.plots.picture import picture_chart
+
+CHART = picture_chart("Weights in use on a stream", stream_weights)
