@@ -1,1 +1,46 @@
-"""Logistic regression: read a table, fit it, judge the fit, and predict."""
+"""Logistic regression in the browser, and the same analysis from Python.
+
+table = lrweb.read_table("titanic.csv")
+result = lrweb.fit(table, lrweb.Settings(target="Survived"))
+result.to_dict()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "Refusal",
+    "Settings",
+    "fit",
+    "load_model",
+    "path",
+    "predict",
+    "read_table",
+    "save_model",
+    "table_from_columns",
+    "validate",
+]
+
+if TYPE_CHECKING:
+    from lrweb.api import (
+        Refusal,
+        Settings,
+        fit,
+        load_model,
+        path,
+        predict,
+        read_table,
+        save_model,
+        table_from_columns,
+        validate,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use, so that a view of the page imports only what it needs."""
+        if name not in __all__:
+            raise AttributeError(f"module 'lrweb' has no attribute {name!r}")
+        return getattr(import_module("lrweb.api"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]

@@ -1,0 +1,192 @@
+"""The `lrweb` command. Each subcommand imports what it needs, so that none waits for another's."""
+
+import argparse
+import codecs
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lrweb.notices import Refusal
+
+if TYPE_CHECKING:
+    from lrweb.analysis.result import Result
+
+_REFUSED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_EXPORTS = (".py", ".r", ".sql", ".csv")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except Refusal as refusal:
+        return _refuse(str(refusal))
+    except BrokenPipeError:
+        # As in `lrweb predict ... | head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        return _refuse("There is not enough memory. Try fewer rows or columns.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="lrweb", description="Logistic regression, in the browser or from the command line."
+    )
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    fit = commands.add_parser("fit", help="fit a model to a table and print the results")
+    fit.add_argument("file", metavar="FILE", help="CSV, other delimited text, or a workbook")
+    fit.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    fit.add_argument("--settings", metavar="LINK", default="", help="a link, or the part after #")
+    fit.add_argument("--json", action="store_true", help="print the results as JSON")
+    fit.add_argument("--save", metavar="MODEL", type=Path, help="write the model to this file")
+    fit.add_argument(
+        "--export",
+        metavar="FILE",
+        type=_export_path,
+        action="append",
+        default=[],
+        help="write the analysis (.py, .R), a scoring query (.sql) or the predictions (.csv)",
+    )
+    fit.set_defaults(run=_fit)
+
+    predict = commands.add_parser("predict", help="print a saved model's predictions as CSV")
+    predict.add_argument("model", metavar="MODEL", help="a model file, or a link that carries one")
+    predict.add_argument("file", metavar="FILE", help="the rows to score")
+    predict.add_argument(
+        "--settings", metavar="LINK", default="", help="such as sheet=May or threshold=0.3"
+    )
+    predict.add_argument("--output", metavar="FILE", type=Path, help="write a file for Excel")
+    predict.set_defaults(run=_predict)
+
+    serve = commands.add_parser("serve", help="build the page and serve it on this machine")
+    serve.add_argument("--port", metavar="N", type=_port, help="the port to listen on")
+    serve.set_defaults(run=_serve)
+
+    build = commands.add_parser("build", help="write the page as a static site")
+    build.add_argument("folder", metavar="DIR", type=Path)
+    build.set_defaults(run=_build)
+
+    for command in (serve, build):
+        draft = "quick to build, slower to start; for work on lrweb itself"
+        command.add_argument("--draft", action="store_true", help=draft)
+    return parser
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("it must be a whole number from 0 to 65535")
+    return int(text)
+
+
+def _export_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in _EXPORTS:
+        raise argparse.ArgumentTypeError("its name must end in .py, .R, .sql or .csv")
+    return Path(text)
+
+
+def _fit(options: argparse.Namespace) -> None:
+    from lrweb import api
+    from lrweb.analysis.complete import results_json
+    from lrweb.analysis.guesses import TargetNeeded
+    from lrweb.export.summary import text_summary
+
+    _protect([options.file], [options.save, *options.export])
+    settings = api.Settings.from_link(options.settings)
+    if options.target is not None:
+        settings = settings.replace(target=options.target)
+    try:
+        result = api.fit(api.read_table(options.file, settings), settings)
+    except TargetNeeded as needed:
+        raise Refusal(f"{needed} Give it with --target." if needed.candidates else needed) from None
+    validation = api.validate(result)
+    if options.save:
+        api.save_model(result, options.save)
+    for path in options.export:
+        path.write_bytes(_export(result, path.suffix.lower(), options.file))
+    _print((results_json if options.json else text_summary)(result, validation).encode())
+
+
+def _export(result: "Result", suffix: str, file_name: str) -> bytes:
+    from lrweb import api
+    from lrweb.analysis.saved.model import SavedModel
+    from lrweb.core.work import finish
+    from lrweb.export.predictions import predictions_csv
+    from lrweb.export.python import python_script
+    from lrweb.export.r import r_script
+    from lrweb.export.sql import scoring_query
+
+    if suffix == ".csv":
+        return finish(predictions_csv(api.predict(result, result.study.table)))
+    if suffix == ".sql":
+        return scoring_query(SavedModel.of(result)).encode()
+    return (python_script if suffix == ".py" else r_script)(result, file_name).encode()
+
+
+def _predict(options: argparse.Namespace) -> None:
+    from lrweb import api
+    from lrweb.core.work import finish
+    from lrweb.export.predictions import predictions_csv
+    from lrweb.export.summary import text_notices
+
+    _protect([options.model, options.file], [options.output])
+    model = api.load_model(options.model)
+    changes = model.reading.changes_in(options.settings)
+    reading = model.reading.replace(**changes)
+    model = replace(model, reading=reading, threshold=changes.get("threshold", model.threshold))
+    prediction = api.predict(model, api.read_table(options.file, reading))
+    content = finish(predictions_csv(prediction))
+    used = {prediction.table[name].name for name in model.pipeline.features.by_name}
+    notices = [n for n in prediction.table.notices if not n.columns or used.intersection(n.columns)]
+    if notices:
+        print(text_notices(notices), file=sys.stderr)
+    if options.output:
+        options.output.write_bytes(content)
+    else:
+        _print(content.removeprefix(codecs.BOM_UTF8))
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from lrweb.bundle.server import serve
+
+    serve(options.port, options.draft)
+
+
+def _build(options: argparse.Namespace) -> None:
+    from lrweb.bundle.site import build_site
+
+    build_site(options.folder, options.draft)
+    print(f"The site is in {options.folder}.")
+
+
+def _protect(inputs: list[str], outputs: list[Path | None]) -> None:
+    read = {os.path.realpath(name) for name in inputs}
+    for path in outputs:
+        if path is not None and os.path.realpath(path) in read:
+            raise Refusal(f"Writing {path} would overwrite a file that is read. Give another name.")
+
+
+def _print(content: bytes) -> None:
+    """As UTF-8, whatever the locale, so that the same input gives the same bytes."""
+    sys.stdout.buffer.write(content)
+    sys.stdout.buffer.flush()
+
+
+def _refuse(message: str) -> int:
+    from lrweb.export.summary import printable
+
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return _REFUSED
+
+
+if __name__ == "__main__":
+    sys.exit(main())

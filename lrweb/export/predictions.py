@@ -1,0 +1,62 @@
+"""Predictions as CSV: every row with its own cells, then the answer."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable
+
+from lrweb.analysis.prediction import Prediction
+from lrweb.core.work import Progress, Work
+from lrweb.export.cells import as_text
+
+_CELLS_PER_STEP = 50_000
+
+
+def predictions_csv(prediction: Prediction, semicolons: bool = False) -> Work[bytes]:
+    """UTF-8 with the byte-order mark, without which Excel garbles all but English letters.
+
+    Where the decimal mark is a comma, Excel expects `semicolons`, and commas in the probabilities.
+    """
+    table, classes = prediction.table, prediction.classes
+    binary = len(classes) == 2
+    probabilities = prediction.probabilities[:, 1:] if binary else prediction.probabilities
+    added = ["probability"] if binary else [f"probability_{label}" for label in classes]
+    added += ["predicted", "note"]
+    separator, mark = (";", ",") if semicolons else (",", ".")
+    labels, called, notes = list(map(as_text, classes)), prediction.called, prediction.notes
+
+    content = io.BytesIO()
+    content.write(codecs.BOM_UTF8 + _lines([_header(table.names, added)], separator))
+    step = _CELLS_PER_STEP // (len(table.names) + len(added)) + 1
+    for start in range(0, table.n_rows, step):
+        yield Progress("Writing the predictions", start / table.n_rows)
+        part = slice(start, start + step)
+        answers = zip(probabilities[part].tolist(), called[part].tolist(), notes[part], strict=True)
+        rows = (
+            [
+                *map(as_text, cells),
+                *(repr(p).replace(".", mark) for p in shares),
+                labels[code],
+                note,
+            ]
+            for cells, (shares, code, note) in zip(table.cells(part), answers, strict=True)
+        )
+        content.write(_lines(rows, separator))
+    return content.getvalue()
+
+
+def _header(own: Iterable[str], added: list[str]) -> list[str]:
+    """A file of earlier predictions keeps its columns, and the new ones keep their names."""
+    names = list(own)
+    for index, name in enumerate(names):
+        if name in added:
+            while name in added or name in names:
+                name += "_in_file"
+            names[index] = name
+    return [as_text(name) for name in names + added]
+
+
+def _lines(rows: Iterable[list[str]], separator: str) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
