@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.core.arrays import Mask
+from lrweb.core.arrays import Mask, Vector
+from lrweb.core.work import Progress, Work
 from lrweb.data.table import Column, Table
 from lrweb.link import write_pairs
 from lrweb.notices import Notice, Remedy
@@ -17,12 +18,13 @@ MOST_REMEDIES = 4
 _MOST_BLANK = 0.4
 _MANY_LEVELS = 50
 _ROWS_A_LEVEL = 10
+_FIRST_ROWS = 200
 _UNIX_TIMES = (1e9, 2.2e9)
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid)($|[\W_])|^(row.?(names?|num(ber)?)?|index|unnamed: 0)$)"
     r"|[a-z]I[dD]$|编号|序号"
 )
-_SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(number|no|nr|code)\.?$")
+_SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(number|no|nr|code)\.?$|^#$")
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,13 @@ class Skip:
     """The visitor's own settings leave it out, so it needs no notice."""
 
 
+_SERIAL = Skip("a row number or identifier", usable=True)
+_NAMES = Skip("a different value in every row, like a name or an identifier")
+
+
 def choose_columns(
     table: Table, settings: Settings, target: str, known: Mask
-) -> tuple[list[Column], dict[str, Skip]]:
+) -> Work[tuple[list[Column], dict[str, Skip]]]:
     """The features, in order, and the reason for each other column. `known` rows have a class."""
     listed = [table[name].name for name in settings.feature]
     asked = {*listed, *(table[name].name for name in settings.include)}
@@ -46,13 +52,16 @@ def choose_columns(
     skipped = _set_aside(table, settings, target, asked)
     order = dict.fromkeys([*listed, *table.names])
     candidates = [table[name] for name in order if name not in skipped]
-    for column in candidates:
-        if column.name in asked:
-            continue
-        by_design = settings.trials is not None or len(candidates) == 1
-        skip = _unsuitable(column, known, column.name in categorical, by_design)
-        if skip:
+    for column in (each for each in candidates if each.name not in asked):
+        if skip := _unsuitable(column, known, column.name in categorical):
             skipped[column.name] = skip
+        yield Progress("Choosing the columns")
+    if all(column.name in skipped for column in candidates):
+        # A table of doses, or of groups and their trials, has one row for each value by design.
+        by_design = (_SERIAL, _NAMES) if settings.trials else (_SERIAL,)
+        for column in candidates:
+            if skipped[column.name] in by_design and not _named_as_identifier(column):
+                del skipped[column.name]
     return [column for column in candidates if column.name not in skipped], skipped
 
 
@@ -97,43 +106,62 @@ def _set_aside(table: Table, settings: Settings, target: str, asked: set[str]) -
     }
 
 
-def _unsuitable(column: Column, known: Mask, categorical: bool, by_design: bool) -> Skip | None:
-    """`by_design` says that values which never repeat are expected, as in a table of doses."""
+def _unsuitable(column: Column, known: Mask, categorical: bool) -> Skip | None:
     blank = np.count_nonzero(column.blank & known) / np.count_nonzero(known)
-    filled = int(np.count_nonzero(~column.blank))
-    distinct = column.distinct
     if blank == 1:
         return Skip("blank in every row")
-    if distinct == 1:
+    if _is_constant(column):
         return Skip("only one value")
     if blank > _MOST_BLANK:
         return Skip(f"blank in {percent(blank)} of the rows", usable=True)
-    if column.kind == "date" and not categorical:
-        return Skip("dates", usable=distinct <= _MANY_LEVELS)
+    if categorical:
+        return None
     if column.kind == "number":
-        identifier = not categorical and _is_serial(column, filled, by_design)
-        return Skip("a row number or identifier", usable=True) if identifier else None
-    if distinct == filled > 5 and not by_design:
-        return Skip("a different value in every row, like a name or an identifier")
-    if distinct > _MANY_LEVELS and filled < _ROWS_A_LEVEL * distinct and not categorical:
+        return _SERIAL if _is_serial(column) else None
+    filled, distinct = int(np.count_nonzero(~column.blank)), column.distinct
+    if column.kind == "date":
+        return Skip("dates", usable=distinct <= _MANY_LEVELS)
+    if distinct == filled > 5:
+        return _NAMES
+    if distinct > _MANY_LEVELS and filled < _ROWS_A_LEVEL * distinct:
         reason = f"{count(distinct)} different values, with too few rows of each to learn from"
         return Skip(reason, usable=distinct < MAX_COEFFICIENTS)
     return None
 
 
-def _is_serial(column: Column, filled: int, by_design: bool) -> bool:
+def first_values(column: Column) -> Vector:
+    """Counting a column's values takes a sort, and its first rows settle most questions."""
+    return column.numbers[:_FIRST_ROWS][~column.blank[:_FIRST_ROWS]]
+
+
+def _is_constant(column: Column) -> bool:
+    if column.kind == "number" and len(set(first_values(column).tolist())) > 1:
+        return False
+    return column.distinct == 1
+
+
+def _named_as_identifier(column: Column) -> bool:
+    return bool(_ID_NAME.search(column.name))
+
+
+def _is_serial(column: Column) -> bool:
     """Whether a numeric column labels rows. The order of the rows plays no part."""
-    distinct = column.distinct
-    named = (_ID_NAME.search(column.name) and distinct > min(10, filled - 1)) or (
-        _SERIAL_NAME.search(column.name) and distinct > max(_MANY_LEVELS, filled / 3)
-    )
-    if not named and (by_design or distinct < filled):
+    first = first_values(column)
+    named, numbered = _named_as_identifier(column), bool(_SERIAL_NAME.search(column.name))
+    tied = len(set(first.tolist())) < len(first)
+    if (first % 1).any() or (tied and not named and not numbered):
         return False
     values = column.numbers[~column.blank]
-    if (values != np.floor(values)).any():
+    filled, distinct = len(values), column.distinct
+    if (values % 1).any():
         return False
+    if (named and distinct > min(10, filled - 1)) or (
+        numbered and distinct > max(_MANY_LEVELS, filled / 3)
+    ):
+        return True
     low, span = values.min(), np.ptp(values) + 1
-    counts_rows = span == filled and low in (0, 1)
+    # A few rows typed in by hand may well run 1, 2, 3 and mean it.
+    counts_rows = span == filled and low in (0, 1) and (filled > 12 or numbered or not column.named)
     # Whole measurements this close together would have tied several times over.
     too_crowded = filled**2 / (2 * span) > 10 and not _UNIX_TIMES[0] < low < _UNIX_TIMES[1]
-    return bool(named or counts_rows or too_crowded)
+    return bool(distinct == filled and (counts_rows or too_crowded))

@@ -10,8 +10,7 @@ from lrweb.analysis.result import Result
 from lrweb.analysis.specification import by_column
 from lrweb.core.arrays import Vector
 from lrweb.core.weighted import quantiles, standard_deviation
-from lrweb.data.encoding import design_of, typical_values
-from lrweb.data.features import Category, Features, Input, Number
+from lrweb.data.features import Category, Features, Input, Number, Term
 from lrweb.wording import short
 
 _WIDE_SPREAD = 30
@@ -47,7 +46,7 @@ def contrasts(result: Result, column: Input) -> list[Contrast]:
 
 def odds_ratios(result: Result, contrast: Contrast) -> dict[str, Effect]:
     """By class: the positive one, or each against the baseline or the rest."""
-    difference = _term_difference(result.pipeline.features, contrast)
+    difference = _term_difference(result, contrast)
     return {name: each.exp() for name, each in result.estimates.combine(difference).items()}
 
 
@@ -96,11 +95,30 @@ def _change(result: Result, number: Number) -> tuple[str, str, float, float]:
     return "span", f"{short(end, 4)} against {short(start, 4)}", start, end
 
 
-def _term_difference(features: Features, contrast: Contrast) -> Vector:
-    values = typical_values(features, 2)
-    for name, value in contrast.given:
-        if name in values:
-            values[name][:] = value
-    values[contrast.column][:] = contrast.start, contrast.end
-    before, after = design_of(features, values).dense()
-    return np.asarray(after - before)
+def _term_difference(result: Result, contrast: Contrast) -> Vector:
+    """Only the column's own terms are worked out, since a model may have thousands of contrasts."""
+    features = result.pipeline.features
+    difference, own = np.zeros(len(features.terms)), features.effects[contrast.column,]
+    if contrast.kind == "level" and not contrast.given:
+        difference[own[int(contrast.end) - 1]] = 1.0
+        return difference
+    values = {name: np.full(2, float(value)) for name, value in contrast.given}
+    values[contrast.column] = np.array([contrast.start, contrast.end], dtype=float)
+    for columns, positions in features.effects.items():
+        for at in positions if contrast.column in columns else ():
+            before, after = _term_values(features, features.terms[at], values)
+            difference[at] = after - before
+    # The square of a 0/1 column is aliased with the column, which then carries its whole effect.
+    repeats = np.intersect1d(own, result.trained.aliased)
+    if contrast.kind != "level" and own[0] not in repeats:
+        difference[repeats] = 0.0
+    return difference
+
+
+def _term_values(features: Features, term: Term, values: dict[str, Vector]) -> Vector:
+    product = np.ones(2)
+    for name, level in term.levels:
+        product *= [value_label(features.by_name[name], code) == level for code in values[name]]
+    for curve in term.curves:
+        product *= curve(values[curve.column])
+    return product

@@ -1,10 +1,11 @@
 """Effects as probabilities: averaged over the rows, or along one column for a typical row."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.analysis.contrasts import step_of
+from lrweb.analysis.contrasts import contrasts, odds_ratios, step_of
 from lrweb.analysis.estimates import Effect
 from lrweb.analysis.result import Result
 from lrweb.core.arrays import Matrix, Vector
@@ -47,16 +48,16 @@ def marginal_effects(result: Result) -> Work[list[MarginalEffect]]:
     inputs, sample = result.pipeline.features.inputs, result.trained.sample
     shares = sample.weights / sample.weights.sum()
     for position, column in enumerate(inputs):
-        progress = Progress("Averaging effects", position / len(inputs))
-        if isinstance(column, Number):
-            effects += _effects(result, column.name, *_number_change(result, column, shares))
-            yield progress
-            continue
-        reference = _average(result, column.name, np.zeros(len(shares), int), shares)
-        for code, level in enumerate(column.levels[1:], start=1):
-            change = _average(result, column.name, np.full(len(shares), code), shares) - reference
-            effects += _effects(result, column.name, f"{level} against {column.levels[0]}", change)
-            yield progress
+        if isinstance(column, Category):
+            changes = _level_changes(result, column, shares)
+        else:
+            changes = iter([_number_change(result, column, shares)])
+        for contrast, (label, change) in zip(contrasts(result, column), changes, strict=True):
+            # Where the data leave the odds ratio open, they leave this open too.
+            if any(ratio.value is None for ratio in odds_ratios(result, contrast).values()):
+                change = change * np.nan
+            effects += _effects(result, column.name, label, change)
+            yield Progress("Averaging effects", position / len(inputs))
     return effects
 
 
@@ -85,6 +86,15 @@ def probability_curve(result: Result, name: str) -> ProbabilityCurve:
 
 def _shown_classes(result: Result) -> slice:
     return slice(int(result.pipeline.link == "logit"), None)
+
+
+def _level_changes(
+    result: Result, category: Category, shares: Vector
+) -> Iterator[tuple[str, Matrix]]:
+    reference = _average(result, category.name, np.zeros(len(shares), int), shares)
+    for code, level in enumerate(category.levels[1:], start=1):
+        average = _average(result, category.name, np.full(len(shares), code), shares)
+        yield f"{level} against {category.levels[0]}", average - reference
 
 
 def _number_change(result: Result, number: Number, shares: Vector) -> tuple[str, Matrix]:

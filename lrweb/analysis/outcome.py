@@ -9,11 +9,13 @@ from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.labels import find_label
 from lrweb.data.learning import level_totals
 from lrweb.data.table import BLANK, Column, Table
-from lrweb.notices import Refusal
+from lrweb.notices import Notice, Refusal
 from lrweb.settings.model import ModelSettings
 from lrweb.wording import count, names, quoted, short
 
 MAX_CLASSES = 100
+_MANY_CLASSES = 10
+_FEW_CASES = 5
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,37 @@ def check_classes(column: Column, settings: ModelSettings) -> None:
         )
     if settings.positive is None and settings.weights is None and distinct > max(5, known / 2):
         raise Refusal(f"{name} has {distinct} different values in {count(known, 'row')}. {advice}")
+
+
+def class_notices(
+    column: Column, outcome: Outcome, target: Indices, weights: Vector
+) -> list[Notice]:
+    """Where the classes modelled may not be the ones meant."""
+    if outcome.trials or outcome.against_rest:
+        return []
+    name, classes, notices = quoted(column.name), outcome.classes, []
+    if lost := [label for label in column.categories.levels if label not in classes]:
+        message = (
+            f"No row with {names(lost, 'or')} is left to fit, so the model knows only "
+            f"{len(classes)} classes of {name}."
+        )
+        notices.append(Notice("class_lost", message, (column.name,)))
+    sizes = np.bincount(target, weights)
+    rare = [classes[code] for code in np.flatnonzero(sizes < _FEW_CASES)]
+    if column.kind == "number" and len(classes) > _MANY_CLASSES:
+        message = (
+            f"The {len(classes)} values of {name} are modelled as separate classes with no order. "
+            "To predict an amount, logistic regression is the wrong tool."
+        )
+        notices.append(Notice("doubtful_classes", message, (column.name,)))
+    elif rare and len(classes) > 2:
+        message = (
+            f"{name} is modelled as {len(classes)} classes, though {names(rare)} "
+            f"{'has' if len(rare) == 1 else 'each have'} fewer than {_FEW_CASES} cases. If that is "
+            "a slip in the file, correct it there."
+        )
+        notices.append(Notice("doubtful_classes", message, (column.name,)))
+    return notices
 
 
 def read_counts(table: Table, column: Column, role: str) -> Vector:

@@ -9,6 +9,7 @@ from lrweb.analysis.estimates import Effect
 from lrweb.analysis.result import Result
 from lrweb.analysis.specification import few_whole_values
 from lrweb.core.distributions import chi_square_p_value
+from lrweb.core.linalg import solve_damped
 from lrweb.core.weighted import standard_deviation
 from lrweb.data.features import Category, Number
 from lrweb.wording import count, interval, listing, names, number, percent, quoted, short
@@ -113,8 +114,8 @@ def _what_matters(result: Result) -> str:
     leading = [name for name, size in sizes.items() if size > 0][:3]
     if not leading:
         return "No column shows a clear effect of its own."
-    if len(sizes) == 1:
-        return effect_sentences(result)[0].text
+    if len(sizes) == 1 and len(sentences := effect_sentences(result)) == 1:
+        return sentences[0].text
     return f"{names(leading)} {'matters' if len(leading) == 1 else 'matter'} most in this model."
 
 
@@ -122,10 +123,10 @@ def _evidence(result: Result, terms: list[int]) -> float:
     estimates, covariance = result.estimates, result.joint_covariance
     assert covariance is not None
     flat = np.add.outer(np.arange(len(estimates.classes)) * len(estimates.terms), terms).ravel()
-    errors = estimates.errors.ravel()[flat]
+    errors = np.maximum(estimates.errors.ravel()[flat], 1e-150)
     z = estimates.coefficients.ravel()[flat] / errors
     correlation = covariance[np.ix_(flat, flat)] / np.outer(errors, errors)
-    statistic = float(z @ np.linalg.lstsq(correlation, z)[0])
+    statistic = float(z @ solve_damped(correlation, z))
     p_value = chi_square_p_value(statistic, len(flat))
     if len(flat) == 1 and not result.pending:
         # Under separation Wald's test misses what the test shown beside the term finds.
@@ -167,18 +168,18 @@ def _setting(result: Result, contrast: Contrast) -> tuple[str, str]:
     if isinstance(column, Category):
         return (
             f"Where {name} is {quoted(contrast.label)}",
-            f" where it is {quoted(column.levels[0])}",
+            f" where {name} is {quoted(column.levels[0])}",
         )
     if contrast.kind == "doubling":
         return f"For each doubling of {name}{' + 1' if column.shift else ''}", ""
     if contrast.kind != "step":
         return (
             f"Where {name} is {short(contrast.end, 4)}",
-            f" where it is {short(contrast.start, 4)}",
+            f" where {name} is {short(contrast.start, 4)}",
         )
     if contrast.end == 1 and few_whole_values(result.study.table[column.name], column):
         return f"Per step up in {name}", ""
-    return f"For each {short(contrast.end)} more of {name}", ""
+    return f"For each rise of {short(contrast.end)} in {name}", ""
 
 
 def _held(result: Result, name: str, value: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrweb.analysis.columns import MAX_COEFFICIENTS, MOST_REMEDIES
+from lrweb.analysis.columns import MAX_COEFFICIENTS, MOST_REMEDIES, first_values
 from lrweb.analysis.guesses import affirmative
 from lrweb.analysis.outcome import named_level
 from lrweb.core.arrays import Indices, Vector
@@ -26,7 +26,7 @@ def by_column(table: Table, setting: dict[str, str]) -> dict[str, str]:
 
 
 def learn_input(
-    column: Column, rows: Indices, weights: Vector, reference: str | None, shape: str
+    column: Column, rows: Indices | None, weights: Vector, reference: str | None, shape: str
 ) -> Input:
     if column.kind == "number" and reference is None:
         number = learn_number(column, rows, weights, shape)
@@ -73,9 +73,7 @@ def assemble(
 
 def few_whole_values(column: Column, number: Number) -> bool:
     """Whether the values could as well be codes of categories as amounts."""
-    # Most columns show enough different values in their first rows to spare a full count.
-    first = column.numbers[:200]
-    if len(set(first[first == first].tolist())) > _FEW_VALUES[-1] or number.shape != "linear":
+    if len(set(first_values(column).tolist())) > _FEW_VALUES[-1] or number.shape != "linear":
         return False
     return column.distinct in _FEW_VALUES and not np.any(column.numbers % 1 > 0)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lrweb.analysis.columns import Skip, choose_columns, skip_notices
 from lrweb.analysis.guesses import guess_target
-from lrweb.analysis.outcome import Outcome, find_outcome
+from lrweb.analysis.outcome import Outcome, class_notices, find_outcome
 from lrweb.analysis.rows import (
     blanks_by_column,
     dropped_notice,
@@ -28,7 +28,7 @@ from lrweb.data.reading import rereading
 from lrweb.data.table import Column, Table
 from lrweb.notices import Notice, Refusal
 from lrweb.settings.classify import Settings
-from lrweb.wording import count, listing, names, quoted
+from lrweb.wording import listing, names, quoted
 
 _PLANNING = Progress("Preparing the columns")
 
@@ -96,7 +96,7 @@ class Study:
         return replace(self, features=features, rows=rows, target=target, weights=weights)
 
     def sample(self) -> Sample:
-        values = encode(self.features, self.table, self.rows).values
+        values = encode(self.features, self.table, _unless_all(self.rows, self.table)).values
         return Sample(self.outcome, self.features, values, self.target, self.weights, self.groups)
 
     def stated_settings(self) -> Settings:
@@ -111,8 +111,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     table = yield from rereading(table, settings)
     target = guess_target(table) if settings.target is None else table[settings.target]
     known, weights, notices = known_rows(table, target, settings)
-    yield _PLANNING
-    columns, skipped = choose_columns(table, settings, target.name, known)
+    columns, skipped = yield from choose_columns(table, settings, target.name, known)
     while True:
         used = _complete(columns, known) if settings.missing == "drop" else known
         blanks = blanks_by_column(columns, known)
@@ -138,9 +137,15 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     elif blanks:
         dropped = known & ~used
         notices.append(dropped_notice(table, settings, outcome, weights, used, dropped, blanks))
-    notices += _lost_classes(target, outcome) + skip_notices(skipped, settings) + unusable
+    notices += (
+        class_notices(target, outcome, codes, sizes) + skip_notices(skipped, settings) + unusable
+    )
     notices += _reading_notices(table, skipped) + category_offer(table, features)
     return Study(table, settings, outcome, features, rows, codes, sizes, skipped, tuple(notices))
+
+
+def _unless_all(rows: Indices, table: Table) -> Indices | None:
+    return None if np.array_equal(rows, np.arange(table.n_rows)) else rows
 
 
 def _complete(columns: Sequence[Column], known: Mask) -> Mask:
@@ -169,10 +174,10 @@ def _learn_inputs(
     table: Table, columns: Sequence[Column], settings: Settings, rows: Indices, weights: Vector
 ) -> Work[list[Input]]:
     references, shapes = by_column(table, settings.reference), by_column(table, settings.shape)
-    inputs = []
+    inputs, some = [], _unless_all(rows, table)
     for column in columns:
         shape = shapes.get(column.name, "linear")
-        inputs.append(learn_input(column, rows, weights, references.get(column.name), shape))
+        inputs.append(learn_input(column, some, weights, references.get(column.name), shape))
         yield _PLANNING
     return inputs
 
@@ -191,17 +196,6 @@ def _no_features(target: Column, skipped: dict[str, Skip]) -> Refusal:
     del others[list(skipped).index(target.name)]
     detail = f"Not used: {listing(others)}." if others else "The table has no other column."
     return Refusal(f"There is no column to predict {quoted(target.name)} from. {detail}")
-
-
-def _lost_classes(target: Column, outcome: Outcome) -> list[Notice]:
-    if outcome.trials or outcome.against_rest or target.distinct == len(outcome.classes):
-        return []
-    lost = [label for label in target.categories.levels if label not in outcome.classes]
-    message = (
-        f"No row with {names(lost, 'or')} is left to fit, so the model knows only "
-        f"{count(len(outcome.classes), 'class', 'classes')} of {quoted(target.name)}."
-    )
-    return [Notice("class_lost", message, (target.name,))]
 
 
 def _reading_notices(table: Table, skipped: dict[str, Skip]) -> list[Notice]:

@@ -31,13 +31,16 @@ def encode(features: Features, table: Table, rows: Indices | None = None) -> Enc
     encoded = Encoded({})
     for each in features.inputs:
         column = table[each.name]
-        cells = column.numbers if isinstance(each, Number) else column.recode(each.levels)
-        cells = cells if rows is None else cells.take(rows)
         if isinstance(each, Number):
-            _add_number(encoded, each, cells)
+            _add_number(encoded, each, pick(column.numbers, rows))
         else:
-            _add_category(encoded, each, cells)
+            _add_category(encoded, each, pick(column.recode(each.levels), rows))
     return encoded
+
+
+def pick(cells: NDArray[Any], rows: Indices | None) -> NDArray[Any]:
+    """None stands for every row, and spares a copy."""
+    return cells if rows is None else cells.take(rows)
 
 
 def blocks(features: Features, values: Values) -> list[Vector | Coded]:
@@ -60,7 +63,11 @@ def typical_values(features: Features, n_rows: int) -> Values:
     }
 
 
-def _add_number(encoded: Encoded, number: Number, values: NDArray[Any]) -> None:
+def _add_number(encoded: Encoded, number: Number, values: Vector) -> None:
+    encoded.values[number.name] = values
+    # A NaN fails both comparisons.
+    if values.min(initial=np.inf) >= number.low and values.max(initial=-np.inf) <= number.high:
+        return
     blank = np.isnan(values)
     if blank.any():
         encoded.blank[number.name] = blank

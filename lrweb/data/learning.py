@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from lrweb.core.arrays import Indices, Vector
-from lrweb.core.weighted import quantiles
+from lrweb.core.weighted import median, quantiles
+from lrweb.data.encoding import pick
 from lrweb.data.features import Category, Features, Number
 from lrweb.data.table import Column, Table
 
 
-def learn_number(column: Column, rows: Indices, weights: Vector, shape: str) -> Number:
-    values = column.numbers.take(rows)
+def learn_number(column: Column, rows: Indices | None, weights: Vector, shape: str) -> Number:
+    values = pick(column.numbers, rows)
     blank = np.isnan(values)
     if blank.any():
         values, weights = values[~blank], weights[~blank]
     if not len(values):
         return Number(column.name, 0.0, 0.0, 0.0)
     low, high = float(values.min()), float(values.max())
-    median = float(quantiles(values, weights, [0.5])[0])
     knots: tuple[float, ...] = ()
     if shape.startswith("spline"):
         shares = np.linspace(0, 1, int(shape.removeprefix("spline")) + 1)
@@ -27,10 +27,10 @@ def learn_number(column: Column, rows: Indices, weights: Vector, shape: str) -> 
         if len(knots) < len(shares):
             # A pile of equal values has taken several knots, so each value counts once instead.
             knots = tuple(np.quantile(np.unique(values), shares).tolist())
-    return Number(column.name, median, low, high, shape, _centre(low, high), knots)
+    return Number(column.name, median(values, weights), low, high, shape, _centre(low, high), knots)
 
 
-def learn_category(column: Column, rows: Indices, weights: Vector) -> Category:
+def learn_category(column: Column, rows: Indices | None, weights: Vector) -> Category:
     """The levels that the rows have, in the column's order."""
     levels, totals = column.categories.levels, level_totals(column, rows, weights)
     if not totals.any():
@@ -39,10 +39,10 @@ def learn_category(column: Column, rows: Indices, weights: Vector) -> Category:
     return Category(column.name, present, levels[totals.argmax()])
 
 
-def level_totals(column: Column, rows: Indices, weights: Vector) -> Vector:
+def level_totals(column: Column, rows: Indices | None, weights: Vector) -> Vector:
     """The weight of the rows at each of the column's levels."""
     categories = column.categories
-    totals = np.bincount(categories.codes.take(rows) + 1, weights, len(categories.levels) + 1)
+    totals = np.bincount(pick(categories.codes, rows) + 1, weights, len(categories.levels) + 1)
     return np.asarray(totals[1:], dtype=float)
 
 

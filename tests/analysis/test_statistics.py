@@ -208,6 +208,11 @@ def test_the_marginal_effect_of_a_level_or_a_curve_is_the_mean_change_in_predict
     assert effects["dose", "per 1"] == pytest.approx(slope.mean())
 
 
+def test_an_aliased_column_has_no_marginal_effect_rather_than_one_of_zero():
+    result = fitted({**patients(), "months": FRAME.age * 12}, f"{MAIN}&feature=months")
+    assert finish(marginal_effects(result))[-1].effect.value is None
+
+
 def test_marginal_effects_of_several_classes_match():
     found = finish(
         marginal_effects(fitted(patients(), "target=grade&feature=age&feature=dose&baseline=a"))

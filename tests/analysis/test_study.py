@@ -113,8 +113,25 @@ def test_a_measurement_without_ties_is_not_taken_for_an_identifier(cells):
     assert "paid" in used(planned({**patients(), "paid": cells}))
 
 
-def test_a_lone_column_of_rising_doses_is_used():
-    assert used(planned({"dose": range(1, 9), "y": TWO})) == ["dose"]
+@pytest.mark.parametrize(
+    ("columns", "link", "features"),
+    [
+        ({"id": range(16), "dose": range(1, 17), "y": TWO * 2}, "", ["dose"]),
+        ({"No.": range(1, 9), "hours": range(1, 9), "x": X, "y": TWO}, "", ["hours", "x"]),
+        ({"town": list("abcdefgh"), "n": [3] * 8, "y": TWO}, "trials=n", ["town"]),
+        ({"town": list("abcdefgh"), "x": X, "n": [3] * 8, "y": TWO}, "trials=n", ["x"]),
+    ],
+)
+def test_values_that_never_repeat_by_design_are_used(columns, link, features):
+    assert used(planned(columns, f"target=y&{link}")) == features
+
+
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [(["yes", "no"] * 149 + ["yse", "no"], '"yse"'), (np.arange(300) % 15, "no order")],
+)
+def test_classes_that_may_not_be_meant_get_a_notice(outcome, words):
+    assert words in notice(planned({**patients(), "y": outcome}), "doubtful_classes").message
 
 
 def test_one_click_brings_a_skipped_column_back():
@@ -185,6 +202,7 @@ def test_fractional_weights_are_said_not_to_be_survey_weights():
         ({"y": [3] * 8, "n": [5, 2, 5, 5, 5, 5, 5, 5]}, "trials=n", "row 3"),
         ({"y": [0] * 8, "n": [5] * 8}, "trials=n", "both successes and failures"),
         ({"x": np.subtract(X, 1)}, "shape.x=log", "no logarithm"),
+        ({"x": np.multiply(X, 1e200)}, "", "too large"),
         ({}, "interaction=x", "two different columns"),
         ({}, "interaction=x:height", '"height"'),
     ],

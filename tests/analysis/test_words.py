@@ -71,6 +71,14 @@ def test_a_curve_is_reported_between_its_quartiles_and_a_logarithm_per_doubling(
     assert rows[1].adjusted.value == pytest.approx(math.exp(peer.params.iloc[-1]))
 
 
+def test_a_flag_keeps_its_odds_ratio_when_its_square_is_aliased():
+    link = "target=y&feature=smoker"
+    expected = numbers(paper_rows(link)["smoker", "1"].adjusted)
+    assert numbers(paper_rows(f"{link}&degree=2")["smoker", "1"].adjusted) == pytest.approx(
+        expected
+    )
+
+
 def test_an_effect_within_an_interaction_says_where_it_holds():
     link = f"{MAIN}&interaction=age:smoker"
     peer = smf.logit("y ~ age * smoker + dose + site", FRAME).fit(disp=0).params
@@ -104,8 +112,8 @@ def test_an_effect_is_a_sentence_in_the_tables_own_words():
         "y": ["no", "no", "no", "no", "yes", "yes", "yes", "yes", "no"],
     }
     assert sentences("target=y", columns)["ward"] == (
-        'Where "ward" is "b", the odds that "y" is "yes" are 12.0 times as high as where it is '
-        '"a" (odds ratio 12.0, 95% interval 0.514 to 280). The data cannot tell this from no '
+        'Where "ward" is "b", the odds that "y" is "yes" are 12.0 times as high as where "ward" '
+        'is "a" (odds ratio 12.0, 95% interval 0.514 to 280). The data cannot tell this from no '
         "difference."
     )
 

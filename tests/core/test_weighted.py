@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+
+from lrweb.core.weighted import median, quantiles, standard_deviation
+
+
+@pytest.mark.parametrize("size", [1, 2, 7, 30])
+@pytest.mark.parametrize("heaviest", [1, 4])
+def test_weighted_summaries_are_those_of_the_repeated_values(size, heaviest):
+    random = np.random.RandomState(size)
+    values, counts = random.normal(size=size), random.randint(1, heaviest + 1, size)
+    repeated, weights, shares = values.repeat(counts), counts.astype(float), [0, 0.25, 0.4, 1]
+    assert quantiles(values, weights, shares) == pytest.approx(np.quantile(repeated, shares))
+    assert median(values, weights) == pytest.approx(np.median(repeated))
+    if size > 1:
+        assert standard_deviation(values, weights) == pytest.approx(repeated.std(ddof=1))
+
+
+def test_weights_that_add_up_to_one_still_spread_the_quantiles():
+    values, weights = np.array([1.0, 2.0, 3.0]), np.array([0.25, 0.25, 0.5])
+    assert quantiles(values, weights, [0, 0.5, 1]).tolist() == [1, 2.5, 3]
