@@ -22,14 +22,10 @@ export function viewOf(fragment) {
   return view ?? "lab";
 }
 
-export const fragmentOf = (view) => remembered.get(view) ?? `view=${view}`;
+export const fragmentOf = (view) => remembered.get(view) ?? (view === "lab" ? "" : `view=${view}`);
 
 /** The link of each view that has been open, the present one last. */
 export const everyFragment = () => [...remembered.values()];
-
-/** Whether a link names nothing but the Lab as it first opens. */
-export const isDefault = (fragment) =>
-  [...new URLSearchParams(fragment)].every(([key, value]) => ["v=1", "view=lab"].includes(`${key}=${value}`));
 
 /** The visitor goes to a link. */
 export function visit(fragment) {

@@ -1,5 +1,5 @@
 // Downloads a release and starts its Python, inside the worker.
-import { asJson, download } from "./download.js";
+import { asJson, asScript, download } from "./download.js";
 import { startPython, unpack } from "./python.js";
 
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
@@ -13,7 +13,7 @@ export async function loadPython(release, { useSnapshot, onProgress = () => {} }
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
   if (!useSnapshot) packs.push(get(`${release.python}start.bin`));
   const snapshot = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
-  const scripts = ["pyodide.js", "pyodide.asm.js"].map((name) => import(release.runtime + name));
+  const scripts = ["pyodide.js.bin", "pyodide.asm.js.bin"].map(async (name) => import(asScript(await get(release.runtime + name))));
 
   const starting = async () => {
     const [{ loadPyodide }, { default: createModule }] = await Promise.all(scripts);
@@ -35,7 +35,7 @@ function counting(sizes, onProgress) {
   let [arrived, expected] = [0, 0];
   return (url) => {
     expected += sizes[url];
-    return download(url, (bytes) => onProgress((arrived += bytes) / expected));
+    return download(url, { priority: "low", onBytes: (bytes) => onProgress((arrived += bytes) / expected) });
   };
 }
 

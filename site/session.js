@@ -1,4 +1,5 @@
 // One worker, from its start to its death.
+import { asScript } from "./download.js";
 
 export class Session {
   #worker;
@@ -9,7 +10,7 @@ export class Session {
   constructor(release, useSnapshot, listener) {
     // The page's Content-Security-Policy binds a worker made from a blob, but not one from an address.
     const source = `import ${JSON.stringify(`${release.page}worker.js`)};`;
-    this.#worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
+    this.#worker = new Worker(asScript(source), { type: "module" });
     const lock = `lrweb ${Math.random()}`;
     const fail = (failure) => this.fail(failure);
     this.#listener = listener;

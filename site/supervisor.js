@@ -44,7 +44,7 @@ export class Supervisor {
     this.#launch();
     address.visit(fragment);
     const open = { type: "open", fragment };
-    const opening = address.isDefault(fragment) && !this.#release.draft ? this.#preview(hello.values.dark) : null;
+    const opening = this.#release.previewed.includes(fragment) ? this.#preview(hello.values.dark) : null;
     this.#greeting = Promise.resolve(opening).then((adopt) => [hello, adopt ?? open]);
   }
 
@@ -63,7 +63,7 @@ export class Supervisor {
   async #launch() {
     this.#answered = false;
     showState("loading");
-    const plotting = this.#conversation.views.load(`${this.#release.runtime}plotting.js`);
+    const plotting = this.#conversation.views.load(`${this.#release.runtime}plotting.js.bin`);
     const useSnapshot = !this.#snapshotFailed && (await hasSnapshot(this.#release));
     const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) => showProgress(fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" }),
@@ -87,7 +87,7 @@ export class Supervisor {
     const { views } = this.#conversation;
     try {
       const { message, contents } = asJson(await download(`${this.#release.python}preview-${dark ? "dark" : "light"}.bin`));
-      if (!address.isDefault(address.currentFragment())) return null;
+      if (!this.#release.previewed.includes(address.currentFragment())) return null;
       views.show("lab");
       await views.embed(message, contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer));
       views.settled().then(() => requestAnimationFrame(() => markOnce("lrweb:preview")));

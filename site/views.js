@@ -1,4 +1,5 @@
 // The page's copies of the views' Bokeh documents.
+import { asScript, download } from "./download.js";
 import { applyLook } from "./look.js";
 
 // Bokeh reports these as it draws; the visitor did nothing.
@@ -7,6 +8,15 @@ const BOOKKEEPING = /^(lod|rangesupdate|mouse|document_ready)/;
 const CONTINUOUS = /^(pan|mousemove|rangesupdate)$/;
 
 const byPosition = (buffers) => new Map(buffers.map((buffer, index) => [String(index), buffer]));
+
+async function loadPlotting(url) {
+  const src = asScript(await download(url));
+  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+  Bokeh.logger.set_level("warn");
+  // Bokeh asks the style sheets about every colour and width that it draws. lrweb's say nothing.
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  applyLook();
+}
 
 export class Views {
   #shown = new Map();
@@ -19,14 +29,10 @@ export class Views {
 
   /** Loads Bokeh and Panel, unless that has succeeded already. */
   load(url) {
-    this.#loaded ??= new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: url, onload: resolve });
-      script.onerror = () => {
-        this.#loaded = null;
-        reject(new Error("the plotting library did not arrive"));
-      };
-      document.head.append(script);
-    }).then(applyLook);
+    this.#loaded ??= loadPlotting(url).catch((error) => {
+      this.#loaded = null;
+      throw error;
+    });
     return this.#loaded;
   }
 
@@ -37,7 +43,6 @@ export class Views {
 
   async embed({ view, document: json }, buffers) {
     await this.#loaded;
-    Bokeh.logger.set_level("warn");
     this.#remove(view);
     const copy = Bokeh.require("document").Document.from_json(json, [], byPosition(buffers));
     copy.on_change((event) => event.sync && this.#report(view, copy, event));

@@ -68,6 +68,7 @@ def _make(application: Files, folder: Path) -> None:
         if name != "base"
     }
     plan |= {"layout": findings["layout"], "modules": on_demand}
+    (folder / "previewed.json").write_text(json.dumps(findings["previewed"]))
     write_compressed(folder / "plan.bin", json.dumps(plan).encode())
     for name, pack in packs.items():
         write_compressed(folder / f"{name}.bin", zipped(pack))

@@ -7,6 +7,11 @@ from lrweb.bundle import downloads
 from lrweb.bundle.cache import cached
 from lrweb.bundle.packs import write_compressed
 
+_PYODIDE_FILES = {
+    "pyodide.js.bin": "pyodide.mjs",
+    "pyodide.asm.js.bin": "pyodide.asm.mjs",
+    "python.wasm.bin": "pyodide.asm.wasm",
+}
 _SCRIPTS = {
     "bokeh": [
         f"bokeh/server/static/js/{name}.min.js"
@@ -22,13 +27,10 @@ def runtime_part() -> Path:
 
 
 def _make(folder: Path) -> None:
-    pyodide = downloads.pyodide()
-    # Not every host knows that .mjs is JavaScript.
-    (folder / "pyodide.js").write_bytes((pyodide / "pyodide.mjs").read_bytes())
-    (folder / "pyodide.asm.js").write_bytes((pyodide / "pyodide.asm.mjs").read_bytes())
-    write_compressed(folder / "python.wasm.bin", (pyodide / "pyodide.asm.wasm").read_bytes())
+    for name, original in _PYODIDE_FILES.items():
+        write_compressed(folder / name, (downloads.pyodide() / original).read_bytes())
     scripts = []
     for package, names in _SCRIPTS.items():
         with ZipFile(next(downloads.wheels().glob(f"{package}-*"))) as wheel:
             scripts += [wheel.read(name) for name in names]
-    (folder / "plotting.js").write_bytes(b"\n;".join(scripts))
+    write_compressed(folder / "plotting.js.bin", b"\n;".join(scripts))

@@ -71,11 +71,16 @@ def _check_replaceable(target: Path) -> None:
 def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
     page = parts["page"]
     sheets = [*_FIRST_SHARED_SHEETS, *sorted(path.name for path in page.glob("*.css"))]
-    release = {stage: f"{folder.name}/" for stage, folder in parts.items()}
-    packs = {name: size for name, size in sizes.items() if name.endswith(".bin")}
+    release = {
+        **{stage: f"{folder.name}/" for stage, folder in parts.items()},
+        "sizes": {name: size for name, size in sizes.items() if name.endswith(".bin")},
+        "previewed": json.loads((parts["python"] / "previewed.json").read_text()),
+        "mostFileBytes": MAX_FILE_BYTES,
+        "draft": draft,
+    }
     template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)
     return template.render(
-        release={**release, "sizes": packs, "draft": draft, "mostFileBytes": MAX_FILE_BYTES},
+        release=release,
         page_sheets=_PAGE_SHEETS,
         shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],
         modules=sorted(path.name for path in page.glob("*.js")),

@@ -25,10 +25,11 @@ const atStart = JSON.parse(python.runPython(`warm_up(${job.withApp ? "True" : "F
 // Pyodide lists the packages that it found, but saves no snapshot while the list holds any.
 for (const name in python.loadedPackages) delete python.loadedPackages[name];
 write("snapshot", python.makeMemorySnapshot());
-let later = [];
+let [later, previewed] = [[], []];
 if (job.withApp) {
   write("preview-light", python.runPython("preview(dark=False)"));
   write("preview-dark", python.runPython("preview(dark=True)"));
+  previewed = JSON.parse(python.runPython("previewed_links()"));
   later = JSON.parse(python.runPython("look_around()"));
 }
-write("findings.json", JSON.stringify({ layout, atStart, later }));
+write("findings.json", JSON.stringify({ layout, atStart, later, previewed }));

@@ -40,6 +40,11 @@ def preview(dark: bool) -> str:
     return json.dumps({"message": document, "contents": encoded})
 
 
+def previewed_links() -> str:
+    """The links that the preview stands for: the empty one, and what it is written out as."""
+    return json.dumps(["", boot.bridge()._status()["fragment"]])
+
+
 def look_around() -> str:
     """Returns the files of the modules that common visits come to need."""
     bridge = boot.bridge()
