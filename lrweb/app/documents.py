@@ -10,7 +10,7 @@ from typing import Any
 
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
-from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
+from bokeh.document.events import ColumnDataChangedEvent, DocumentChangedEvent, DocumentPatchedEvent
 from panel.io.state import state
 from panel.reactive import Syncable
 from panel.theme import Design
@@ -61,8 +61,22 @@ class ViewDocument:
     def _gather(self, event: DocumentChangedEvent) -> None:
         if not isinstance(event, DocumentPatchedEvent) or event.setter is _FROM_PAGE:
             return
-        if not any(earlier.combine(event) for earlier in reversed(self._changes)):
+        if not any(_absorb(earlier, event) for earlier in reversed(self._changes)):
             self._changes.append(event)
+
+
+def _absorb(earlier: DocumentPatchedEvent, later: DocumentPatchedEvent) -> bool:
+    """Let `earlier` stand for both changes, if it can."""
+    if not (
+        isinstance(earlier, ColumnDataChangedEvent)
+        and isinstance(later, ColumnDataChangedEvent)
+        and earlier.model is later.model
+    ):
+        return earlier.combine(later)
+    # Columns are read when the patch is made, so apart the two could differ in length.
+    earlier.data = None
+    earlier.cols = earlier.cols and later.cols and list({*earlier.cols, *later.cols})
+    return True
 
 
 def adapt_panel() -> None:

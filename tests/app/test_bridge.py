@@ -35,7 +35,8 @@ class ToyView(pn.viewable.Viewer):
         self.settings.threshold = self.slider.value = min(event.new, 0.9)
         for draft in ["first", "last"]:
             self.text.object = draft
-        self.source.data = {"x": np.array([event.new, 2.0])}
+        self.source.data.update(x=np.zeros(3))
+        self.source.data.update(x=np.array([event.new, 2.0]))
 
     def open(self, fragment):
         self.settings, problems = BaseSettings.read_link(fragment)
