@@ -3,13 +3,13 @@
 from pathlib import PurePath
 
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.complete import as_decided, results_json
 from lrweb.analysis.result import Result
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_json, model_link
 from lrweb.analysis.validation import Validation
+from lrweb.app.classify.state import State
 from lrweb.app.kit.elements import button, buttons, file_button, hint
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.panes import Html, box
@@ -120,12 +120,12 @@ def _downloads() -> Content:
         "div",
         _offer(
             "Results",
-            hint("A report to print or send, or every number as JSON."),
+            hint("A report to print, or the numbers as JSON."),
             buttons(button("Download report", _REPORT), button("Download results", _RESULTS)),
         ),
         _offer(
             "Model",
-            hint("A small file without your rows, to predict with later."),
+            hint("A small file to predict with later."),
             buttons(
                 button("Save model", _SAVE),
                 file_button("Load model", "Load model", "model", "quiet"),
@@ -133,7 +133,7 @@ def _downloads() -> Content:
         ),
         _offer(
             "Code",
-            hint("The same analysis as a script, or scoring as one query."),
+            hint("The analysis as a script; scoring as a query."),
             buttons(
                 button("Python", _SCRIPT, "py"),
                 button("R", _SCRIPT, "R"),
@@ -147,11 +147,12 @@ def _downloads() -> Content:
 
 def _model_offer(model: SavedModel) -> Content:
     outcome, inputs = model.pipeline.outcome, model.pipeline.features.inputs
-    levels = [level for each in inputs if isinstance(each, Category) for level in each.levels]
+    categories = (each for each in inputs if isinstance(each, Category))
+    levels = dict.fromkeys(level for each in categories for level in each.levels)
     carried = (
         f"the outcome {quoted(outcome.column)}, with its classes {names(outcome.classes)}",
         f"the names of {count(len(inputs), 'column')}: {names(each.name for each in inputs)}",
-        f"every level of the categories, {len(levels):,} in all: {names(levels)}" if levels else "",
+        f"every level of the categories: {names(levels)}" if levels else "",
         "each column's fill value (its median or commonest level), and each number's range",
         "the coefficients, their uncertainty and the threshold",
     )

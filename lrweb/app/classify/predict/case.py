@@ -3,10 +3,10 @@
 import math
 
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.case import Case, explain_case
 from lrweb.analysis.saved.model import SavedModel
+from lrweb.app.classify.state import State
 from lrweb.app.kit.elements import callout, field, hint, select, text_input
 from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action
@@ -68,7 +68,7 @@ def _field(position: int, each: Input, text: str) -> Content:
     if isinstance(each, Category):
         levels = {level: level for level in each.levels}
         return field(each.name, select(levels, text, _TYPE, str(position)))
-    seen = f"{short(each.low, 6)} to {short(each.high, 6)}"
+    seen = f"seen: {short(each.low, 6)} to {short(each.high, 6)}"
     return field(each.name, text_input(text, _TYPE, str(position)), seen)
 
 
@@ -113,7 +113,7 @@ def _contributions(case: Case) -> Content:
         )
         for columns, shift in moved[:_MOST_BARS]
     )
-    caption = f"What moves its odds from the typical case's ({percent(case.typical, 1)})"
+    caption = f"A typical case gets {percent(case.typical, 1)}. What changes the odds here:"
     more = len(moved) - _MOST_BARS
     return [
         tag("table", tag("caption", caption), rows, class_="contributions"),

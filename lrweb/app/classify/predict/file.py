@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.prediction import Prediction, predict
 from lrweb.analysis.saved.model import SavedModel
+from lrweb.app.classify.state import State
 from lrweb.app.kit.elements import button, buttons, callout, file_button, hint, scrolling
 from lrweb.app.kit.panes import Html
 from lrweb.app.page import ChosenFile
@@ -112,8 +112,8 @@ class FileScorer(pn.viewable.Viewer):
             return _preview(self._prediction, self._state.model)
         if self._file:
             return hint("Predicting…")
-        own = " Until you choose one, the download is for the file above." * own_rows
-        return hint(f"Columns are matched by name, in any order. Every row gets an answer.{own}")
+        own = " Without one, you download the predictions for your own rows." * own_rows
+        return hint(f"A new file needs the same column names, in any order.{own}")
 
 
 def _scoring(model: SavedModel, file: ChosenFile) -> Work[Prediction]:

@@ -3,9 +3,9 @@
 from typing import Any
 
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.validation import Validation
+from lrweb.app.classify.state import State
 from lrweb.app.classify.validation.curves import Curves
 from lrweb.app.classify.validation.decisions import Decisions
 from lrweb.app.classify.validation.experiments import BalancingFold, LearningFold, PathFold
@@ -14,7 +14,7 @@ from lrweb.app.kit.elements import button, callout, figures, hint
 from lrweb.app.kit.panes import Html, box
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal
-from lrweb.wording import fixed, percent
+from lrweb.wording import fixed, percent, quoted
 
 _JOB = "classify.validate"
 
@@ -85,11 +85,12 @@ def _summary(validation: Validation, threshold: float) -> Content:
     interval = scores.auc_interval and "95% interval {} to {}".format(
         *map(fixed, scores.auc_interval)
     )
+    commonest = quoted(validation.classes[scores.confusion.sum(axis=1).argmax()])
     explained = {
         "AUC": (fixed(scores.auc), interval or "0.5 is chance, 1 is perfect"),
         "Accuracy": (
             percent(scores.accuracy, 1),
-            f"{percent(scores.baseline_accuracy, 1)} by always guessing",
+            f"always guessing {commonest} gets {percent(scores.baseline_accuracy, 1)}",
         ),
         "Log loss": (fixed(scores.log_loss), "lower is better"),
         "Brier score": (fixed(scores.brier), "lower is better"),
@@ -97,8 +98,11 @@ def _summary(validation: Validation, threshold: float) -> Content:
     shown = figures(
         (name, [value, tag("small", note)]) for name, (value, note) in explained.items()
     )
+    pair = "a row of a class above a row of another"
+    if len(validation.classes) == 2:
+        pair = "a {1} row above a {0} row".format(*map(quoted, validation.classes))
     meaning = (
-        "AUC is how often a row of a class gets a higher probability than a row outside it. "
+        f"AUC is how often the model ranks {pair}. "
         "Log loss and the Brier score measure how far the probabilities miss."
     )
     return tag("div", shown, hint(f"From {validation.method}. {meaning}"), class_="flow")
