@@ -12,12 +12,8 @@ const conversation = new Conversation();
 const supervisor = new Supervisor(release, conversation);
 
 watchFiles((purpose, file) => {
-  const entry = { message: { type: "file", purpose, name: file.name, size: file.size }, file };
-  if (purpose === "data") {
-    if (viewOf(currentFragment()) !== "classify") conversation.switchTo("classify");
-    supervisor.table = entry;
-  }
-  conversation.send(entry);
+  if (viewOf(currentFragment()) !== "classify") conversation.switchTo("classify");
+  supervisor.hand(purpose, file);
 });
 watchActions((action, continuous) => {
   conversation.send({ message: { type: "action", ...action }, key: continuous && `${action.name} ${action.key}` });

@@ -14,15 +14,15 @@ const surroundings = () => ({
 const markOnce = (name) => performance.getEntriesByName(name).length || performance.mark(name);
 
 export class Supervisor {
-  /** The entry that brought the visitor's table, to send again after a crash. */
-  table = null;
-
   #release;
   #conversation;
   #session;
   #greeting;
   #snapshotFailed = false;
   #answered = false;
+  // Handles only: the bytes stay on the visitor's disk.
+  #files = [];
+  #openFile;
 
   constructor(release, conversation) {
     this.#release = release;
@@ -55,9 +55,13 @@ export class Supervisor {
     document.getElementById("views").inert = true;
     const links = address.everyFragment();
     this.#greeting = [surroundings(), ...links.map((fragment) => ({ type: "open", fragment }))];
-    const usesExample = new URLSearchParams(address.fragmentOf("classify")).has("data");
-    if (this.table && !usesExample) this.#conversation.send(this.table);
+    if (this.#openFile) this.hand("data", this.#openFile);
     this.#launch();
+  }
+
+  hand(purpose, file) {
+    const message = { type: "file", purpose, name: file.name, size: file.size, ticket: this.#files.push(file) - 1 };
+    this.#conversation.send({ message, file });
   }
 
   async #launch() {
@@ -72,6 +76,8 @@ export class Supervisor {
         if (!session.ended) this.#conversation.begin(session, greeting);
       },
       reply: (reply, buffers) => {
+        // The first reply after a crash comes before the file has been sent again.
+        if (this.#answered) this.#openFile = this.#files[reply.status.ticket];
         this.#answered = true;
         this.#conversation.receive(reply, buffers);
       },
@@ -100,7 +106,7 @@ export class Supervisor {
 
   #recover({ reason, download }, usedSnapshot) {
     if (this.#conversation.established) {
-      const kept = this.table ? "your settings and file" : "your settings";
+      const kept = this.#openFile ? "your settings and file" : "your settings";
       this.restart(`Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`);
       return;
     }
@@ -112,8 +118,8 @@ export class Supervisor {
       return;
     }
     showState("failed");
-    showAlert(explain(reason, download, this.#answered && this.table), { canRestart: true });
-    if (this.#answered) this.table = null;
+    showAlert(explain(reason, download, this.#answered && this.#openFile), { canRestart: true });
+    if (this.#answered) this.#openFile = null;
   }
 }
 
@@ -123,8 +129,8 @@ async function hasSnapshot({ python, draft }) {
   return draft || Boolean(controlled && (await caches.match(`${python}snapshot.bin`, { ignoreVary: true })));
 }
 
-function explain(reason, download, table) {
+function explain(reason, download, file) {
   if (download) return `lrweb could not be downloaded (${reason}). Check your connection, then try again.`;
-  if (table) return `Python stopped while working on "${table.file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
+  if (file) return `Python stopped while working on "${file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
   return `Python could not start (${reason}). lrweb needs a recent browser and about 500 MB of free memory.`;
 }

@@ -84,7 +84,8 @@ class Bridge:
                 f'"{message["name"]}" could not be read. It may be a folder, or it may have been '
                 "moved or changed since it was chosen. Choose it again."
             )
-        self._page.choose_file(message["purpose"], ChosenFile(message["name"], content))
+        file = ChosenFile(message["name"], content, message["ticket"])
+        self._page.choose_file(message["purpose"], file)
 
     def _adopt(self, signature: str) -> None:
         """Take over the Lab that the page has drawn from the build's own run, if it matches."""
@@ -118,6 +119,7 @@ class Bridge:
             "restSeconds": self._runner.seconds_until_due(),
             "animating": self._runner.animating,
             "progress": progress and {"label": progress.label, "fraction": progress.fraction},
+            "ticket": self._page.open_file and self._page.open_file.ticket,
             "unsaved": self._page.unsaved,
         }
 

@@ -1,7 +1,7 @@
 """All that Python asks of the browser, and all that the browser tells Python."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import param
@@ -15,6 +15,7 @@ class ChosenFile:
 
     name: str
     content: bytes
+    ticket: int | None = field(default=None, compare=False)  # the page's number for its copy
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Page(param.Parameterized):
     reduced_motion = param.Boolean(False, doc="Whether it asks for less animation.")
     unsaved = param.Boolean(False, doc="While true, leaving the page asks first.")
     address = param.String("", doc="The page's address without its fragment.")
+    open_file = param.Parameter(None, doc="The ChosenFile on show, to send again after a crash.")
     own_data = param.Parameter(None, doc="What Classify has read, for the Lab to borrow.")
 
     def __init__(self, send: Callable[[Message], None]) -> None:
