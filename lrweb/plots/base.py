@@ -5,15 +5,13 @@ from typing import Any, ClassVar, cast
 from weakref import WeakSet
 
 import numpy as np
-from bokeh.core.properties import field
 from bokeh.model import Model
-from bokeh.models import ColumnDataSource, HoverTool, PlainText, Range1d, Scatter
-from bokeh.models.annotations.legends import Legend, LegendItem
+from bokeh.models import ColumnDataSource, HoverTool, PlainText, Range1d, Text
 from bokeh.models.glyph import Glyph
 from bokeh.plotting import figure
 from numpy.typing import ArrayLike
 
-from lrweb.plots.theme import DARK, FONT, LIGHT, Style, Tone
+from lrweb.plots.theme import DARK, FONT, LIGHT, SYMBOLS, Style, Tone
 
 Span = tuple[float, float]
 
@@ -81,8 +79,7 @@ class Plot:
         self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
         self._tinted: list[tuple[Model, dict[str, Tone]]] = []
         self._labels = ("", "")
-        # Built now even if unused: a legend that arrives later races the browser's layout.
-        self._key = _Key(self)
+        self._key: _Key | None = None
         self._style_frame()
         self.label(x_label, y_label)
         Plot._living.add(self)
@@ -125,7 +122,10 @@ class Plot:
 
     def key(self, entries: Mapping[str, Style], location: str = "top_right") -> None:
         """Show a legend of these labels; an empty mapping hides it."""
-        self._key.show(entries, location)
+        if entries and self._key is None:
+            self._key = _Key(self)
+        if self._key:
+            self._key.show(entries, location)
 
     def _style_frame(self) -> None:
         self.tint(self.figure, background_fill_color="paper", border_fill_color="paper")
@@ -164,29 +164,43 @@ def marks(styles: Sequence[Style]) -> dict[str, list[str]]:
 
 
 class _Key:
-    """A legend with a layer of its own, so that new data does not lay it out again."""
+    """A legend in text glyphs. Bokeh's own is HTML, which is slow to update and can race it."""
+
+    _LINE_HEIGHT = 15
 
     def __init__(self, plot: Plot) -> None:
-        self._layer = Layer("label", "colour", "marker")
-        swatch = Scatter(x=1, y=1, size=0, marker="marker", fill_color="colour", line_color=None)
-        item = LegendItem(label=field("label"), renderers=[plot.draw(self._layer, swatch)])
-        self._legend = Legend(
-            items=[item],
-            visible=False,
-            label_text_font=FONT,
-            label_text_font_size="11px",
-            border_line_color=None,
-            background_fill_alpha=0.8,
-            glyph_width=11,
-            glyph_height=11,
-            label_height=14,
-            spacing=1,
-            margin=4,
+        self._layer = Layer("x", "y", "down", "align", "symbol", "colour", "near", "label", "far")
+        # From 1 to 2 rather than from 0, which a logarithmic axis cannot reach.
+        plot.figure.extra_x_ranges["key"] = plot.figure.extra_y_ranges["key"] = Range1d(
+            start=1, end=2
         )
-        self._legend.update(padding=4)
-        plot.tint(self._legend, label_text_color="ink", background_fill_color="paper")
-        plot.figure.add_layout(self._legend)
+        placed: dict[str, Any] = {"x": "x", "y": "y", "y_offset": "down", "text_align": "align"}
+        placed |= {
+            "text_font": {"value": FONT},
+            "text_font_size": "11px",
+            "text_baseline": "middle",
+        }
+        label = Text(text="label", x_offset="far", background_fill_alpha=0.7, **placed)
+        label.update(padding=(3, 1), border_radius=3)
+        symbol = Text(text="symbol", x_offset="near", text_color="colour", **placed)
+        for renderer in (
+            plot.draw(self._layer, label, text_color="ink", background_fill_color="paper"),
+            plot.draw(self._layer, symbol),
+        ):
+            renderer.update(x_range_name="key", y_range_name="key", level="annotation")
 
     def show(self, entries: Mapping[str, Style], location: str) -> None:
-        self._layer.show(label=list(entries), **marks(list(entries.values())))
-        self._legend.update(visible=bool(entries), location=location)
+        vertical, side = location.split("_")
+        rows, inwards = len(entries), 1 if side == "left" else -1
+        first = {"top": 0.7, "center": (1 - rows) / 2, "bottom": 0.3 - rows}[vertical]
+        self._layer.show(
+            x=[1 if side == "left" else 2] * rows,
+            y=[{"top": 2, "center": 1.5, "bottom": 1}[vertical]] * rows,
+            down=[(first + row) * self._LINE_HEIGHT for row in range(rows)],
+            align=[side] * rows,
+            near=[6 * inwards] * rows,
+            far=[18 * inwards] * rows,
+            label=list(entries),
+            symbol=[SYMBOLS[style.marker] for style in entries.values()],
+            colour=[style.colour for style in entries.values()],
+        )

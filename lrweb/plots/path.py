@@ -33,7 +33,7 @@ class PathPlot(Plot):
             "Penalty strength λ", y_label, x_axis_type="log", x_range=Range1d(start=1e-4, end=1)
         )
         self._loss_range = Range1d()
-        self.figure.extra_y_ranges = {"loss": self._loss_range}
+        self.figure.extra_y_ranges["loss"] = self._loss_range
         axis = LinearAxis(y_range_name="loss", axis_label="Cross-validated loss (dashed)")
         self.figure.add_layout(axis, "right")
         self.style_axis(axis)

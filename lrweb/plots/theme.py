@@ -35,7 +35,18 @@ class Style(NamedTuple):
 BLUE, ORANGE, GREEN, ROSE = "#2f83d6", "#e8821a", "#0d9f7b", "#d6508b"
 VIOLET, GOLD, SKY, SLATE = "#8659dd", "#b39500", "#35b0dd", "#7c8798"
 
-_MARKERS = ("circle", "triangle", "square", "diamond", "inverted_triangle", "hex", "star")
+SYMBOLS = {
+    "circle": "●",
+    "triangle": "▲",
+    "square": "■",
+    "diamond": "◆",
+    "inverted_triangle": "▼",
+    "plus": "✚",
+    "star": "★",
+}
+"""Bokeh's markers, each with the character that stands for it in a key."""
+
+_MARKERS = tuple(SYMBOLS)
 _CLASS_COLOURS = (BLUE, ORANGE, GREEN, ROSE, VIOLET, GOLD, SKY, SLATE)
 _SERIES_COLOURS = (VIOLET, GREEN, ROSE, GOLD, SKY, ORANGE, SLATE, BLUE)
 _OPTIMISERS = (

@@ -142,9 +142,10 @@ class LabSettings(BaseSettings):
         doc="A step of a stochastic optimiser is a pass over all rows, not one update.",
     )
     start = Weights(
-        default=(),
+        default=None,
         label="Starting weights",
-        doc="The intercept, then a weight for each term, class after class. The rest start at 0.",
+        doc="The intercept, then a weight for each term, class after class. The rest start at 0. "
+        "Left out, all start at 0, except that blobs starts from a wrong line.",
     )
     step = Whole(
         default=None, bounds=(0, 5000), label="Step", doc="The step shown; without it, the last."

@@ -17,9 +17,9 @@ def _numbers(text: str) -> tuple[float, ...]:
 class Weights(Field):
     """Numbers joined by commas, the intercept first."""
 
-    def parse(self, text: str) -> tuple[float, ...]:
+    def parse(self, text: str) -> tuple[float, ...] | None:
         try:
-            weights = _numbers(text) if text else ()
+            weights = _numbers(text) if text else None
             self._validate_value(weights, False)
         except ValueError:
             raise ValueError(f"at most {MOST_WEIGHTS} numbers joined by commas") from None
@@ -29,7 +29,7 @@ class Weights(Field):
         return ",".join(map(_NUMBER.format, value))
 
     def _validate_value(self, value: Any, allow_None: bool) -> None:
-        if not isinstance(value, tuple) or len(value) > MOST_WEIGHTS:
+        if value is not None and (not isinstance(value, tuple) or len(value) > MOST_WEIGHTS):
             raise ValueError(f"Weights are a tuple of at most {MOST_WEIGHTS} numbers.")
 
 

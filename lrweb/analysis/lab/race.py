@@ -21,6 +21,8 @@ from lrweb.notices import Refusal
 from lrweb.wording import short
 
 MOST_RUNS = 16
+# From zero a boundary only sharpens. The Lab's first example should swing into place.
+_WRONG_LINE = (0.0, -2.0, 1.5)
 _LARGEST_LOSS = 1e100
 _STEPS_AT_ONCE = 100
 
@@ -75,8 +77,7 @@ def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
 def race(experiment: Experiment) -> Work[list[Racer]]:
     task, settings = (yield from problem(experiment)), experiment.settings
     parted = yield from separated(experiment)
-    start = np.zeros(task.objective.size)
-    start[: len(settings.start)] = settings.start[: len(start)]
+    start = _start(experiment, task.objective.size)
     pairs = entrants(experiment)
     racers = []
     for name, rate in pairs:
@@ -88,6 +89,15 @@ def race(experiment: Experiment) -> Work[list[Racer]]:
         label = OPTIMIZERS[name].label + (f", rate {short(rate, 6)}" if several else "")
         racers.append(Racer(name, label, steps, _losses(task.test_objective, steps.weights)))
     return racers
+
+
+def _start(experiment: Experiment, size: int) -> Vector:
+    given = experiment.settings.start
+    if given is None:
+        given = _WRONG_LINE if experiment.settings.data == "blobs" else ()
+    start = np.zeros(size)
+    start[: len(given)] = given[:size]
+    return start
 
 
 def _losses(objective: Objective | None, weights: Matrix) -> Vector | None:

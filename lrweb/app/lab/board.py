@@ -67,5 +67,5 @@ class Board(param.Parameterized):
     def _take_own_data(self, _: object) -> None:
         if self.settings.data == "own":
             data = "own" if self.session.page.own_data else self.settings.fields()["data"].default
-            self.settings.param.update(data=data, feature=[], start=())
+            self.settings.param.update(data=data, feature=[], start=None)
             self.session.refresh()

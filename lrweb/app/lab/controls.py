@@ -84,7 +84,7 @@ class PointsEntry(Entry):
 
 class WeightsEntry(Entry):
     def _display(self, value: Any) -> dict[str, Any]:
-        return {"value": self._item.format(value), "placeholder": "all 0"}
+        return {"value": self._item.format(value or ()), "placeholder": "automatic"}
 
 
 def optimiser_chips(session: Session, featured: bool) -> Html:
@@ -169,8 +169,12 @@ class WeightSliders(pn.viewable.Viewer):
     def _set(self, index: int, weight: float) -> None:
         if self._following or (frame := self._session.frame) is None:
             return
-        settings, size = self._session.settings, len(frame.now.weights)
+        settings = self._session.settings
         shown = [float(f"{min(max(each, -1e9), 1e9):.4g}") for each in frame.now.weights]
-        start = [*settings.start, *[0.0] * size][:size] if settings.step == 0 else shown
+        start = (
+            [*(settings.start or ()), *shown[len(settings.start or ()) :]]
+            if settings.step == 0
+            else shown
+        )
         start[index] = round(weight, 2)
         settings.param.update(start=tuple(start), step=0)

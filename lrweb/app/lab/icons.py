@@ -3,17 +3,7 @@
 from markupsafe import Markup
 
 from lrweb.markup import tag
-from lrweb.plots.theme import Style
-
-_SHAPES = {
-    "circle": "M8 3a5 5 0 1 0 .01 0z",
-    "triangle": "M8 2.5 14 13H2z",
-    "square": "M3.5 3.5h9v9h-9z",
-    "diamond": "M8 2l5 6-5 6-5-6z",
-    "inverted_triangle": "M8 13.5 14 3H2z",
-    "hex": "M5 3h6l3 5-3 5H5L2 8z",
-    "star": "M8 1.5l1.8 4.6 4.7.2-3.7 3 1.3 4.7L8 11.3 3.9 14l1.3-4.7-3.7-3 4.7-.2z",
-}
+from lrweb.plots.theme import SYMBOLS, Style
 
 
 def _icon(outline: str, **look: object) -> Markup:
@@ -27,7 +17,7 @@ def _stroked(outline: str) -> Markup:
 
 def marker(style: Style) -> Markup:
     """The mark that a class or a run has in the plots."""
-    return _icon(_SHAPES[style.marker], fill=style.colour)
+    return tag("span", SYMBOLS[style.marker], style=f"color: {style.colour}", aria_hidden="true")
 
 
 PLAY = _icon("M3.5 2v12L14 8z", fill="currentColor")

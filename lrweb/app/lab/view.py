@@ -15,9 +15,6 @@ from lrweb.app.runner import Runner
 from lrweb.markup import Content, tag
 from lrweb.settings.lab import LabSettings
 
-WELCOME = "start=0,-2,1.5"
-"""From zero the boundary only sharpens. From a wrong line, Play shows it swing into place."""
-
 _GROUPS = {
     "data": ("Data", ["data", "about", "feature", "size", "noise"]),
     "model": ("Model", ["degree", "lambda_", "l1_ratio"]),
@@ -59,7 +56,7 @@ class LabView(pn.viewable.Viewer):
         return self._layout
 
     def open(self, fragment: str) -> list[str]:
-        problems = self.board.open(fragment or WELCOME)
+        problems = self.board.open(fragment)
         self._arrange()
         return problems
 
