@@ -23,9 +23,6 @@ from lrweb.plots.chart import Chart
 from lrweb.plots.contours import Contours
 from lrweb.plots.theme import FONT, SLATE, Style, class_style, run_styles, series_style
 
-# Widths in letters: of a phone's screen, and of an entry's swatch and spacing.
-_KEY_LETTERS, _SWATCH_LETTERS = 56, 4
-
 
 def picture_chart(
     title: str, compute: Callable[[Experiment], Work[Picture]] | Callable[[Experiment], Picture]
@@ -57,11 +54,6 @@ class PicturePlot(Plot):
         notes = Text(x="x", y="y", text="text", text_align="align", text_baseline="middle")
         notes.update(text_font={"value": FONT}, text_font_size="11px")
         self.draw(self._notes, notes, text_color="ink")
-        # Marks may fall anywhere, so the key stands clear of them, above the frame.
-        self.key({})
-        self._legend = self.figure.legend[0]
-        self._legend.update(margin=0, padding=2, spacing=4, label_standoff=3)
-        self.figure.add_layout(self._legend, "above")
 
     def update(self, picture: Picture) -> None:
         self._runs = run_styles(picture.optimizers)
@@ -77,15 +69,9 @@ class PicturePlot(Plot):
         self.label(picture.x.label, picture.y.label)
         for ruler, axis in zip(self._rulers, (picture.x, picture.y), strict=True):
             ruler.show(axis.ticks)
-        self._show_key({mark.label: self._style(mark.paint) for mark in marks if mark.label})
+        self.key({mark.label: self._style(mark.paint) for mark in marks if mark.label})
         self.figure.grid.visible = picture.grid
         self.summary = picture.summary
-
-    def _show_key(self, entries: Mapping[str, Style]) -> None:
-        self.key(entries, "top_left")
-        widest = max(map(len, entries), default=0) + _SWATCH_LETTERS
-        fits = sum(len(label) + _SWATCH_LETTERS for label in entries) <= _KEY_LETTERS
-        self._legend.ncols = max(1, len(entries) if fits else _KEY_LETTERS // widest)
 
     def _show_lines(self, lines: Sequence[Line]) -> None:
         points = [np.array(np.broadcast_arrays(line.x, line.y), dtype=float) for line in lines]
