@@ -67,7 +67,7 @@ class DataSection(pn.viewable.Viewer):
                 tag("div", name, actions, class_="row spread"),
                 hint(example.about, " ", example.credit) if example else None,
                 self._rejection(),
-                class_="flow",
+                class_="flow source",
             )
         )
 

@@ -6,19 +6,17 @@ from lrweb.analysis.ratios import all_odds_ratios
 from lrweb.analysis.result import Result
 from lrweb.analysis.sentences import CAVEAT, effect_sentences, summary
 from lrweb.app.classify.state import State
-from lrweb.app.kit.elements import button, callout, hint, notice_list
+from lrweb.app.kit.elements import button, callout, details, hint, notice_list
 from lrweb.app.kit.folds import Tabs
 from lrweb.app.kit.grids import Grids
 from lrweb.app.kit.panes import Html, box
 from lrweb.export.tables import coefficient_grids, odds_ratio_grids
 from lrweb.markup import Content, tag
 from lrweb.notices import Notice
-from lrweb.wording import count
+from lrweb.wording import count, listing
 
 REMEDY, _REFINE = "classify.remedy", "classify.refine"
 _RATIOS, _WORDS, _COEFFICIENTS = "Odds ratios", "In words", "Coefficients"
-_ROUTINE = ("column_skipped", "maybe_category")
-"""Notices of what was done as a matter of course. They must not crowd out those of a risk."""
 _MOST_SENTENCES = 60
 
 
@@ -76,11 +74,15 @@ class ResultsSection(pn.viewable.Viewer):
 
 
 def _notices(notices: list[Notice]) -> Content:
-    routine = [each for each in notices if each.code in _ROUTINE]
-    risks = [each for each in notices if each.code not in _ROUTINE]
-    if not notices:
-        return None
-    return tag("div", notice_list(risks, REMEDY), notice_list(routine, REMEDY, "aside"))
+    """Risks first. What was done as a matter of course must not crowd them out."""
+    skips = [each for each in notices if each.code == "column_skipped"]
+    offers = [each for each in notices if each.code == "maybe_category"]
+    risks = [each for each in notices if each not in skips + offers]
+    unused = [name for each in skips for name in each.columns]
+    title = ["Not used, and why", tag("small", listing(unused))]
+    folded = details(title, notice_list(skips, REMEDY, "aside")) if skips else None
+    shown = notice_list(risks, REMEDY), notice_list(offers, REMEDY, "aside"), folded
+    return tag("div", shown, class_="flow") if notices else None
 
 
 def _in_words(result: Result) -> Content:

@@ -164,6 +164,7 @@ class ClassifyView(pn.viewable.Viewer):
         self._fitted = not stale or (self._fitted and same_file and state.problem is None)
         if has_table and self._shows_own_file():
             self._own_file = state.file
+        state.page.open_file = state.file if self._shows_own_file() else None
         unread = state.file is None or (not has_table and state.problem is not None)
         self._welcome.write(welcome(self.settings) if unread and not shared else None)
         self._heading.write(tag("h1", "Classify") if has_table or shared else None)

@@ -83,7 +83,7 @@ def notice_list(notices: Iterable[Notice], action: str, tone: str = "caution") -
     return join(
         callout(
             tag("p", notice.message),
-            (button(remedy.label, action, remedy.link, "small") for remedy in notice.remedies),
+            buttons(button(each.label, action, each.link, "small") for each in notice.remedies),
             tone=tone,
         )
         for notice in notices
