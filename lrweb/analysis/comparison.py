@@ -41,9 +41,11 @@ class Comparison:
         if self.test is not None:
             larger = "current" if _size(self.current) > _size(self.pinned) else "pinned"
             clearly = "clearly" if self.test.p_value < 0.05 else "not clearly"
+            shown = p_value(self.test.p_value)
+            relation = shown.replace("<", "< ") if "<" in shown else f"= {shown}"
             return (
                 f"{opening}, the {larger} model, which is the larger, fits {clearly} better "
-                f"(likelihood-ratio test, p {p_value(self.test.p_value)})."
+                f"(likelihood-ratio test, p {relation})."
             )
         if abs(pinned - current) < _CLEAR_AIC_GAP:
             return f"{opening}, the two fit about equally well for their size."

@@ -93,12 +93,12 @@ def test_a_column_is_tested_together_with_its_interactions():
     assert tests["age"].df == 3
 
 
-def test_firths_tests_match_the_published_ones(reference_data):
-    # logistf's manual prints 49.09 on 6 degrees of freedom for this model.
+def test_firths_tests_match_logistf(reference_data):
+    # R's logistf prints 49.09064 on 6 degrees of freedom for this model.
     table = read_table(reference_data / "files" / "sex2.csv")
     firth = fit(table, Settings.from_link("target=case"))
     tests = finish(effect_tests(firth))
-    assert (tests.model.statistic, tests.model.df) == pytest.approx((49.09, 6), abs=0.005)
+    assert (tests.model.statistic, tests.model.df) == pytest.approx((49.09064, 6), abs=1e-5)
     assert tests.effects["dia"].p_value == pytest.approx(firth.to_dict()["p_values"]["dia"])
 
 
