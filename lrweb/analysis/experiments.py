@@ -15,8 +15,10 @@ from lrweb.core.metrics import mean_of
 from lrweb.core.strength import PathScores
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.notices import Refusal
+from lrweb.wording import fixed
 
 _SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
+_SMALL_GAP = 0.02
 _FEWEST_CASES = 4
 """In each of two classes. A smaller sample says nothing."""
 
@@ -29,6 +31,20 @@ class LearningCurve:
     training: Vector
     held_out: Vector
 
+    @property
+    def verdict(self) -> str:
+        """More rows raise the held-out score towards the training score, and no further."""
+        gap = self.training[-1] - self.held_out[-1]
+        if gap < _SMALL_GAP:
+            return (
+                "Hardly. The model does about as well on new rows as on its own, so better "
+                "columns would help more than further rows."
+            )
+        return (
+            f"Probably. The AUC is {fixed(gap)} higher on the model's own rows than on new ones, "
+            "and more rows would narrow that gap."
+        )
+
 
 @dataclass(frozen=True)
 class PenaltyPath:
@@ -37,6 +53,14 @@ class PenaltyPath:
     scores: PathScores
     coefficients: Matrix
     names: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        best, loss = self.scores.position("cv"), self.scores.mean
+        change = f"from {fixed(loss[-1])} with the weakest to {fixed(loss[best])} with the best"
+        if loss[-1] - loss[best] <= self.scores.error[best]:
+            return f"Hardly. The log loss on new rows goes only {change}, which is within chance."
+        return f"Yes. The log loss on new rows falls {change}."
 
 
 def penalty_path(result: Result) -> Work[PenaltyPath]:

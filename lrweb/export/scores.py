@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from lrweb.analysis.thresholds import base_rate_threshold
 from lrweb.analysis.validation import Validation
 from lrweb.core.metrics import Scores, mean_of
 from lrweb.export.grid import Grid
@@ -41,7 +42,7 @@ def balancing_grid(compared: Mapping[str, Validation], threshold: float) -> Grid
     plain = compared["none"]
     notes = ["Every method is scored on the same folds, and only training rows are balanced."]
     if len(plain.classes) == 2 and plain.folds:
-        rate = float(f"{plain.pooled.ranking().prevalence:.2g}")
+        rate = base_rate_threshold(plain)
         rows.insert(1, _balancing_row(f"None, threshold {short(rate)}", plain, rate))
         notes.append(
             f"The threshold is {short(threshold)} unless given. Moving it often finds as many of "

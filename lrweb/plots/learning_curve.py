@@ -26,10 +26,11 @@ class LearningCurvePlot(Plot):
     def update(self, sizes: Vector, training: Vector, held_out: Vector, score: str = "AUC") -> None:
         self.scores.show(size=sizes, training=training, held_out=held_out)
         self.label("Rows trained on", score)
-        self.frame(span(0, sizes), span(training, held_out, margin=0.15))
+        # A range no narrower than this keeps noise from looking like a trend.
+        self.frame(span(0, sizes), span(training, held_out, held_out[-1] - 0.1, margin=0.1))
         self.key(self._styles, "bottom_right" if training[0] > held_out[0] else "top_right")
         self.summary = (
             f"{score} on new rows is {number(held_out[0])} after training on "
             f"{count(round(sizes[0]), 'row')}, and {number(held_out[-1])} after "
-            f"{count(round(sizes[-1]))}. If it is still improving, more rows would help."
+            f"{count(round(sizes[-1]))}."
         )

@@ -37,13 +37,13 @@ class ValidationSettings(BaseSettings):
         default=1.0,
         bounds=(0, 1e12),
         label="Cost of a false alarm",
-        doc="What it costs to call a negative row positive.",
+        doc="Flagging a row that is negative.",
     )
     cost_fn = Real(
         default=1.0,
         bounds=(0, 1e12),
         label="Cost of a miss",
-        doc="What it costs to call a positive row negative.",
+        doc="Passing over a row that is positive.",
     )
     model = Text(
         default=None,

@@ -11,9 +11,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.class_weight import compute_sample_weight
 
 from lrweb.analysis.complete import analyse, as_decided, results_json
-from lrweb.analysis.costs import cost_advice
 from lrweb.analysis.experiments import compare_balancing, learning_curve
 from lrweb.analysis.held_out import folds_of
+from lrweb.analysis.thresholds import cost_advice, rare_class_notice
 from lrweb.analysis.validation import validate
 from lrweb.core.work import finish
 from lrweb.data.reading import table_from_columns
@@ -225,6 +225,14 @@ def test_the_threshold_from_costs_is_the_break_even_probability():
     validation = analysed(table_of(*signal())).validation
     assert cost_advice(validation, Settings(cost_fp=10, cost_fn=40))[0] == 0.2
     assert cost_advice(validation, Settings(cost_fp=9999, cost_fn=1))[0] == 0.9999
+
+
+def test_for_a_rare_class_a_lower_threshold_is_suggested_before_weights():
+    validation = analysed(table_of(*noise(0, columns=1))).validation
+    remedies = rare_class_notice(validation, Settings()).remedies
+    assert [each.link for each in remedies] == ["threshold=0.1", "balance=weights"]
+    assert rare_class_notice(validation, Settings(threshold=0.1)) is None
+    assert rare_class_notice(analysed(table_of(*signal())).validation, Settings()) is None
 
 
 def test_the_learning_curve_ends_at_the_cross_validated_score():

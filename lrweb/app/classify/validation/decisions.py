@@ -1,12 +1,12 @@
 """From probabilities to calls: the threshold, the mistakes that it makes, and what they cost."""
 
 import panel as pn
-from lrweb.app.classify.state import State
 
-from lrweb.analysis.costs import cost_advice
+from lrweb.analysis.thresholds import cost_advice, rare_class_notice
+from lrweb.app.classify.state import State
 from lrweb.app.kit.confusion import confusion_rates, confusion_table
 from lrweb.app.kit.controls import Entry, control
-from lrweb.app.kit.elements import button, buttons, hint
+from lrweb.app.kit.elements import button, buttons, hint, notice_list
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.grids import Grids
 from lrweb.app.kit.panes import Html, box
@@ -16,6 +16,7 @@ from lrweb.markup import Content, tag
 from lrweb.wording import short
 
 _USE = "classify.cheapest"
+_TRADE = "A lower threshold finds more, and raises more false alarms."
 
 
 class Decisions(pn.viewable.Viewer):
@@ -56,7 +57,8 @@ class Decisions(pn.viewable.Viewer):
         confusion = validation.ranking.confusion(settings.threshold)
         self._grids.write([])
         calls = confusion_table(confusion, classes), confusion_rates(confusion)
-        advice = hint("A lower threshold finds more, and raises more false alarms.")
+        rare = rare_class_notice(validation, settings)
+        advice = notice_list([rare], "classify.remedy", "note") if rare else hint(_TRADE)
         self._calls.write(tag("div", calls, advice, class_="flow"))
         if self._costs.opened:
             self._cost.write(self._advice(confusion))
@@ -68,7 +70,9 @@ class Decisions(pn.viewable.Viewer):
         label = f"Use threshold {short(threshold, 6)}"
         return tag(
             "div",
-            tag("p", "The mistakes above cost ", tag("strong", short(cost, 4)), ". ", reason),
+            tag(
+                "p", "The mistakes above cost ", tag("strong", short(cost, 4)), " in all. ", reason
+            ),
             buttons(button(label, _USE, kind="primary", disabled=threshold == settings.threshold)),
             class_="flow",
         )

@@ -3,9 +3,6 @@
 from typing import Any, ClassVar, Generic, TypeVar
 
 import panel as pn
-from lrweb.app.classify.state import State
-from lrweb.app.kit.figures import Figure
-from lrweb.plots.path import PathCurves, PathPlot
 
 from lrweb.analysis.experiments import (
     LearningCurve,
@@ -16,16 +13,21 @@ from lrweb.analysis.experiments import (
 )
 from lrweb.analysis.result import Result
 from lrweb.analysis.validation import Validation
+from lrweb.app.classify.state import State
 from lrweb.app.kit.controls import control
 from lrweb.app.kit.elements import button, buttons, callout, hint
+from lrweb.app.kit.figures import Figure
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.grids import Grids
 from lrweb.app.kit.panes import Html, box
+from lrweb.core.strength import PathScores
 from lrweb.core.work import Work
 from lrweb.export.scores import balancing_grid
-from lrweb.markup import tag
+from lrweb.markup import Content, tag
 from lrweb.notices import Refusal
 from lrweb.plots.learning_curve import LearningCurvePlot
+from lrweb.plots.path import PathCurves, PathPlot
+from lrweb.settings.classify import Settings
 from lrweb.wording import short
 
 T = TypeVar("T")
@@ -69,7 +71,7 @@ class ExperimentFold(pn.viewable.Viewer, Generic[T]):
         state.runner.cancel(self.key)
         if self._answer is not None or not self._fold.opened:
             return
-        self._content.visible = False
+        self._content.css_classes = ["stack", *["waiting"] * (state.result is not None)]
         self._status.write(hint("Working it out…"))
         if state.result is not None:
             state.runner.start(self.key, self.work(state.result), self._done, self._stopped)
@@ -78,11 +80,12 @@ class ExperimentFold(pn.viewable.Viewer, Generic[T]):
         self._answer = answer
         if not self._content.objects:
             self._content.objects = self.build()
-        self._content.visible = True
+        self._content.param.update(visible=True, css_classes=["stack"])
         self._status.write()
         self.present(answer)
 
     def _stopped(self, refusal: Refusal | None) -> None:
+        self._content.visible = False
         again = None if refusal else button("Start again", self.key, kind="small")
         self._status.write(callout(tag("p", str(refusal or "Cancelled.")), again))
 
@@ -100,6 +103,7 @@ class LearningFold(ExperimentFold[LearningCurve]):
     def present(self, answer: LearningCurve) -> None:
         self._figure.plot.update(answer.sizes, answer.training, answer.held_out)
         self._figure.describe()
+        self._status.write(tag("p", answer.verdict))
 
 
 class BalancingFold(ExperimentFold[dict[str, Validation]]):
@@ -132,8 +136,7 @@ class PathFold(ExperimentFold[PenaltyPath]):
     def build(self) -> list[Any]:
         self._figure = Figure("", PathPlot("Coefficient per standard deviation"))
         self._choices = Html()
-        share = box(control(self._state.settings, "l1_ratio"), classes="fields")
-        return [self._figure, share, self._choices]
+        return [self._figure, self._choices]
 
     def present(self, answer: PenaltyPath) -> None:
         scores, chosen = answer.scores, self._state.result.pipeline.strength
@@ -148,17 +151,34 @@ class PathFold(ExperimentFold[PenaltyPath]):
             )
         )
         self._figure.describe()
-        picks = (
-            button(f"{label} (λ = {short(scores.pick(rule))})", "classify.remedy", f"lambda={rule}")
-            for rule, label in (("cv", "Use the best"), ("cv1se", "Use the simplest as good"))
-        )
-        none = button("No penalty", "classify.remedy", "lambda=0", "quiet")
-        apart = "This curve only picks λ: the scores above come from rows that had no say in it."
+        self._status.write(tag("p", answer.verdict))
         self._choices.write(
-            tag(
-                "div",
-                buttons(picks, none if self._state.settings.lambda_ else None),
-                hint(apart),
-                class_="flow",
-            )
+            tag("div", _penalty_choices(scores, self._state.settings), class_="flow")
         )
+
+
+def _penalty_choices(scores: PathScores, settings: Settings) -> Content:
+    def choice(label: str, link: str) -> Content:
+        chosen = settings.changes_in(link).items() <= settings.values().items()
+        return button(label, "classify.remedy", link, "small", aria_pressed=str(chosen).lower())
+
+    kinds = {"Ridge": 0, "Elastic net": 0.5, "Lasso": 1}
+    strengths = {
+        "None": "0",
+        f"Best, {short(scores.pick('cv'))}": "cv",
+        f"Simplest that is as good, {short(scores.pick('cv1se'))}": "cv1se",
+    }
+    return [
+        buttons(
+            tag("span", "Kind", class_="row-label"),
+            (choice(label, f"l1_ratio={share}") for label, share in kinds.items()),
+        ),
+        buttons(
+            tag("span", "Strength", class_="row-label"),
+            (choice(label, f"lambda={rule}") for label, rule in strengths.items()),
+        ),
+        hint(
+            "A penalty shrinks the coefficients, and the lasso sets some to zero. This curve only "
+            "picks the strength: the scores above come from rows that had no say in it."
+        ),
+    ]

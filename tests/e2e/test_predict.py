@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from playwright.sync_api import expect
+
+from lrweb.data.examples.catalogue import EXAMPLES
+from tests.reference_cases import case_link, load_case
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def predictions(download):
+    return list(csv.DictReader(io.StringIO(download.text)))
+
+
+def probabilities(rows):
+    return [float(row["probability"]) for row in rows]
+
+
+def command(*arguments):
+    run = [sys.executable, "-m", "lrweb.cli", *map(str, arguments)]
+    return subprocess.run(run, capture_output=True, check=True).stdout.decode("utf-8-sig")
+
+
+@pytest.mark.parametrize("name", ["mle_titanic", "mle_horse_colic"])
+def test_a_second_file_gets_rs_probabilities(visitor, reference_data, name):
+    case = load_case(reference_data, name)
+    expected, files = case["expect"]["predict"], reference_data / "files"
+    visitor.open(f"view=classify&{case_link(case)}").choose(files / case["file"])
+    visitor.choose(files / expected["file"], "File to predict")
+    rows = predictions(visitor.download("Download predictions"))
+
+    complete = [row for row in rows if all(row[column] for column in case["features"])]
+    assert (len(rows), len(complete)) == (expected["rows_in_file"], expected["rows_complete"])
+    assert all(row["note"] for row in rows if row not in complete)
+    assert probabilities(complete)[:5] == pytest.approx(expected["first_probabilities"], abs=1e-7)
+    assert np.mean(probabilities(complete)) == pytest.approx(expected["mean_probability"], abs=1e-7)
+    if "correct_at_half" in expected:
+        right = sum(float(row["predicted"]) == float(row[case["target"]]) for row in rows)
+        assert right == expected["correct_at_half"]
+
+
+def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(new_visitor, tmp_path):
+    customers = pd.read_csv(io.BytesIO(EXAMPLES["churn"].content()))
+    past, coming = customers[:1500], customers[1500:1700].drop(columns="Churn")
+    this_month, next_month = tmp_path / "customers.csv", tmp_path / "next-month.csv"
+    past.to_csv(this_month, index=False)
+    coming[coming.columns[::-1]].to_csv(next_month, index=False)
+
+    def design(frame):
+        return sm.add_constant(frame[coming.columns].replace({"yes": 1, "no": 0}).astype(float))
+
+    reference = sm.Logit(past.Churn == "yes", design(past)).fit(disp=0)
+    expected = reference.predict(design(coming)).to_numpy()
+
+    analyst = new_visitor().open("view=classify").choose(this_month)
+    page = analyst.page
+    expect(page.get_by_text("From stratified 5-fold cross-validation")).to_be_visible()
+    missed = page.get_by_role("cell", name="missed").locator("b")
+    missed_at_half = int(missed.inner_text())
+
+    # An offer to someone who would have stayed costs 20; losing a customer costs 180.
+    analyst.press("Set the threshold by cost")
+    for label, cost in (("Cost of a false alarm", "20"), ("Cost of a miss", "180")):
+        page.get_by_label(label).fill(cost)
+        page.get_by_label(label).press("Enter")
+    analyst.press("Use threshold 0.1")
+    assert analyst.link["threshold"] == ["0.1"]
+    assert int(missed.inner_text()) < missed_at_half / 2
+
+    results = analyst.download("Download results").json()
+    natively = json.loads(command("fit", this_month, "--settings", page.url, "--json"))
+    for name in ("auc", "accuracy", "log_loss", "recall"):
+        assert results["cross_validation"][name] == pytest.approx(
+            natively["cross_validation"][name]
+        )
+
+    analyst.choose(next_month, "File to predict")
+    rows = predictions(analyst.download("Download predictions"))
+    assert probabilities(rows) == pytest.approx(expected, abs=1e-7)
+    assert [row["predicted"] == "yes" for row in rows] == list(expected >= 0.1)
+
+    model = tmp_path / "model.json"
+    model.write_bytes(analyst.download("Save model").content)
+    page.get_by_role("button", name="Share model").click()
+    expect(page.get_by_text("It carries no rows")).to_be_visible()
+    link = analyst.copied("Copy model link")
+
+    colleague = new_visitor().open(urlsplit(link).fragment)
+    for column, value in coming.iloc[0].items():
+        field = colleague.page.get_by_label(column, exact=True)
+        if isinstance(value, str):
+            field = colleague.page.get_by_role("combobox", name=column)
+            field.select_option(value)
+        else:
+            field.fill(str(value))
+            field.press("Enter")
+    expect(colleague.page.locator(".probability b")).to_have_text(f"{expected[0]:.1%}")
+    colleague.choose(next_month, "File to predict")
+    assert predictions(colleague.download("Download predictions")) == rows
+
+    colleague.open("view=classify").choose(model).choose(next_month, "File to predict")
+    assert predictions(colleague.download("Download predictions")) == rows
+    for source in (model, link):
+        printed = csv.DictReader(io.StringIO(command("predict", source, next_month)))
+        assert probabilities(printed) == pytest.approx(probabilities(rows), abs=1e-12)
+
+
+def test_stored_links_give_their_stored_results_in_the_browser(browser_python):
+    def results(path, links):
+
+        from lrweb.analysis.complete import analyse
+        from lrweb.core.work import finish
+        from lrweb.data.reading import read_table
+        from lrweb.settings.classify import Settings
+
+        analyses = (finish(analyse(read_table(path), Settings.from_link(link))) for link in links)
+        return [each.validation.scores(0.5).log_loss for each in analyses]
+
+    stored = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))["links"]
+    expected = {link: each["log_loss"] for link, each in stored.items() if "table=" not in link}
+    found = browser_python.call(results, browser_python.put(STORED / "members.csv"), list(expected))
+    assert found == pytest.approx(list(expected.values()), abs=1e-6)
