@@ -44,6 +44,7 @@ class PaperTable:
 
 def paper_tables(result: Result) -> Work[list[PaperTable]]:
     """One table for two classes; otherwise one for each class that has odds ratios."""
+    result = yield from refine(result)
     inputs, outcome = result.pipeline.features.inputs, result.pipeline.outcome
     classes = outcome.classes[result.pipeline.link != "ovr" :]
     rows: dict[str, list[PaperRow]] = {name: [] for name in classes}
@@ -129,5 +130,8 @@ def _notes(result: Result, name: str, firth: list[str]) -> tuple[str, ...]:
     if firth:
         notes.append(f"Crude odds ratios are Firth's for {names(firth, limit=20)}.")
     if any(len(columns) > 1 for columns in pipeline.features.effects):
-        notes.append("An interaction's row is a ratio of odds ratios.")
+        notes.append(
+            "Where columns interact, an adjusted odds ratio holds at the value shown for the "
+            "other column, and the interaction's own row is a ratio of odds ratios."
+        )
     return tuple(notes)

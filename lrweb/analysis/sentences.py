@@ -156,9 +156,12 @@ def _effect(result: Result, contrast: Contrast, outcome_class: str, ratio: Effec
         text += f"{change} {direction}{comparison and ' than' + comparison}"
     text += f"{when} (odds ratio {number(ratio.value)}"
     if ratio.low is None or ratio.high is None:
-        return text + ")."
-    text += f", 95% interval {interval(ratio.low, ratio.high)})."
-    return text if ratio.excludes(1) else text + " The data cannot tell this from no difference."
+        text += ")."
+    else:
+        text += f", 95% interval {interval(ratio.low, ratio.high)})."
+        text += "" if ratio.excludes(1) else " The data cannot tell this from no difference."
+    curved = " The effect is curved, so other values compare differently."
+    return text + curved if contrast.kind == "span" else text
 
 
 def _setting(result: Result, contrast: Contrast) -> tuple[str, str]:

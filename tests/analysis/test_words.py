@@ -118,6 +118,10 @@ def test_an_effect_is_a_sentence_in_the_tables_own_words():
     )
 
 
+def test_a_curve_is_not_passed_off_as_one_number():
+    assert "curved" in sentences(f"{MAIN}&shape.age=spline3")["age"]
+
+
 def test_a_few_whole_values_are_described_per_step():
     columns = {**patients(), "dose": np.arange(300) % 4}
     assert sentences(columns=columns)["dose"].startswith('Per step up in "dose"')
