@@ -71,8 +71,8 @@ class Plot:
             "context_menu": None,
             "outline_line_color": None,
             # Room for any tick label, so that new ticks do not move the frame.
-            "min_border_left": 54,
-            "min_border_top": 8,
+            "min_border_left": 50,
+            "min_border_top": 6,
             "min_border_right": 12,
         }
         self.figure: Any = figure(**(defaults | options))
@@ -139,7 +139,8 @@ class Plot:
             axis_label_text_font=FONT,
             axis_label_text_font_size="12px",
             axis_label_text_font_style="normal",
-            axis_label_standoff=4,
+            axis_label_standoff=2,
+            major_label_standoff=4,
             major_label_text_font=FONT,
             major_label_text_font_size="11px",
             major_tick_line_color=None,

@@ -28,7 +28,7 @@ class Contours:
             return np.empty((0, 2))
         if len(offsets) == 2:
             return np.asarray(points)
-        return np.insert(points, offsets[2:].astype(np.intp), points[0], axis=0)
+        return np.asarray(np.insert(points, offsets[2:].astype(np.intp), points[0], axis=0))
 
 
 def columns(shapes: Sequence[Matrix]) -> dict[str, list[Vector]]:

@@ -19,6 +19,8 @@ class ShapedPlot(Plot):
         for extent in ranges:
             extent.renderers = [corners]
 
-    def shape(self, window: Window) -> None:
+    def shape(self, window: Window, fill: bool = False) -> None:
+        """With `fill`, the window is stretched to the box after all."""
+        self.figure.match_aspect = not fill
         self._corners.show(x=list(window.x), y=list(window.y))
         self.figure.aspect_scale = 1 / window.stretch

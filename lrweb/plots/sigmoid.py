@@ -66,7 +66,7 @@ class SigmoidPlot(Plot):
             self._cut.clear()
         of = rows.classes[1] if binary else "own class"
         self.label("Score z (log-odds)", f"Probability of {of}")
-        self.key({name: class_style(k) for k, name in enumerate(rows.classes[:8])}, "center_left")
+        self.key({name: class_style(k) for k, name in enumerate(rows.classes[:8])}, "center_right")
         self.summary = _summary(rows, len(scores))
 
 

@@ -56,7 +56,8 @@ def ground(experiment: Experiment) -> Ground:
     data = rows(experiment)
     # The frame holds the rows as first drawn too, so it stays put while one is dragged.
     x, y = np.hstack([places(data), places(unedited_rows(experiment))])
-    window = Window.around(x, y, margin=0.08, same_units=len(data.names) > 1)
+    # Filling the plot shows more than equal units do, unless the point is that a shape is round.
+    window = Window.around(x, y, margin=0.06, same_units=experiment.settings.data == "circles")
     if len(data.names) == 1:
         xs, ys = window.grid(_CURVE_POINTS)[0], window.grid(2)[1]
     elif experiment.settings.degree == 1 and len(data.classes) == 2:

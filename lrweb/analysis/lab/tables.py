@@ -10,6 +10,7 @@ from lrweb.core.arrays import Indices, Vector
 from lrweb.core.work import finish
 from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.data.features import Number
+from lrweb.link import write_pairs
 from lrweb.notices import Refusal
 from lrweb.settings.classify import Settings
 from lrweb.settings.lab import LabSettings
@@ -25,7 +26,9 @@ _FEW_VALUES = 10
 def example_study(name: str) -> Study:
     """The rows and columns that Classify would use."""
     example = EXAMPLES[name]
-    return finish(plan_study(example.read(), Settings().replace(target=example.target)))
+    return finish(
+        plan_study(example.read(), Settings.from_link(write_pairs([("target", example.target)])))
+    )
 
 
 def table_source(study: Study, settings: LabSettings, about: str) -> Source:

@@ -1,6 +1,6 @@
 """The small controls in the heads of some charts."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 
 from markupsafe import Markup
 
@@ -36,15 +36,11 @@ def setting_action(session: Session) -> str:
     return session.action("set", choose)
 
 
-def setting_menu(session: Session, name: str, leaving_out: Container[str] = ()) -> Markup | None:
+def setting_menu(session: Session, name: str) -> Markup | None:
     if name in session.settings.hide:
         return None
     field = session.settings.param[name]
-    options = {
-        field.format(value): label
-        for label, value in field.get_range().items()
-        if value not in leaving_out
-    }
+    options = {field.format(value): label for label, value in field.get_range().items()}
     chosen = field.format(getattr(session.settings, name))
     return select(options, chosen, setting_action(session), name, aria_label=field.label)
 

@@ -5,11 +5,11 @@ from typing import Any
 import panel as pn
 
 from lrweb.analysis.lab.data_sets import OWN
-from lrweb.app.kit.elements import button
+from lrweb.app.kit.elements import button, select
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.panes import Html, box
 from lrweb.app.lab.board import Board
-from lrweb.app.lab.tools import setting_action, setting_menu
+from lrweb.app.lab.tools import setting_action
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
 from lrweb.markup import Content, tag
@@ -33,7 +33,7 @@ _FOLDS = {
     },
 }
 _ALWAYS = ("boundary", "surface", "sigmoid")
-_TABS = {"progress": "Loss", "path": "Penalty path", "scores": "Scores"}
+_TABS = ("progress", "path")
 
 
 class LabView(pn.viewable.Viewer):
@@ -84,7 +84,7 @@ class LabView(pn.viewable.Viewer):
         for name, layout in self._hideable:
             layout.visible = name not in hidden
         tab = self.settings.tab
-        fourth = next((name for name in (tab, *_TABS) if not self._is_hidden(name)), None)
+        fourth = next((name for name in (tab, *_TABS) if name not in hidden), None)
         names = [name for name in _ALWAYS if name not in hidden] + ([fourth] if fourth else [])
         if names == self._names:
             return
@@ -94,21 +94,17 @@ class LabView(pn.viewable.Viewer):
         self._plots.objects = [self.board.chart(name).layout for name in names]
         self.board.show(names)
 
-    def _is_hidden(self, chart: str) -> bool:
-        return bool({chart, _tab_of(chart)} & set(self.settings.hide))
-
-    def _tabs(self, chart: str) -> Content:
-        session = self.board.session
-        action, shown = setting_action(session), _tab_of(chart)
+    def _tabs(self, shown: str) -> Content:
+        settings, action = self.settings, setting_action(self.board.session)
+        titles = {name: title for title, name in settings.param["tab"].get_range().items()}
+        offered = [name for name in titles if name not in settings.hide]
         tabs = (
-            button(title, action, "tab", "tab", value=name, aria_pressed=str(name == shown).lower())
-            for name, title in _TABS.items()
-            if not self._is_hidden(name)
+            button(titles[n], action, "tab", "tab", value=n, aria_pressed=str(n == shown).lower())
+            for n in offered
+            if n in _TABS
         )
-        which = setting_menu(session, "tab", leaving_out=("progress", "path"))
-        return [tag("div", tabs, class_="tab-titles"), which if shown == "scores" else None]
-
-
-def _tab_of(chart: str) -> str:
-    """The plots that judge the predictions share one tab."""
-    return chart if chart in _TABS else "scores"
+        more = {"progress": "More"} if shown in _TABS else {}
+        more |= {name: titles[name] for name in offered if name not in _TABS}
+        classes = "tab" if shown in _TABS else "tab chosen"
+        menu = select(more, shown, action, "tab", aria_label="More plots", class_=classes)
+        return tag("div", tabs, None if "more" in settings.hide else menu, class_="tab-titles")

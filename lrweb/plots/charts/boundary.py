@@ -65,7 +65,7 @@ class BoundaryPlot(ShapedPlot):
                 marks.show(data.labels[chosen], x=x[chosen], y=y[chosen])
             self.key({name: class_style(k) for k, name in enumerate(data.classes)}, "top_left")
             self.label(data.names[0], _y_label(data))
-        self.shape(grid.window)
+        self.shape(grid.window, fill=grid.window.stretch != 1)
         self._wrong.show(x=x[view.wrong], y=y[view.wrong])
         self._show_field(view)
         if len(data.names) == 1 and len(data.classes) == 2:
@@ -78,7 +78,7 @@ class BoundaryPlot(ShapedPlot):
         maps = [Contours(view.ground.xs, view.ground.ys, leads) for leads in view.leads]
         shades = _SHADES if len(maps) == 2 else _SHADES[::2]
         bands = list(zip(shades, [*shades[1:], np.inf], strict=True))
-        alphas = np.linspace(0.04, 0.24, len(bands)).tolist()
+        alphas = np.linspace(0.03, 0.2, len(bands)).tolist()
         self._shades.show(
             **columns([each.between(low, high) for each in maps for low, high in bands]),
             colour=[class_style(code).colour for code in range(len(maps)) for _ in bands],

@@ -1,0 +1,108 @@
+"""How many new pictures a second the Lab paints while a control moves, and how fast it switches."""
+
+import time
+
+from lrweb.analysis.lab.data_sets import BLANK, OWN, TITLES
+from tests.benchmarks.frame import Row
+
+SMOOTH = 30
+SLIDERS = {
+    "Rows": "",
+    "Noise": "",
+    "Positive share": "",
+    "Test share": "",
+    "Seed": "",
+    "Polynomial degree": "",
+    "Penalty strength λ": "",
+    "L1 share": "lambda=0.05",
+    "Threshold": "",
+    "Learning rate": "",
+    "Steps": "",
+    "Step shown": "",
+}
+FOLDS = {"Positive share": "More on the data", "Threshold": "More on the model"}
+
+# A frame counts if, since the one before, new data has arrived and a plot has painted.
+# `move` is called in every frame, as a hand that never rests would.
+_COUNT = """async (seconds, move) => {
+  const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted && view.is_displayed);
+  const models = [...plots[0].model.document.all_models];
+  const sources = models.filter(({ type }) => type === "ColumnDataSource");
+  let [arrived, painted, updates, frame] = [false, false, 0, 0];
+  const [onData, onPaint] = [() => (arrived = true), () => (painted ||= arrived)];
+  for (const source of sources) source.properties.data.change.connect(onData);
+  for (const plot of plots) plot.repainted.connect(onPaint);
+  const start = performance.now();
+  while (performance.now() - start < 1000 * seconds) {
+    move(models, frame++);
+    await new Promise(requestAnimationFrame);
+    if (painted) [arrived, painted, updates] = [false, false, updates + 1];
+  }
+  for (const source of sources) source.properties.data.change.disconnect(onData);
+  for (const plot of plots) plot.repainted.disconnect(onPaint);
+  return (1000 * updates) / (performance.now() - start);
+}"""
+
+# To and fro over at most a dozen stops round where it stood, one stop a frame.
+_SWEEP = """(label) => {
+  let slider, direction = 1, low, high;
+  return (models) => {
+    if (!slider) {
+      slider = models.find(({ title }) => title?.startsWith?.(`${label}\\n`));
+      low = Math.max(slider.start, slider.value - 6 * slider.step);
+      high = Math.min(slider.end, low + 12 * slider.step);
+    }
+    if (slider.value + slider.step > high + 1e-9) direction = -1;
+    if (slider.value - slider.step < low - 1e-9) direction = 1;
+    slider.value += direction * slider.step;
+  };
+}"""
+
+
+def dragging(visitor, label, seconds):
+    script = f"([label, seconds]) => ({_COUNT})(seconds, ({_SWEEP})(label))"
+    rate = visitor.page.evaluate(script, [label, seconds])
+    visitor.ready()
+    return rate
+
+
+def playing(visitor, seconds):
+    visitor.press("Play")
+    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, () => {{}})", seconds)
+    visitor.press("Reset")
+    return rate
+
+
+def seconds_to(action):
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def measure(bench):
+    seconds = 0.2 if bench.smoke else 0.8
+    with bench.visitor() as visitor:
+        visitor.open()
+        for title in FOLDS.values():
+            visitor.press(title)
+        for label, link in list(SLIDERS.items())[: 1 if bench.smoke else None]:
+            rate = dragging(visitor.open(f"view=lab&{link}"), label, seconds)
+            yield Row(f"Dragging {label}", rate, " updates/s", at_least=SMOOTH)
+        yield Row("Playing", playing(visitor.open("view=lab"), seconds), " updates/s", SMOOTH)
+
+        names = [name for name in TITLES if name not in (BLANK, OWN)][: 1 if bench.smoke else None]
+        opening, drags, plays = {}, {}, {}
+        for name in names:
+            opening[name] = seconds_to(lambda name=name: visitor.open(f"view=lab&data={name}"))
+            drags[name] = dragging(visitor, "Learning rate", seconds / 2)
+            plays[name] = playing(visitor.open(f"view=lab&data={name}"), seconds / 2)
+        for what, rates in (("Dragging the rate", drags), ("Playing", plays)):
+            worst = min(rates, key=rates.get)
+            detail = f"{worst}; median {sorted(rates.values())[len(rates) // 2]:.0f}"
+            yield Row(f"{what}, slowest data set", rates[worst], " updates/s", detail=detail)
+        worst = max(opening, key=opening.get)
+        yield Row("Another data set, slowest", opening[worst], " s", detail=worst)
+
+        visitor.open("view=lab")
+        for tab in ("Penalty path", "Loss"):
+            yield Row(f"Showing the {tab} tab", seconds_to(lambda t=tab: visitor.press(t)), " s")
