@@ -45,12 +45,16 @@ def fit_likelihood(
     binary: bool,
     start: Vector | None,
 ) -> Work[Fit]:
-    """`binary` is whether the outcome has two classes, and `method` is the setting."""
+    """`binary` is whether the outcome has two classes, and `method` is the setting.
+
+    Firth's fit never uses `start`. Its likelihood can have several peaks, and a start that has
+    seen a fold's held-out rows would pick the one that suits them.
+    """
     found = yield from maximum_likelihood(objective, start)
     if isinstance(found, Estimate) and method != "firth":
         return Fit(objective, terms, "mle", _converged(found))
     if isinstance(found, Estimate):
-        estimate = yield from firth(objective, start)
+        estimate = yield from firth(objective)
         return Fit(objective, terms, "firth", _converged(estimate))
 
     giveaway = None
@@ -60,7 +64,7 @@ def fit_likelihood(
         estimate, finite = yield from limit_estimate(objective, found)
         return Fit(objective, terms, "mle", _converged(estimate), found, giveaway, finite)
     if method == "firth" or (binary and (giveaway is not None or not found.complete)):
-        estimate = yield from firth(objective, start)
+        estimate = yield from firth(objective)
         if estimate.converged or method == "firth":
             return Fit(objective, terms, "firth", _converged(estimate), found, giveaway)
     # Firth's estimate predicts poorly where many columns separate the classes together.

@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from lrweb.analysis.fit import fit_study
 from lrweb.analysis.sentences import summary
 from lrweb.analysis.study import plan_study
+from lrweb.analysis.training import train
 from lrweb.core.work import finish
 from lrweb.data.reading import read_table
 from lrweb.settings.classify import Settings
@@ -90,3 +92,12 @@ def test_the_same_table_saved_another_way_gives_the_same_model(reference_data, o
 def test_the_columns_known_to_separate_are_the_ones_named(reference_data, name, link, columns):
     first = first_fit(reference_data, name, link).notices[0]
     assert (first.code, list(first.columns)) == ("separation", columns)
+
+
+@pytest.mark.parametrize("fold", range(5))
+def test_a_fold_learns_nothing_from_the_model_that_it_starts_from(reference_data, fold):
+    # Firth's likelihood has several peaks on parts of this file.
+    whole = first_fit(reference_data, "birthwt.csv", "target=low")
+    part = whole.study.part(np.flatnonzero(np.arange(189) % 5 != fold))
+    cold, warm = (finish(train(part, start)).pipeline for start in (None, whole.pipeline))
+    assert warm.coefficients == pytest.approx(cold.coefficients)
