@@ -1,0 +1,63 @@
+"""An example table modelled as Classify models it: every usable column, blanks and categories."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lrweb.analysis.complete import Analysis, analyse
+from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.ratios import OddsRatio, all_odds_ratios
+from lrweb.core.metrics import Scores
+from lrweb.core.work import Work
+from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.table import Table
+from lrweb.notices import Refusal
+from lrweb.settings.classify import Settings
+from lrweb.wording import listing
+
+_SHARED = ("data", "missing", "reference", "lambda_", "l1_ratio", "threshold", "folds", "seed")
+
+
+@dataclass(frozen=True)
+class WholeTable(Analysis):
+    @cached_property
+    def ratios(self) -> list[OddsRatio]:
+        return all_odds_ratios(self.result)
+
+    @property
+    def odds(self) -> dict[str, float | None]:
+        """Each odds ratio by its name in the plot."""
+        return {each.name: each.ratio.value for each in self.ratios}
+
+    @property
+    def columns_kept(self) -> int:
+        """How many columns have a weight that is not zero."""
+        return len({each.column for each in self.ratios if each.ratio.value != 1})
+
+    @property
+    def rows_used(self) -> int:
+        return self.result.study.rows_used
+
+    @property
+    def held_out(self) -> Scores:
+        return self.validation.scores(self.result.study.settings.threshold)
+
+
+def classify_settings(settings: Any) -> Settings:
+    """The settings under which Classify gives the same model as these `WholeTableSettings`."""
+    if settings.data not in EXAMPLES:
+        raise Refusal(f"This plot needs one of the real tables: {listing(EXAMPLES)}.")
+    shared = {name: getattr(settings, name) for name in _SHARED}
+    return Settings.from_link("").replace(target=EXAMPLES[settings.data].target, **shared)
+
+
+@long_stage
+def whole_table(experiment: Experiment) -> Work[WholeTable]:
+    settings = classify_settings(experiment.settings)
+    analysis = yield from analyse(_table(experiment), settings)
+    return WholeTable(analysis.result, analysis.validation)
+
+
+@stage
+def _table(experiment: Experiment) -> Table:
+    return EXAMPLES[experiment.settings.data].read()

@@ -1,0 +1,1 @@
+"""Learn: the plots, controls and challenge beside the text of a lesson."""

@@ -1,0 +1,53 @@
+"""The line under a lesson's plots: how the challenge stands, and the way out to a full view."""
+
+from markupsafe import Markup
+
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.app.kit.elements import callout
+from lrweb.app.lab.session import Frame, Session
+from lrweb.core.work import finish
+from lrweb.lessons.challenge import judge
+from lrweb.lessons.course import Lesson, course
+from lrweb.lessons.measurements import Measurements
+from lrweb.lessons.settings import LearnSettings
+from lrweb.markup import Content, tag
+from lrweb.plots.chart import chart_named
+
+
+def footer(settings: LearnSettings, session: Session) -> Content:
+    if settings.lesson is None:
+        return None
+    lesson = course()[settings.lesson]
+    if session.frame is None:
+        back = tag("a", "Back to the lesson's settings", href=lesson.link())
+        return (
+            callout(tag("p", session.problem, " ", back), tone="caution")
+            if session.problem
+            else None
+        )
+    challenge = None if "challenge" in settings.hide else _challenge(lesson, session.frame)
+    return tag("div", challenge, _way_out(settings), class_="lesson-foot")
+
+
+def measure(experiment: Experiment) -> Measurements:
+    return Measurements(experiment, lambda name: finish(chart_named(name).result(experiment)))
+
+
+def _challenge(lesson: Lesson, frame: Frame) -> Markup:
+    verdict = judge(lesson, measure(frame.experiment))
+    words: Content
+    if verdict is None:
+        words = tag("a", "Set it up", href=lesson.link(lesson.challenge.setup))
+    else:
+        words = verdict.status
+    met = verdict is not None and verdict.met
+    title = tag("strong", "✓ Challenge met" if met else "Challenge")
+    return tag("p", title, " ", words, class_="challenge met" if met else "challenge")
+
+
+def _way_out(settings: LearnSettings) -> Markup:
+    if settings.models_whole_table:
+        from lrweb.analysis.lab.whole_table import classify_settings  # most lessons do without it
+
+        return tag("a", "Open in Classify", href=f"#{classify_settings(settings).to_link()}")
+    return tag("a", "Open in the Lab", href=f"#{settings.in_the_lab().to_link()}")
