@@ -149,7 +149,8 @@ class _Writer:
             return f"LN(CASE WHEN {shifted} > 0 THEN {shifted} ELSE {lowest} END)"
         if isinstance(curve, Bend):
             cubes = (
-                f"{_real(weight)} * CASE WHEN {x} > {_real(knot)} THEN POWER({_minus(x, knot)}, 3) ELSE 0 END"
+                f"{_real(weight)} * CASE WHEN {x} > {_real(knot)} "
+                f"THEN POWER({_minus(x, knot)}, 3) ELSE 0 END"
                 for knot, weight in zip(curve.knots, curve.weights, strict=True)
             )
             return "(" + "\n        + ".join(cubes) + ")"
@@ -198,8 +199,8 @@ def _sigmoid(score: str) -> str:
 
 def _largest(scores: list[str], results: list[str]) -> str:
     """The result that goes with the largest score. SQLite has no GREATEST."""
-    cases = (
-        f"\n    WHEN {' AND '.join(f'{score} >= {later}' for later in scores[at + 1 :])} THEN {results[at]}"
-        for at, score in enumerate(scores[:-1])
-    )
-    return f"CASE{''.join(cases)}\n    ELSE {results[-1]} END"
+    cases = ""
+    for at, score in enumerate(scores[:-1]):
+        tests = " AND ".join(f"{score} >= {later}" for later in scores[at + 1 :])
+        cases += f"\n    WHEN {tests} THEN {results[at]}"
+    return f"CASE{cases}\n    ELSE {results[-1]} END"

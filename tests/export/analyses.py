@@ -1,0 +1,82 @@
+"""A made-up study with awkward names and cells, and the analyses that the exports must repeat."""
+
+from urllib.parse import urlencode
+
+import numpy as np
+
+import lrweb
+from tests.data.tables import written
+
+DOSE = "a\"b'; -- \\ `x` {y}"
+WARD = "=1+1 $$x$$ <img src=x>"
+AGE = "年龄 (years)"
+WARDS = ["O'Neil\"); DROP TABLE t; --", "-ward\\", "Überland", "#4"]
+
+
+def rows(size=400, seed=0):
+    random = np.random.RandomState(seed)
+    dose, age = random.gamma(3, 1, size).round(2), random.randint(20, 80, size)
+    ward, stage = random.randint(4, size=size), random.randint(1, 4, size)
+    smoker = random.rand(size) < 0.4
+    score = 0.5 * (dose - 3) - 0.03 * (age - 50) + 0.4 * ward - 0.3 * stage + 0.5 * smoker
+    noisy = score + random.logistic(size=size)
+    columns = {
+        "cured": np.where(noisy > 0.5, "yes", "no"),
+        DOSE: np.where(random.rand(size) < 0.05, "NA", dose.astype(str)),
+        WARD: np.where(random.rand(size) < 0.05, "", np.array(WARDS)[ward]),
+        AGE: np.where(random.rand(size) < 0.03, 999, age),
+        "if": stage,
+        "y": np.where(smoker, random.choice(["Yes", "Yes", " YES"], size), "No"),
+        "grade": np.array(["low", "mid's", "high"])[np.digitize(noisy, [-1, 1])],
+        "cases": random.randint(0, 4, size),
+        "trials": np.full(size, 5),
+        "successes": random.binomial(5, 1 / (1 + np.exp(-score))),
+        "clinic": [f"c{n}" if n else "" for n in random.randint(25, size=size)],
+        "copy": stage == 3,
+        "rare": np.where((noisy > 3) & (age > 50), "seen", "none"),
+    }
+    return [list(columns), *(list(map(str, row)) for row in zip(*columns.values(), strict=True))]
+
+
+def link(target="cured", features=(DOSE, WARD, AGE, "if", "y"), extra=""):
+    pairs = [("target", target), ("reference.if", "1"), (f"blank.{AGE}", "999")]
+    return urlencode(pairs + [("feature", name) for name in features]) + "&" + extra
+
+
+CURVES = urlencode(
+    [
+        (f"shape.{DOSE}", "log"),
+        (f"shape.{AGE}", "spline3"),
+        ("interaction", "if:y"),
+        ("interaction", f"{DOSE}:y"),
+    ]
+)
+ANALYSES = {
+    "plain": link(),
+    "filled": link(extra="missing=fill"),
+    "curves": link(extra=CURVES),
+    "degree": link(extra="degree=2"),
+    "aliased": link(features=(DOSE, "copy", "if")),
+    "weights": link(extra="weights=cases"),
+    "robust": link(extra="weights=cases&errors=robust"),
+    "clusters": link(extra="cluster=clinic"),
+    "trials": link("successes", extra="trials=trials&errors=robust"),
+    "firth": link(features=(DOSE, "if", "rare")),
+    "ridge": link(extra="lambda=0.05&standardize=false"),
+    "elastic net": link(extra="lambda=0.02&l1_ratio=0.5&balance=weights"),
+    "class weights": link(extra="class_weight.yes=3"),
+    "oversampled": link(extra="balance=over"),
+    "selected": link(extra="select=chi2&select_count=2"),
+    "one class of three": link("grade", extra="positive=high"),
+    "softmax": link("grade"),
+    "weighted softmax": link("grade", extra="weights=cases"),
+    "softmax ridge": link("grade", extra="lambda=0.05"),
+    "one against the rest": link("grade", extra="multiclass=ovr"),
+    "lasso against the rest": link("grade", extra="multiclass=ovr&lambda=0.02&l1_ratio=1"),
+    "nuclear": link("grade", extra="lambda=0.02&nuclear=true"),
+}
+CONTENT = written(rows()).encode()
+
+
+def fitted(settings, content=CONTENT):
+    return lrweb.fit(lrweb.read_table(content), lrweb.Settings.from_link(settings))

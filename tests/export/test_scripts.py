@@ -1,0 +1,136 @@
+"""The exported scripts are run, and must arrive at lrweb's numbers."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from lrweb.export.python import python_script
+from lrweb.export.r import r_script
+from tests.data.tables import written
+from tests.data.test_workbooks import typed, xlsx
+from tests.export.analyses import ANALYSES, CONTENT, fitted, link, rows
+
+HEADER, *ROWS = rows()
+
+
+def formatted(row):
+    """The dose as money, with its thousands set off, and the age as a percentage."""
+    dose = row[1] if row[1] == "NA" else f"{float(row[1]) * 1000.5:_.2f} €"
+    return [row[0], dose.replace(".", ",").replace("_", "."), row[2], f"{row[3]}%", *row[4:]]
+
+
+MESSY = [
+    ["Ward survey"],
+    [],
+    HEADER,
+    *map(formatted, ROWS[:200]),
+    HEADER,
+    [ROWS[0][0], "<0,5", *formatted(ROWS[0])[2:]],
+    [ROWS[0][0], "12.5", *formatted(ROWS[0])[2:]],
+    [*ROWS[1], "one too many"],
+    *map(formatted, ROWS[200:]),
+    ["Source: the ward's own records"],
+]
+CELLS = [
+    [{"True": True, "False": False}.get(c, typed(c)) if c != "NA" else c for c in r] for r in ROWS
+]
+FILES = {
+    "messy.csv": (written(MESSY, delimiter=";", lineterminator="\r\n").encode("utf-16"), link()),
+    "bare.txt": (
+        written([[row[3], row[4], row[0]] for row in ROWS], delimiter=" ").encode(),
+        "target=x3",
+    ),
+    "book.xlsx": (
+        xlsx(Data=[[], *([None, *row] for row in [[n.lstrip("=") for n in HEADER], *CELLS])]),
+        link(features=(HEADER[1], "if", "y", "copy")),
+    ),
+}
+CASES = {name: ("it's.csv", CONTENT, settings) for name, settings in ANALYSES.items()}
+CASES |= {name: (name, *file) for name, file in FILES.items()}
+
+
+def prepared(case, folder):
+    name, content, settings = CASES[case]
+    (folder / name).write_bytes(content)
+    return fitted(settings, content), str(folder / name)
+
+
+def check(result, coefficients, errors, tolerance):
+    """`coefficients` has a column for each class; `errors` are those of the last."""
+    terms = result.trained.terms
+    expected = result.estimates.coefficients[:, terms].T
+    if result.estimates.symmetric:
+        # A constant added to every class's intercept changes nothing.
+        coefficients[0] += expected[0, 0] - coefficients[0, 0]
+    assert coefficients == pytest.approx(expected, abs=tolerance, rel=tolerance)
+    if result.trained.has_inference and result.pipeline.link != "softmax":
+        assert errors() == pytest.approx(result.estimates.errors[-1, terms], rel=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")  # pandas' own call of calamine
+@pytest.mark.parametrize("case", CASES)
+def test_the_python_script_gets_the_same_numbers(case, tmp_path):
+    result, path = prepared(case, tmp_path)
+    found = {}
+    exec(python_script(result, path), found)
+    coefficients = found["coefficients"]
+    assert list(coefficients.index) == [result.estimates.terms[at] for at in result.trained.terms]
+    assert tuple(coefficients.columns) == result.estimates.classes
+    check(
+        result,
+        coefficients.to_numpy(copy=True),
+        lambda: list(found["table"]["standard error"]),
+        1e-6,
+    )
+    if "probabilities" in found:
+        width = found["probabilities"].shape[1]
+        assert found["probabilities"] == pytest.approx(result.probabilities[:, -width:])
+
+
+R_DRIVER = """
+for (script in commandArgs(TRUE)) {
+  found <- new.env()
+  outcome <- try(capture.output(source(script, found, encoding = "UTF-8")), silent = TRUE)
+  if (inherits(outcome, "try-error")) writeLines(outcome, paste0(script, ".error")) else {
+    write.table(found$coefficients, paste0(script, ".b"), row.names = FALSE, col.names = FALSE)
+    errors <- try(if (is.null(found$errors)) sqrt(diag(vcov(found$fit))) else found$errors, TRUE)
+    writeLines(as.character(errors), paste0(script, ".se"))
+  }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def run_in_r(tmp_path_factory):
+    """Every script in one R process, which takes longer to start than they take to run."""
+    if not shutil.which("Rscript"):
+        pytest.skip("R is not installed")
+    folder, runs = tmp_path_factory.mktemp("r"), {}
+    for number, case in enumerate(CASES):
+        result, path = prepared(case, folder)
+        runs[case] = result, folder / f"{number}.R"
+        runs[case][1].write_text(r_script(result, path), encoding="utf-8")
+    (folder / "driver.R").write_text('invisible(Sys.setlocale("LC_CTYPE", "C.UTF-8"))' + R_DRIVER)
+    subprocess.run(["Rscript", folder / "driver.R", *(run[1] for run in runs.values())], check=True)
+    return runs
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_r_script_gets_the_same_numbers(case, run_in_r):
+    result, script = run_in_r[case]
+    if (failure := script.with_suffix(".R.error")).exists():
+        message = failure.read_text(encoding="utf-8")
+        (pytest.skip if "there is no package" in message else pytest.fail)(message)
+    coefficients = np.loadtxt(f"{script}.b", ndmin=2)
+    # nnet stops on the change in deviance, which leaves it about half the digits.
+    tolerance = 1e-4 if result.pipeline.link == "softmax" else 1e-6
+    check(result, coefficients, lambda: np.loadtxt(f"{script}.se"), tolerance)
+
+
+def test_a_script_refuses_a_file_with_other_rows(tmp_path):
+    result, path = prepared("plain", tmp_path)
+    (tmp_path / "it's.csv").write_text(written([HEADER, *ROWS[:-20]]), encoding="utf-8")
+    with pytest.raises(AssertionError, match="other rows"):
+        exec(python_script(result, path), {})
