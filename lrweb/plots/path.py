@@ -34,7 +34,7 @@ class PathPlot(Plot):
         )
         self._loss_range = Range1d()
         self.figure.extra_y_ranges["loss"] = self._loss_range
-        axis = LinearAxis(y_range_name="loss", axis_label="Cross-validated loss (dashed)")
+        axis = LinearAxis(y_range_name="loss", axis_label="CV loss (dashed)")
         self.figure.add_layout(axis, "right")
         self.style_axis(axis)
         self._loss, self._best = Layer("x", "y", "low", "high"), Layer("x", "y")
@@ -64,7 +64,7 @@ class PathPlot(Plot):
             colour=[styles[t].colour if t in styles else SLATE + "66" for t in terms[::-1]],
             name=[path.names[term] for term in terms[::-1]],
         )
-        self.key({_clipped(path.names[term]): style for term, style in styles.items()})
+        self.key({_clipped(path.names[term]): style for term, style in styles.items()}, "above")
         self._chosen.show(x=[path.chosen] if path.chosen > 0 else [])
         marked = [*strengths, path.chosen or strengths[0]]
         self.frame(x=(min(marked) / 1.2, max(marked) * 1.2), y=span(path.coefficients, 0))

@@ -38,6 +38,7 @@ class SigmoidPlot(Plot):
         self.draw(self._cut, Line(x="x", y="y", line_dash=[4, 3]), line_color="muted")
         self._curve = Layer("x", "y")
         self.draw(self._curve, Line(x="x", y="y", line_width=2), line_color="ink")
+        self._glyphs: list[tuple[Segment, Scatter, Scatter]] = []
         self._rows = RowMarks(self._draw_class, "x", "y", "p", name="scores")
 
     def _draw_class(self, layer: Layer, code: int) -> None:
@@ -45,7 +46,7 @@ class SigmoidPlot(Plot):
         stem = Segment(x0="x", y0="y", x1="x", y1="p", line_color=colour, line_alpha=0.3)
         on_curve = Scatter(x="x", y="p", size=5, fill_color=colour, line_color=None)
         outcome = Scatter(x="x", y="y", size=7, marker=marker, fill_color=colour, line_color=None)
-        outcome.fill_alpha = 0.6
+        self._glyphs.append((stem, on_curve, outcome))
         for glyph in (stem, on_curve, outcome):
             self.draw(layer, glyph)
 
@@ -64,8 +65,12 @@ class SigmoidPlot(Plot):
             self._cut.show(x=[-reach, cut, cut], y=[rows.threshold, rows.threshold, -0.08])
         else:
             self._cut.clear()
-        of = rows.classes[1] if binary else "own class"
-        self.label("Score z (log-odds)", f"Probability of {of}")
+        self.label("Score z (log-odds)", f"P({rows.classes[1] if binary else 'own class'})")
+        # Many rows are drawn fainter, so that neither class hides the other.
+        crowd = 2 ** max(0, math.ceil(math.log2(len(labels) / 160)))
+        for stem, on_curve, outcome in self._glyphs:
+            stem.line_alpha, outcome.fill_alpha = 0.28 / crowd, 0.6 / crowd**0.5
+            on_curve.fill_alpha = 0.75 / crowd
         self.key({name: class_style(k) for k, name in enumerate(rows.classes[:8])}, "center_right")
         self.summary = _summary(rows, len(scores))
 

@@ -55,7 +55,7 @@ class LabSettings(BaseSettings):
     outlier = Real(
         default=None,
         bounds=(-100, 100),
-        softbounds=(4, 30),
+        softbounds=(0.5, 30),
         step=0.5,
         label="Outlier",
         doc="Where the far point lies, in the data sets that have one.",

@@ -45,7 +45,9 @@ def table_source(study: Study, settings: LabSettings, about: str) -> Source:
     if missing := [name for name in chosen if name not in columns]:
         raise Refusal(f"This data set has no feature called {names(missing, 'or')}.")
     if len(picked) < study.weights.sum():
-        about += f" A sample of {count(len(picked))} of its {count(study.weights.sum(), 'row')}."
+        about += (
+            f" A sample of {count(len(picked))} of its {count(study.weights.sum(), 'usable row')}."
+        )
     features = np.column_stack([columns[name] for name in chosen])
     offered = tuple(dict.fromkeys([*list(columns)[:_MOST_OFFERED], *chosen]))
     return Source(features, study.target[picked], tuple(chosen), classes, about, offered)

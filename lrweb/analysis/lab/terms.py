@@ -43,6 +43,17 @@ def term_values(experiment: Experiment) -> Matrix:
     return terms(experiment).of(rows(experiment).features)
 
 
+@stage
+def reaches(experiment: Experiment) -> list[float]:
+    """For each weight, a round size that is enough to make its term decisive."""
+    spreads = term_values(experiment).std(axis=0)
+    wanted = 7 / np.where(spreads > 1e-9, spreads, 1.0)
+    powers = 10 ** np.floor(np.log10(wanted))
+    leads = np.array([1, 2, 5, 10, 10])[np.searchsorted([1, 2, 5, 10], wanted / powers)]
+    intercept = 20.0 if experiment.settings.scaling in ("none", "max") else 10.0
+    return [intercept, *(leads * powers).tolist()] * len(rows(experiment).classes)
+
+
 def _powers(n_features: int, degree: int) -> Indices:
     """Two features get every product. More would get thousands, so they get their own powers."""
     degrees = range(1, degree + 1)

@@ -7,7 +7,7 @@ import numpy as np
 from lrweb.core.arrays import Vector
 
 _USUAL_SHAPE = 1.9  # width over height of a plot on a laptop
-_MOST_UNEQUAL = 4.0
+_MOST_UNEQUAL = 8.0
 _REACH = (4.0, 2.5)  # half-spans of the usual shape, across and up
 
 

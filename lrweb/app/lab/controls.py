@@ -1,11 +1,13 @@
 """The Lab's controls that are more than a setting's usual widget."""
 
+import math
 from typing import Any
 
 import panel as pn
 
 from lrweb.analysis.lab.data_sets import BLANK, OWN, TITLES
 from lrweb.analysis.lab.race import unsuitable
+from lrweb.analysis.lab.terms import reaches
 from lrweb.app.kit.controls import Chips, Entry, LogSlider, Menu, Slider
 from lrweb.app.kit.elements import checkbox, hint
 from lrweb.app.kit.panes import Html, box
@@ -21,7 +23,6 @@ from lrweb.wording import listing, number
 
 _OF_ONE_DATA_SET = ("feature", "size", "share", "outlier", "points", "start", "step", "plane")
 _MOST_SLIDERS = 10
-_REACH = 10.0
 
 
 class DataMenu(Menu):
@@ -151,18 +152,21 @@ class WeightSliders(pn.viewable.Viewer):
             return  # a slider has moved on since, and must not be pulled back
         self._following = True
         try:
-            for slider, name, weight in zip(self._sliders, names, weights.tolist(), strict=False):
-                reach = _REACH * (1 + min(abs(weight), 1e9) // (_REACH + 1e-9))
+            rows = zip(
+                self._sliders, names, weights.tolist(), reaches(frame.experiment), strict=False
+            )
+            for slider, name, weight, usual in rows:
+                reach = usual * max(1, math.ceil(min(abs(weight) / usual, 1e9)))
                 label = f"{'Intercept' if name == 'intercept' else name}\n{number(weight)}"
                 value = min(max(weight, -reach), reach)
-                slider.param.update(label=label, start=-reach, end=reach, value=value)
+                slider.param.update(
+                    label=label, start=-reach, end=reach, step=usual / 200, value=value
+                )
         finally:
             self._following = False
 
     def _new_slider(self, index: int) -> pn.widgets.FloatSlider:
-        slider = pn.widgets.FloatSlider(
-            step=0.05, tooltips=False, margin=0, sizing_mode="stretch_width"
-        )
+        slider = pn.widgets.FloatSlider(tooltips=False, margin=0, sizing_mode="stretch_width")
         slider.param.watch(lambda event: self._set(index, event.new), "value")
         return slider
 
@@ -176,5 +180,5 @@ class WeightSliders(pn.viewable.Viewer):
             if settings.step == 0
             else shown
         )
-        start[index] = round(weight, 2)
+        start[index] = round(weight, 12)
         settings.param.update(start=tuple(start), step=0)

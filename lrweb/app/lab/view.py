@@ -16,12 +16,12 @@ from lrweb.markup import Content, tag
 from lrweb.settings.lab import LabSettings
 
 _GROUPS = {
-    "data": ("Data", ["data", "about", "feature", "size", "noise"]),
+    "data": ("Data", ["data", "about", "size", "noise"]),
     "model": ("Model", ["degree", "lambda_", "l1_ratio"]),
     "optimizer": ("Optimiser", ["optimizer", "rate", "steps"]),
 }
 _FOLDS = {
-    "data": {"More on the data": ["share", "test_share", "outlier", "seed", "points"]},
+    "data": {"More on the data": ["feature", "share", "test_share", "outlier", "seed", "points"]},
     "model": {
         "More on the model": [
             *("loss", "scaling", "threshold", "balance", "multiclass", "nuclear", "folds")
@@ -92,6 +92,7 @@ class LabView(pn.viewable.Viewer):
         if fourth:
             self.board.chart(fourth).heading = lambda: self._tabs(fourth)
         self._plots.objects = [self.board.chart(name).layout for name in names]
+        self._plots.css_classes = ["lab-plots", f"of-{len(names)}"]
         self.board.show(names)
 
     def _tabs(self, shown: str) -> Content:

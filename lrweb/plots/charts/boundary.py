@@ -41,7 +41,11 @@ class BoundaryPlot(ShapedPlot):
         self._boundary = Layer("xs", "ys", name="boundary")
         self.draw(self._boundary, MultiLine(xs="xs", ys="ys", line_width=2), line_color="ink")
         self._wrong = Layer("x", "y", name="wrong")
-        self.draw(self._wrong, Scatter(x="x", y="y", size=15, fill_color=None), line_color="ink")
+        self.draw(
+            self._wrong,
+            Scatter(x="x", y="y", size=14, fill_color=None, line_alpha=0.6),
+            line_color="ink",
+        )
         self._train = RowMarks(self._draw_train, "x", "y", name="train")
         self._test = RowMarks(self._draw_test, "x", "y", name="test")
         self._rows: Rows | None = None
@@ -90,7 +94,7 @@ class BoundaryPlot(ShapedPlot):
 def _y_label(data: Rows) -> str:
     if len(data.names) > 1:
         return data.names[1]
-    return f"Probability of {data.classes[1]}" if len(data.classes) == 2 else "Class"
+    return f"P({data.classes[1]})" if len(data.classes) == 2 else "Class"
 
 
 def _score(view: Field) -> str:

@@ -19,7 +19,7 @@ from lrweb.plots.theme import run_styles
 from lrweb.wording import count, number
 
 _TALLEST = 2.5  # times the loss at the start: a run that explodes leaves by the top
-_MOST_IN_KEY = 6
+_MOST_IN_KEY = 4
 
 
 class ProgressPlot(Plot):
@@ -48,7 +48,7 @@ class ProgressPlot(Plot):
             self._curves = curves
             self._show_curves(curves, [style.colour for style in styles])
             named = dict(zip((racer.label for racer in now.racers), styles, strict=True))
-            self.key(named if 1 < len(named) <= _MOST_IN_KEY else {})
+            self.key(named if 1 < len(named) <= _MOST_IN_KEY else {}, "above")
             self.summary = " ".join(map(_ending, now.racers))
         x, y = (
             np.array(

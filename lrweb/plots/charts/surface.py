@@ -14,7 +14,7 @@ from lrweb.plots.base import Layer, marks
 from lrweb.plots.chart import Changes, Chart, Pointer
 from lrweb.plots.contours import Contours, columns
 from lrweb.plots.shaped import ShapedPlot
-from lrweb.plots.theme import ORANGE, run_styles
+from lrweb.plots.theme import run_styles
 from lrweb.wording import count, listing, number
 
 _WATER = "#4f86b8"
@@ -33,7 +33,7 @@ class SurfacePlot(ShapedPlot):
         self._contours = Layer("xs", "ys", name="contours")
         self.draw(self._contours, MultiLine(xs="xs", ys="ys", line_color=_WATER, line_alpha=0.4))
         self._constraint, self._touched = Layer("xs", "ys", name="constraint"), Layer("xs", "ys")
-        self.draw(self._constraint, MultiLine(xs="xs", ys="ys", line_color=ORANGE, line_width=2))
+        self.draw(self._constraint, MultiLine(xs="xs", ys="ys", line_width=1.5), line_color="ink")
         self.draw(self._touched, MultiLine(xs="xs", ys="ys", line_dash=[5, 3]), line_color="ink")
         self._paths = Layer("xs", "ys", "colour", name="paths")
         self.draw(self._paths, MultiLine(xs="xs", ys="ys", line_color="colour", line_width=1.75))
@@ -160,8 +160,8 @@ def _levels(land: Terrain, heights: Matrix) -> list[float]:
 def _caption(view: Surface) -> str:
     survey, names = view.survey, view.now.problem.weight_names
     pair = survey.terrain.plane.pair
-    anchor = "the optimum ☆" if survey.best.exists else "the run's best step (no optimum exists)"
-    shape = " The orange penalty limit touches the dashed loss contour." * bool(survey.touching)
+    anchor = "the optimum ☆" if survey.best.exists else "the best step (there is no optimum)"
+    shape = " The penalty's limit touches the dashed loss contour." * bool(survey.touching)
     if len(names) == 2:
         return f"The whole surface, round {anchor}. The arrow points downhill.{shape}"
     held = [index for index in range(len(names)) if pair and index not in pair]
@@ -170,10 +170,10 @@ def _caption(view: Surface) -> str:
     elif held:
         fixed = listing(f"{names[i]} held at {number(survey.anchor[i])}" for i in held)
     else:
-        fixed = "tilted to fit the paths"
+        fixed = "tilted to the paths"
     return (
-        f"A slice through {anchor}, {fixed}. "
-        f"Paths are shadows on it, so the contours do not give their loss.{shape}"
+        f"Slice through {anchor}, {fixed}. "
+        f"Paths are shadows: their loss is not the contours'.{shape}"
     )
 
 
