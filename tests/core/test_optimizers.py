@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 
 from lrweb.core.design import Design
 from lrweb.core.losses.catalogue import LOSSES
+from lrweb.core.losses.one_against_rest import OneAgainstRest
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.batches import in_turn
@@ -180,6 +181,18 @@ def test_optimum_agrees_with_the_reference_for_every_loss(loss, penalty):
     objective = problem(loss, penalty)
     found = finish(optimum(objective))
     assert found.value == pytest.approx(objective.value(reference(loss, penalty)), abs=1e-6)
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_one_against_the_rest_is_the_sum_of_its_two_class_problems(loss):
+    each, three = LOSSES[loss].loss, problem("softmax", "ridge")
+    parts = [replace(three, loss=each, target=1.0 * (three.target == code)) for code in range(3)]
+    lowest = sum(part.value((by_slacks if loss == "hinge" else by_bounds)(part)) for part in parts)
+    together = replace(three, loss=OneAgainstRest(each, 3))
+    assert finish(optimum(together)).value == pytest.approx(lowest, abs=1e-6)
+    for optimizer, *_ in offered(EXACT if loss != "hinge" else [], [loss], ["ridge"]):
+        result = race(optimizer, together, 3000, whole_passes=True)
+        assert result.losses[-1] == pytest.approx(lowest, abs=1e-8), optimizer
 
 
 @pytest.mark.parametrize("loss", ["log", "hinge"])

@@ -3,10 +3,11 @@ import pytest
 
 from lrweb.core.design import Design
 from lrweb.core.losses.catalogue import LOSSES
+from lrweb.core.losses.one_against_rest import OneAgainstRest
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.catalogue import OPTIMIZERS, why_not
 from lrweb.core.optimizers.optimum import optimum
-from lrweb.core.optimizers.run import run
+from lrweb.core.optimizers.run import has_no_floor, run
 from lrweb.core.optimizers.status import Status
 from lrweb.core.optimizers.tuning import Tuning
 from lrweb.core.penalties import ElasticNet
@@ -19,7 +20,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 def objective_of(data="blobs", loss="log", strength=0.0, l1_ratio=0.0, units=1.0):
     features, labels = GENERATORS[data].draw()
     penalty = ElasticNet(strength, l1_ratio)
-    return Objective(Design.plain(features * units), 1.0 * labels, LOSSES[loss].loss, penalty)
+    loss = OneAgainstRest(LOSSES[loss].loss, 3) if labels.max() == 2 else LOSSES[loss].loss
+    return Objective(Design.plain(features * units), 1.0 * labels, loss, penalty)
 
 
 def ending(optimizer="gd", rate=None, steps=50, **problem):
@@ -49,6 +51,7 @@ def ending(optimizer="gd", rate=None, steps=50, **problem):
         (Status.DIVERGED, {"loss": "square", "rate": 0.45}),
         (Status.DIVERGED, {"loss": "square", "rate": 1e6}),
         (Status.DIVERGED, {"loss": "exponential", "rate": 100.0}),
+        (Status.DIVERGED, {"loss": "square", "rate": 0.45, "data": "three-classes"}),
         (Status.DIVERGED, {"strength": 3.0, "rate": 1.0}),
         (Status.UNBOUNDED, {"data": "separable"}),
         (Status.UNBOUNDED, {"data": "separable", "optimizer": "newton"}),
@@ -66,6 +69,12 @@ def test_the_units_of_the_features_do_not_decide_what_counts_as_converged(units)
     assert result.status is Status.CONVERGED
     assert result.losses[-1] == pytest.approx(ending("newton").losses[-1], abs=1e-10)
     assert ending("gd", units=units, steps=200).status is not Status.CONVERGED
+
+
+@pytest.mark.parametrize("data", ["blobs", "three-classes"])
+def test_square_and_hinge_loss_keep_an_optimum_when_the_classes_separate(data):
+    endless = [loss for loss in LOSSES if has_no_floor(objective_of(data, loss))]
+    assert endless == ["log", "sigmoid-square", "exponential"]
 
 
 def test_a_line_search_that_cannot_move_is_not_called_converged():

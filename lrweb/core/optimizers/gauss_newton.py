@@ -1,10 +1,10 @@
 """Gauss-Newton: Newton's method with a curvature that is never negative."""
 
 from collections.abc import Iterator
-
-import numpy as np
+from dataclasses import replace
 
 from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.binary import binary, with_binary
 from lrweb.core.losses.margin import SigmoidSquareLoss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.newton import newton
@@ -21,8 +21,12 @@ def linearised_curvature(objective: Objective, step: Step) -> Matrix:
 
     The other losses act on the score, which is linear already, so theirs is Newton's own.
     """
-    if not isinstance(objective.loss, SigmoidSquareLoss):
-        return objective.hessian(step.weights)
-    error = objective.loss.error(objective.scores(step.weights), objective.target)
-    squared_slopes = (error * (1 - error)) ** 2
-    return objective.design.gram(2 * squared_slopes * objective.shares) + np.diag(objective.ridge)
+    if isinstance(binary(objective.loss), SigmoidSquareLoss):
+        objective = replace(objective, loss=with_binary(objective.loss, _Linearised()))
+    return objective.hessian(step.weights)
+
+
+class _Linearised(SigmoidSquareLoss):
+    def curvature(self, scores: Matrix, target: Vector) -> Matrix:
+        error = self.error(scores, target)
+        return 2 * (error * (1 - error)) ** 2

@@ -6,11 +6,13 @@ import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.base import Loss
+from lrweb.core.losses.binary import binary, with_binary
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.margin import HingeLoss, SigmoidSquareLoss, signs
 from lrweb.core.minimise import TOLERANCE, Solution, minimise
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.gauss_newton import linearised_curvature
+from lrweb.core.optimizers.newton import exact_curvature
 from lrweb.core.work import Work
 
 _SHARPNESSES = 10.0 ** np.arange(7)
@@ -19,9 +21,9 @@ _STEEP = 4.0
 
 def optimum(objective: Objective, tolerance: float = TOLERANCE) -> Work[Solution]:
     """For squared error on the sigmoid, the best valley found: there is no proof of a lowest."""
-    if isinstance(objective.loss, HingeLoss):
-        return (yield from _through_rounded_corners(objective))
-    if isinstance(objective.loss, SigmoidSquareLoss):
+    if isinstance(binary(objective.loss), HingeLoss):
+        return (yield from _through_rounded_corners(objective, tolerance))
+    if isinstance(binary(objective.loss), SigmoidSquareLoss):
         return (yield from _best_valley(objective, max(tolerance, 1e-13)))
     return (yield from minimise(objective, None, tolerance))
 
@@ -45,28 +47,36 @@ class _RoundedHinge(Loss):
         return self.sharpness * (scores - signs(target))
 
 
-def _through_rounded_corners(objective: Objective) -> Work[Solution]:
+def _through_rounded_corners(objective: Objective, tolerance: float) -> Work[Solution]:
     weights = np.zeros(objective.size)
-    for sharpness in _SHARPNESSES:
-        rounded = replace(objective, loss=_RoundedHinge(sharpness))
-        solution = yield from minimise(rounded, weights, 1e-3 / sharpness, linearised_curvature)
+    for sharpness in _SHARPNESSES[tolerance**-0.5 >= _SHARPNESSES]:
+        rounded = replace(objective, loss=with_binary(objective.loss, _RoundedHinge(sharpness)))
+        solution = yield from minimise(rounded, weights, 1e-3 / sharpness, exact_curvature)
         weights = solution.weights
     return Solution(weights, objective.value(weights), solution.converged)
 
 
 def _best_valley(objective: Objective, tolerance: float) -> Work[Solution]:
     """Descend from zero, and from the best of some steep boundaries, which ignore far rows."""
-    terms = objective.design.dense()
+    steep = np.concatenate([_best_steep_start(each) for each in _by_class(objective)])
     found = []
-    for start in (np.zeros(objective.size), _best_steep_start(objective, terms)):
+    for start in (np.zeros(objective.size), steep):
         solution = yield from minimise(objective, start, tolerance, linearised_curvature)
         found.append(replace(solution, value=objective.value(solution.weights)))
     return min(found, key=lambda solution: solution.value)
 
 
-def _best_steep_start(objective: Objective, terms: Matrix) -> Vector:
+def _by_class(objective: Objective) -> list[Objective]:
+    if objective.loss.outputs == 1:
+        return [objective]
+    targets = (objective.target == code for code in range(objective.loss.outputs))
+    loss = binary(objective.loss)
+    return [replace(objective, loss=loss, target=target.astype(float)) for target in targets]
+
+
+def _best_steep_start(objective: Objective) -> Vector:
     """Of the boundaries that cross one term's axis at a quartile, the one with least loss."""
-    quartiles = np.quantile(terms, [0.25, 0.5, 0.75], axis=0)
+    quartiles = np.quantile(objective.design.dense(), [0.25, 0.5, 0.75], axis=0)
     spread = quartiles[2] - quartiles[0]
     slopes = np.diag(_STEEP / np.where(spread > 0, spread, np.inf))
     starts = np.concatenate([slopes] * len(quartiles))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.binary import binary
 from lrweb.core.losses.margin import ExponentialLoss, HingeLoss, SquareLoss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.catalogue import OPTIMIZERS, Setup
@@ -74,7 +75,7 @@ def run(
 def has_no_floor(objective: Objective) -> bool:
     """Whether the objective goes on falling for ever if the classes separate."""
     return objective.penalty.strength == 0 and not isinstance(
-        objective.loss, SquareLoss | HingeLoss
+        binary(objective.loss), SquareLoss | HingeLoss
     )
 
 
@@ -110,7 +111,9 @@ def _level_test(objective: Objective) -> Callable[[Step], bool]:
 def _unfinished(objective: Objective, weights: Matrix, losses: Vector) -> Status:
     """Judge a run at a set rate that has used all its steps."""
     # Only a slope that grows with the weights can feed on itself.
-    can_explode = isinstance(objective.loss, SquareLoss | ExponentialLoss) or objective.ridge.any()
+    can_explode = (
+        isinstance(binary(objective.loss), SquareLoss | ExponentialLoss) or objective.ridge.any()
+    )
     half = len(losses) // 2
     if can_explode and losses[-1] > 10 * losses[0] and losses[-1] > 2 * losses[:half].max():
         return Status.DIVERGED

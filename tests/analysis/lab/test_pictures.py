@@ -187,7 +187,8 @@ def test_a_stiff_model_has_bias_and_a_flexible_one_variance():
 
 def test_stochastic_descent_is_ahead_after_one_pass_but_not_in_the_end():
     facts = picture(
-        "seeds", "data=overlapping&size=100&test_share=0&share=0.3&scaling=mean-max&optimizer=gd&optimizer=sgd"
+        "seeds",
+        "data=overlapping&size=100&test_share=0&share=0.3&scaling=mean-max&optimizer=gd&optimizer=sgd",
     ).facts
     assert facts["sgd_1"] > facts["gd_1"] + 0.03
     assert facts["sgd_30"] == pytest.approx(facts["gd_30"], abs=0.02)
