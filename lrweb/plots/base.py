@@ -1,6 +1,6 @@
 """A figure that is built once and then sends the browser only what has changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, cast
 from weakref import WeakSet
 
@@ -121,7 +121,7 @@ class Plot:
         self.figure.add_tools(HoverTool(renderers=[renderer], tooltips=tooltips))
 
     def key(self, entries: Mapping[str, Style], location: str = "top_right") -> None:
-        """Show a legend of these labels; an empty mapping hides it."""
+        """Show a legend of these labels; none hides it. "above" keeps clear of every mark."""
         if entries and self._key is None:
             self._key = _Key(self)
         if self._key:
@@ -171,6 +171,7 @@ class _Key:
 
     def __init__(self, plot: Plot) -> None:
         self._layer = Layer("x", "y", "down", "align", "symbol", "colour", "near", "label", "far")
+        self._figure = plot.figure
         # From 1 to 2 rather than from 0, which a logarithmic axis cannot reach.
         plot.figure.extra_x_ranges["key"] = plot.figure.extra_y_ranges["key"] = Range1d(
             start=1, end=2
@@ -191,17 +192,34 @@ class _Key:
             renderer.update(x_range_name="key", y_range_name="key", level="annotation")
 
     def show(self, entries: Mapping[str, Style], location: str) -> None:
-        vertical, side = location.split("_")
+        vertical, side = ("top", "left") if location == "above" else location.split("_")
         rows, inwards = len(entries), 1 if side == "left" else -1
-        first = {"top": 0.7, "center": (1 - rows) / 2, "bottom": 0.3 - rows}[vertical]
+        if location == "above":
+            across, lines = self._flowed(entries)
+        else:
+            first = {"top": 0.7, "center": (1 - rows) / 2, "bottom": 0.3 - rows}[vertical]
+            across, lines = [6] * rows, [first + row for row in range(rows)]
         self._layer.show(
             x=[1 if side == "left" else 2] * rows,
             y=[{"top": 2, "center": 1.5, "bottom": 1}[vertical]] * rows,
-            down=[(first + row) * self._LINE_HEIGHT for row in range(rows)],
+            down=[line * self._LINE_HEIGHT for line in lines],
             align=[side] * rows,
-            near=[6 * inwards] * rows,
-            far=[18 * inwards] * rows,
+            near=[offset * inwards for offset in across],
+            far=[(offset + 12) * inwards for offset in across],
             label=list(entries),
             symbol=[SYMBOLS[style.marker] for style in entries.values()],
             colour=[style.colour for style in entries.values()],
         )
+
+    def _flowed(self, labels: Iterable[str]) -> tuple[list[int], list[float]]:
+        """Set the entries like words, in lines over the frame that a phone has room for."""
+        across, lines, used, line = [], [], 0, 0
+        for label in labels:
+            width = 24 + 6 * len(label)
+            if used and used + width > 310:
+                used, line = 0, line + 1
+            across.append(used)
+            lines.append(line)
+            used += width
+        self._figure.min_border_top = 8 + self._LINE_HEIGHT * (line + 1 if lines else 0)
+        return across, [each - line - 0.7 for each in lines]
