@@ -77,6 +77,13 @@ def test_square_and_hinge_loss_keep_an_optimum_when_the_classes_separate(data):
     assert endless == ["log", "sigmoid-square", "exponential"]
 
 
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "sgd", "sgd-decay", "minibatch", "saga"])
+@pytest.mark.parametrize("loss", ["log", "square", "exponential"])
+def test_default_rates_go_downhill_with_many_terms(optimizer, loss):
+    result = ending(optimizer, steps=300, data="stream", loss=loss, units=2.0)
+    assert result.losses[-1] < result.losses[0]
+
+
 def test_a_line_search_that_cannot_move_is_not_called_converged():
     assert ending("lbfgs", units=1e60).status is Status.STALLED
 

@@ -22,6 +22,7 @@ from lrweb.core.optimizers.stochastic import decaying, ftrl, stochastic_descent
 from lrweb.core.optimizers.tuning import Tuning
 
 _LOG_LOSS_CURVATURE = 0.25
+_USUAL_TERMS = 3
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Optimizer:
     summary: str
     method: Method
     rate: float | None = None
-    """Suits log loss on z-scores. None where the optimiser finds its own step length."""
+    """Suits log loss on two z-scores. None where the optimiser finds its own step length."""
     adaptive: bool = False
     """Whether it divides by the size of the gradients, so that one rate suits every loss."""
     stochastic: bool = False
@@ -59,12 +60,20 @@ class Optimizer:
     """The reason for each loss or penalty (`l1`, `nuclear`) that it cannot work with."""
 
     def default_rate(self, objective: Objective) -> float | None:
-        """Its own rate, lowered for a loss or a ridge that curves more sharply than log loss."""
+        """Its own rate, lowered for a sharper loss, a strong ridge or many terms.
+
+        Badly scaled features get no such help: what they do to a run is there to be seen.
+        """
         if self.rate is None or self.adaptive:
             return self.rate
-        at_zero = objective.scores(np.zeros(objective.size))
-        sharpness = objective.loss.curvature(at_zero, objective.target).max() / _LOG_LOSS_CURVATURE
-        return float(f"{1 / (max(sharpness, 1.0) / self.rate + objective.ridge.max()):.2g}")
+        at_zero, design = objective.scores(np.zeros(objective.size)), objective.design
+        curvature = objective.loss.curvature(at_zero, objective.target).max()
+        sharpness = max(curvature / _LOG_LOSS_CURVATURE, 1.0)
+        # Over all rows, log loss soon flattens and so forgives a bold rate. Nothing else does.
+        if self.stochastic or sharpness > 1:
+            row_size = min(np.sum(objective.shares @ design.dense() ** 2), design.n_terms)
+            sharpness *= max(row_size / _USUAL_TERMS, 1.0)
+        return float(f"{1 / (sharpness / self.rate + objective.ridge.max()):.2g}")
 
 
 def _searching(method: Callable[[Objective, Vector], Iterator[Step]]) -> Method:
