@@ -37,11 +37,11 @@ class LearningCurve:
         gap = self.training[-1] - self.held_out[-1]
         if gap < _SMALL_GAP:
             return (
-                "Hardly. The model does about as well on new rows as on its own, so better "
-                "columns would help more than further rows."
+                "Hardly. The model does about as well on new rows as on its own, so further "
+                "rows would add little."
             )
         return (
-            f"Probably. The AUC is {fixed(gap)} higher on the model's own rows than on new ones, "
+            f"Perhaps. The AUC is {fixed(gap)} higher on the model's own rows than on new ones, "
             "and more rows would narrow that gap."
         )
 
@@ -57,6 +57,8 @@ class PenaltyPath:
     @property
     def verdict(self) -> str:
         best, loss = self.scores.position("cv"), self.scores.mean
+        if best == len(loss) - 1:
+            return "No. The log loss on new rows is least with the weakest penalty."
         change = f"from {fixed(loss[-1])} with the weakest to {fixed(loss[best])} with the best"
         if loss[-1] - loss[best] <= self.scores.error[best]:
             return f"Hardly. The log loss on new rows goes only {change}, which is within chance."

@@ -117,6 +117,20 @@ def test_predictions_follow_the_model(session):
     assert before[0]["probability"] != after[0]["probability"]
 
 
+def test_a_file_with_semicolons_can_have_its_predictions_the_same_way(session):
+    assert "With semicolons" not in session.html
+    session.choose("predict", ChosenFile("neu.csv", NEW.content.replace(b",", b";")))
+    assert "With semicolons" in session.html
+    session.act("classify.predictions", "semicolons")
+    assert b"Nord;pro;20;5;0," in session.take("download")[0]["content"]
+
+
+def test_a_far_out_case_is_never_called_certain(session):
+    session.act("fold.classify.case")
+    session.act("classify.type", "0", "-5000")
+    assert "<b>&gt;99.9%</b>" in session.html
+
+
 def test_a_file_that_cannot_be_predicted_never_downloads_another_files_predictions(session):
     session.choose("predict", NEW)
     session.choose("predict", ChosenFile("other.csv", b"months,plan\n1,pro\n"))

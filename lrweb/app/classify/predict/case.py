@@ -74,12 +74,10 @@ def _field(position: int, each: Input, text: str) -> Content:
 
 def _answer(case: Case, model: SavedModel) -> Content:
     outcome = model.pipeline.outcome
-    within = case.interval and "95% interval {} to {}".format(
-        *(percent(x, 1) for x in case.interval)
-    )
+    within = case.interval and "95% interval {} to {}".format(*(_percent(x) for x in case.interval))
     call = f" At threshold {short(model.threshold)} it is called {quoted(case.predicted)}."
     others = sorted(case.probabilities.items(), key=lambda item: -item[1])[1:]
-    rest = f" Next: {listing(f'{quoted(name)} {percent(share)}' for name, share in others)}."
+    rest = f" Next: {listing(f'{quoted(name)} {_percent(share)}' for name, share in others)}."
     return [
         tag(
             "div",
@@ -88,7 +86,7 @@ def _answer(case: Case, model: SavedModel) -> Content:
                 f"Probability that {quoted(outcome.column)} is {quoted(case.subject)}",
                 class_="muted",
             ),
-            tag("p", tag("b", percent(case.probability, 1)), " ", within, class_="probability"),
+            tag("p", tag("b", _percent(case.probability)), " ", within, class_="probability"),
         ),
         tag("p", "" if model.balanced else case.words, call if outcome.positive else rest),
         hint("The classes were balanced, so this is a score for ranking, not a real rate.")
@@ -113,12 +111,17 @@ def _contributions(case: Case) -> Content:
         )
         for columns, shift in moved[:_MOST_BARS]
     )
-    caption = f"A typical case gets {percent(case.typical, 1)}. What changes the odds here:"
+    caption = f"A typical case gets {_percent(case.typical)}. What changes the odds here:"
     more = len(moved) - _MOST_BARS
     return [
         tag("table", tag("caption", caption), rows, class_="contributions"),
         hint(f"And {more:,} smaller.") if more > 0 else None,
     ]
+
+
+def _percent(probability: float) -> str:
+    """No model is certain, though its arithmetic may round to 0 or 1."""
+    return percent(min(max(probability, 1e-9), 1 - 1e-9), 1)
 
 
 def _bar(share: float) -> Content:

@@ -12,7 +12,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.state import State
 from lrweb.app.kit.elements import button, buttons, callout, file_button, hint, scrolling
 from lrweb.app.kit.panes import Html
-from lrweb.app.page import ChosenFile
+from lrweb.app.page import Action, ChosenFile
 from lrweb.core.metrics import called_classes
 from lrweb.core.work import Work
 from lrweb.export.grid import Grid
@@ -71,16 +71,16 @@ class FileScorer(pn.viewable.Viewer):
         self._problem = str(refusal or "Cancelled. Choose the file again to score it.")
         self._draw()
 
-    def _download(self, _: object) -> None:
+    def _download(self, action: Action) -> None:
         if self._state.model and (self._prediction if self._file else self._state.result):
-            self._state.runner.start(_DOWNLOAD, self._downloading())
+            self._state.runner.start(_DOWNLOAD, self._downloading(action.key == "semicolons"))
 
-    def _downloading(self) -> Work[None]:
+    def _downloading(self, semicolons: bool) -> Work[None]:
         from lrweb.export.predictions import predictions_csv
 
         state = self._state
         prediction = self._prediction or (yield from predict(state.model, state.result.study.table))
-        content = yield from predictions_csv(prediction)
+        content = yield from predictions_csv(prediction, semicolons)
         name = PurePath((self._file or state.file).name).stem
         state.page.download(f"{name}-predictions.csv", content, "text/csv")
 
@@ -99,11 +99,19 @@ class FileScorer(pn.viewable.Viewer):
                 kind="primary" if self._prediction else "",
                 disabled=not (own_rows or self._prediction),
             ),
+            self._semicolons(own_rows),
             button(f"Remove {self._file.name}", _FORGET, kind="quiet") if self._file else None,
         )
         self._pane.write(
             tag("div", choices, self._status(own_rows), class_="flow", data_file="predict")
         )
+
+    def _semicolons(self, own_rows: bool) -> Content:
+        """For a file from an Excel that would open comma-separated text in a single column."""
+        table = self._state.table if own_rows else self._prediction and self._prediction.table
+        if table and (table.layout.separator == "semicolon" or table.layout.decimal == "comma"):
+            return button("With semicolons, for Excel", _DOWNLOAD, "semicolons", "quiet")
+        return None
 
     def _status(self, own_rows: bool) -> Content:
         if self._problem:

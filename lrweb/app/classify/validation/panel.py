@@ -105,4 +105,9 @@ def _summary(validation: Validation, threshold: float) -> Content:
         f"AUC is how often the model ranks {pair}. "
         "Log loss and the Brier score measure how far the probabilities miss."
     )
-    return tag("div", shown, hint(f"From {validation.method}. {meaning}"), class_="flow")
+    return tag(
+        "div",
+        tag("div", shown, class_="scores"),
+        hint(f"From {validation.method}. {meaning}"),
+        class_="flow",
+    )
