@@ -52,6 +52,8 @@ class FirthObjective(Objective):
             pivots = np.diag(np.linalg.cholesky(information))
             inverse = np.asarray(np.linalg.inv(information), dtype=float)
         except np.linalg.LinAlgError:
+            inverse = None
+        if inverse is None or not np.abs(inverse).max() < 1e100:
             # A trial step went so far that rows lost all their curvature.
             return -np.inf, np.zeros_like(weights)
         leverages = self.design.row_quadratic(inverse) * weights / self.total_weight

@@ -102,7 +102,10 @@ class _Profile:
                 continue
             before, last = last, point
             inside, outside = (distance, outside) if point.root < Z_95 else (inside, distance)
-            slope = (point.root - before.root) / (distance - abs(before.offset))
+            if outside - inside < 1e-4 * inside:
+                # Firth's profile can jump past the bound, where the best fit changes peak.
+                return self.estimate + side * outside
+            slope = (point.root - before.root) / (distance - abs(before.offset) or math.inf)
             guess = distance + (Z_95 - point.root) / max(slope, 1e-300)
             if abs(point.root - Z_95) < 1e-3 and inside <= guess <= outside:
                 return self.estimate + side * guess
