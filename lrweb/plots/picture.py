@@ -69,7 +69,7 @@ class PicturePlot(Plot):
         self.label(picture.x.label, picture.y.label)
         for ruler, axis in zip(self._rulers, (picture.x, picture.y), strict=True):
             ruler.show(axis.ticks)
-        self.key({mark.label: self._style(mark.paint) for mark in marks if mark.label})
+        self.key({mark.label: self._style(mark.paint) for mark in marks if mark.label}, "above")
         self.figure.grid.visible = picture.grid
         self.summary = picture.summary
 
