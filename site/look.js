@@ -2,6 +2,12 @@
 
 const viewOf = (model) => Bokeh.Models[model].prototype.default_view.prototype;
 
+// One parsed copy of the page's `data-shared` sheets serves every shadow root. Their text is
+// fetched again, from the cache, since `cssText` loses a shorthand that holds a `var()`.
+const shared = new CSSStyleSheet();
+const sources = [...document.querySelectorAll("link[data-shared]")].map(async ({ href }) => (await fetch(href)).text());
+Promise.all(sources).then((texts) => shared.replaceSync(texts.join("\n")));
+
 /** Call once, after Bokeh and Panel have loaded and before anything is embedded. */
 export function applyLook() {
   shareStyles();
@@ -10,11 +16,7 @@ export function applyLook() {
   keepPlaceInPanes();
 }
 
-// One parsed copy of the page's `data-shared` sheets serves every shadow root.
 function shareStyles() {
-  const shared = new CSSStyleSheet();
-  const links = [...document.querySelectorAll("link[data-shared]")];
-  shared.replaceSync(links.flatMap((link) => [...link.sheet.cssRules].map((rule) => rule.cssText)).join("\n"));
   const attachShadow = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function (options) {
     const root = attachShadow.call(this, options);

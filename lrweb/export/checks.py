@@ -12,6 +12,7 @@ from lrweb.analysis.likelihood import (
 )
 from lrweb.analysis.result import Result
 from lrweb.export.grid import Grid
+from lrweb.export.methods import describe_input
 from lrweb.wording import count, fixed, listing, number, p_value, percent, short
 
 _TEST_HEADER = ("Chi-square", "Degrees of freedom", "p-value")
@@ -94,9 +95,10 @@ def comparison_grid(comparison: Comparison) -> Grid:
 
 
 def _description(result: Result) -> dict[str, str]:
-    effects = (":".join(columns) for columns in result.pipeline.features.effects)
+    features = result.pipeline.features
+    effects = [*map(describe_input, features.inputs), *map(" × ".join, features.interactions)]
     return {
-        "Columns": listing(effects, limit=12),
+        "Columns": listing(effects, limit=20),
         "Terms": count(len(result.trained.terms)),
         **{name: value for name, (_, value) in _measures(result).items()},
     }

@@ -2,15 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from lrweb.export.cells import as_text
 from lrweb.markup import join, tag
 from lrweb.wording import MINUS
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
+_NEGATIVE = re.compile(MINUS + r"[\d.,]+")
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,17 @@ class Grid:
     def for_clipboard(self) -> tuple[str, str]:
         """Tab-separated text and HTML, in which a spreadsheet finds numbers and no formula."""
         rows = [Row(self._pasteable(row.cells), row.kind) for row in self._padded()]
-        header = list(map(_as_text, self.header))
-        grid = replace(self, title=_as_text(self.title), header=header, rows=rows)
+        header = list(map(as_text, self.header))
+        grid = replace(self, title=as_text(self.title), header=header, rows=rows)
         text = io.StringIO()
         csv.writer(text, "excel-tab").writerows([header, *(row.cells for row in rows)])
         return text.getvalue(), str(join(grid.html(), grid.notes_html()))
 
     def _pasteable(self, cells: Sequence[str]) -> list[str]:
-        words, numbers = cells[: self.labels], cells[self.labels :]
-        signed = (each if " " in each else each.replace(MINUS, "-") for each in numbers)
-        return [*map(_as_text, words), *signed]
+        return [
+            as_text(each.replace(MINUS, "-") if _NEGATIVE.fullmatch(each) else each)
+            for each in cells
+        ]
 
     def _padded(self) -> list[Row]:
         rows = (row if isinstance(row, Row) else Row(row) for row in self.rows)
@@ -70,7 +73,3 @@ class Grid:
 
     def _cell(self, element: str, position: int, text: str, **more: str) -> Markup:
         return tag(element, text, class_="number" if position >= self.labels else None, **more)
-
-
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell

@@ -42,7 +42,7 @@ def _model(result: Result) -> Iterator[str]:
             result.pipeline.link == "softmax"
         )
         classes = count(len(outcome.classes), "class", "classes") + baseline
-    columns = listing(map(_predictor, features.inputs), limit=30)
+    columns = listing(map(describe_input, features.inputs), limit=30)
     kind = _KINDS[result.pipeline.link]
     yield f"{kind} modelled {quoted(outcome.column)} ({classes}) on {columns}."
     if features.interactions:
@@ -54,7 +54,7 @@ def _model(result: Result) -> Iterator[str]:
         yield f"Terms that earlier terms determine were left out: {names(result.aliased)}."
 
 
-def _predictor(column: Input) -> str:
+def describe_input(column: Input) -> str:
     if isinstance(column, Category):
         return f"{quoted(column.name)} (reference {quoted(column.levels[0])})"
     return quoted(column.name) + (f" ({_SHAPE_NAMES[column.shape]})" * (column.shape != "linear"))

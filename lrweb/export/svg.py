@@ -31,7 +31,6 @@ def plot_svg(plot: Plot) -> Markup:
         "svg",
         drawing.axes(),
         glyphs,
-        drawing.key(),
         viewBox=box,
         role="img",
         aria_label=plot.summary,
@@ -60,14 +59,6 @@ class _Drawing:
         yield tag("text", x_name, x=(left + right) / 2, y=_HEIGHT - 6)
         yield tag("text", y_name, transform=f"translate(11 {(_TOP + bottom) / 2}) rotate(-90)")
 
-    def key(self) -> Iterator[Markup]:
-        for legend in self._figure.legend:
-            data = legend.items[0].renderers[0].data_source.data
-            for at, (label, colour) in enumerate(zip(data["label"], data["colour"], strict=True)):
-                y = _TOP + 40 + 14 * at
-                yield tag("circle", cx=self._left + 12, cy=y, r=4, fill=colour)
-                yield tag("text", label, x=self._left + 21, y=y + 4, class_="start")
-
     def glyph(self, renderer: Any) -> Iterator[Markup]:
         glyph, data = renderer.glyph, renderer.data_source.data
         kind = type(glyph).__name__
@@ -76,6 +67,8 @@ class _Drawing:
             row = _Row(glyph, data, at)
             if kind == "Scatter":
                 yield self._dot(row)
+            elif kind == "Text":
+                yield self._key_text(row, self._figure.extra_x_ranges[renderer.x_range_name])
             elif kind == "Line":
                 yield self._line(row, data[glyph.x], data[glyph.y])
             elif kind == "Segment":
@@ -87,6 +80,16 @@ class _Drawing:
         place = {"cx": self._x(row["x"]), "cy": self._y(row["y"]), "r": row["size"] / 2}
         fill = {"fill": row.colour("fill_color"), "fill_opacity": row["fill_alpha"]}
         return tag("circle", **place, **fill, stroke=row.colour("line_color"))
+
+    def _key_text(self, row: "_Row", extent: Any) -> Markup:
+        return tag(
+            "text",
+            row["text"],
+            x=_place(row["x"], extent, self._left, _WIDTH - _RIGHT) + row["x_offset"],
+            y=_place(row["y"], extent, _HEIGHT - _BOTTOM, _TOP) + row["y_offset"] + 4,
+            class_="start" if row["text_align"] == "left" else "end",
+            style=f"fill: {row.colour('text_color')}",
+        )
 
     def _line(self, row: "_Row", xs: Any, ys: Any) -> Markup:
         return tag(

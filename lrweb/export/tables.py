@@ -61,7 +61,7 @@ def paper_grids(result: Result, tables: Sequence[PaperTable]) -> list[Grid]:
     ]
     return [
         Grid(
-            f"Crude and adjusted odds {event(result, table.outcome_class)}",
+            f"The odds {event(result, table.outcome_class)}: crude and adjusted ratios",
             header,
             list(_paper_rows(table.rows)),
             table.notes,
@@ -70,25 +70,25 @@ def paper_grids(result: Result, tables: Sequence[PaperTable]) -> list[Grid]:
     ]
 
 
-def marginal_grid(effects: Sequence[MarginalEffect]) -> Grid:
-    def points(share: float | None) -> str:
-        return fixed(None if share is None else 100 * share, 1)
-
-    rows = [
-        [
-            each.column,
-            each.label,
-            each.outcome_class,
-            points(each.effect.value),
-            MISSING
-            if each.effect.low is None
-            else f"{points(each.effect.low)} to {points(each.effect.high)}",
-        ]
-        for each in effects
+def marginal_grids(result: Result, effects: Sequence[MarginalEffect]) -> list[Grid]:
+    rows: dict[str, list[list[str]]] = {}
+    for each in effects:
+        value, low, high = map(_points, (each.effect.value, each.effect.low, each.effect.high))
+        bounds = MISSING if each.effect.low is None else f"{low} to {high}"
+        rows.setdefault(each.outcome_class, []).append([each.column, each.label, value, bounds])
+    header = ["Column", "Comparison", "Percentage points", _INTERVAL]
+    note = "Average marginal effects: each change is worked out for every row, then averaged."
+    column = quoted(result.pipeline.outcome.column)
+    return [
+        _trimmed(
+            Grid(f"Change in the probability of {quoted(name)} in {column}", header, own, [note], 2)
+        )
+        for name, own in rows.items()
     ]
-    header = ["Column", "Comparison", "Class", "Change, in points", _INTERVAL]
-    note = "The change in the class's probability, in percentage points, averaged over the rows."
-    return _trimmed(Grid("Average marginal effects", header, rows, [note], labels=3))
+
+
+def _points(share: float | None) -> str:
+    return fixed(None if share is None else 100 * share, 1)
 
 
 def _paper_rows(rows: Sequence[PaperRow]) -> Iterator[Row]:

@@ -86,14 +86,14 @@ class ColumnsTable(pn.viewable.Viewer):
             tag("div", self._tools(len(found)), scrolling("Columns", table), class_="flow")
         )
 
-    def _tools(self, found: int) -> Markup:
+    def _tools(self, found: int) -> Content:
         settings = self._state.settings
         everything = not (settings.feature or settings.omit)
-        choose = button(
-            "Use every usable column", "columns.only", kind="small", disabled=everything
+        choose = (
+            None if everything else button("Use every usable column", "columns.only", kind="small")
         )
         if len(self._state.table.columns) <= PAGE_SIZE:
-            return buttons(choose)
+            return choose and buttons(choose)
         first, last = self._first, min(self._first + PAGE_SIZE, found)
         name = "Find a column"
         browse = buttons(
@@ -111,7 +111,7 @@ class ColumnsTable(pn.viewable.Viewer):
             ),
             button("Next", "columns.page", "on", "small", value=last, disabled=last == found),
         )
-        return tag("div", choose, browse, class_="row spread")
+        return tag("div", browse, choose, class_="row spread")
 
     def _row(self, column: Column) -> Markup:
         name, study = column.name, self._state.study

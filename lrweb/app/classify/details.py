@@ -20,7 +20,7 @@ from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action
 from lrweb.core.work import Progress, Work
 from lrweb.export import checks
-from lrweb.export.tables import marginal_grid, paper_grids
+from lrweb.export.tables import marginal_grids, paper_grids
 from lrweb.markup import tag
 from lrweb.notices import Notice, Refusal
 from lrweb.plots.effect_curve import EffectCurvePlot
@@ -31,7 +31,7 @@ _NO_TESTS = (
     "The usual tests do not hold after a penalty, balancing or selection, or for one class "
     "against the rest at a time."
 )
-_INFLUENTIAL_ROWS = 20
+_INFLUENTIAL_ROWS = 12
 _CHECKING = Progress("Checking the fit")
 
 
@@ -70,7 +70,7 @@ class Probabilities(Detail):
     def working(self, result: Result) -> Work[Shown]:
         effects = yield from marginal_effects(result)
         self._draw_curve(result)
-        return None, [marginal_grid(effects)]
+        return None, marginal_grids(result, effects)
 
     def _pick(self, action: Action) -> None:
         self._column = action.value

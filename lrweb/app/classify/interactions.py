@@ -60,7 +60,7 @@ class Interactions(pn.viewable.Viewer):
         self._pane.write(
             tag(
                 "div",
-                tag("h3", "Interactions"),
+                tag("h3", "Interactions", class_="eyebrow"),
                 hint("Add one where the effect of a column may differ with the value of another."),
                 buttons(first, "×", second, added),
                 class_="grid",

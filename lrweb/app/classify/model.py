@@ -6,9 +6,10 @@ from markupsafe import Markup
 from lrweb.analysis.study import Study
 from lrweb.app.classify.columns import ColumnsTable
 from lrweb.app.classify.interactions import Interactions
-from lrweb.app.classify.options import Options
+from lrweb.app.classify.options import OPTIONS, Options
 from lrweb.app.classify.state import Cancelled, State, is_question
 from lrweb.app.classify.welcome import AFRESH
+from lrweb.app.classify.words import describe_settings
 from lrweb.app.kit.elements import button, buttons, callout, field, select
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.panes import Html, box
@@ -57,7 +58,8 @@ class ModelSection(pn.viewable.Viewer):
         choices = tag("div", self._target(), study and self._classes(study), class_="fields")
         self._outcome.write(tag("div", self._problem(), choices, class_="flow"))
         self._columns.summary = _columns_used(study) if study else ""
-        self._options.summary = Options.describe(state.settings)
+        in_force = "; ".join(describe_settings(state.settings, OPTIONS))
+        self._options.summary = in_force or "Blanks, weights, method, penalty, balancing"
 
     def _target(self) -> Markup:
         state = self._state
@@ -99,7 +101,8 @@ class ModelSection(pn.viewable.Viewer):
         if isinstance(problem, Cancelled):
             return callout(tag("p", str(problem)), button("Fit the model", _FIT, kind="small"))
         reset = button("Reset the settings", AFRESH, kind="small")
-        return callout(tag("p", str(problem)), reset, tone="problem")
+        untouched = not describe_settings(self._state.settings)
+        return callout(tag("p", str(problem)), None if untouched else reset, tone="problem")
 
 
 def _columns_used(study: Study) -> str:

@@ -9,8 +9,7 @@ from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action
 from lrweb.link import write_pairs
 from lrweb.markup import tag
-from lrweb.settings.classify import Settings
-from lrweb.settings.fields import Choice
+from lrweb.wording import quoted
 
 _GROUPS = {
     "Rows": ("missing", "weights", "trials"),
@@ -18,12 +17,15 @@ _GROUPS = {
     "Penalty": ("lambda_", "l1_ratio", "standardize", "nuclear"),
     "Rare classes and many columns": ("balance", "select", "select_count"),
 }
+OPTIONS = (*(name for names in _GROUPS.values() for name in names), "class_weight")
 _COLUMN_SETTINGS = ("weights", "trials", "cluster")
 _PENALTIES = {
     "None": 0.0,
     "Best by cross-validation": "cv",
     "Simplest that is nearly as good": "cv1se",
 }
+_PENALTY_HELP = "Shrinks the coefficients, which can help with many columns or few rows."
+_STRENGTH_HELP = "Or type a strength, such as 0.01. Larger values shrink more."
 _CLASS_WEIGHT = "model.class-weight"
 _MOST_WEIGHTS = 12
 
@@ -33,7 +35,7 @@ class Options(pn.viewable.Viewer):
         super().__init__()
         self._state = state
         self._controls = {name: self._control(name) for names in _GROUPS.values() for name in names}
-        self._strength = Entry(state.settings, "lambda_", "Or type its strength λ")
+        self._strength = Entry(state.settings, "lambda_", "Strength λ", help=_STRENGTH_HELP)
         self._class_weights = Html()
         self.layout = box()
         for title, names in _GROUPS.items():
@@ -51,23 +53,10 @@ class Options(pn.viewable.Viewer):
     def __panel__(self) -> pn.Column:
         return self.layout
 
-    @staticmethod
-    def describe(settings: Settings) -> str:
-        """The options that are in force, so that none hides in the closed fold."""
-        fields, changed = settings.fields(), []
-        for name in (*(name for names in _GROUPS.values() for name in names), "class_weight"):
-            declared, value = fields[name], getattr(settings, name)
-            if value == declared.default:
-                continue
-            if isinstance(declared, Choice):
-                value = next(label for label, each in declared.get_range().items() if each == value)
-            changed.append(f"{declared.label}" + ("" if isinstance(value, dict) else f": {value}"))
-        return "; ".join(changed) or "Blanks, weights, method, penalty, balancing"
-
     def _control(self, name: str) -> Control:
         settings = self._state.settings
         if name == "lambda_":
-            return Menu(settings, name, "Penalty", _PENALTIES)
+            return Menu(settings, name, "Penalty", _PENALTIES, _PENALTY_HELP)
         return control(settings, name, options={"None": None} if name in _COLUMN_SETTINGS else None)
 
     def _set_class_weight(self, action: Action) -> None:
@@ -95,7 +84,7 @@ class Options(pn.viewable.Viewer):
         controls["select_count"].reveal(settings.select != "none")
         weights = (
             field(
-                f"Weight of class {name}",
+                f"Weight of class {quoted(name)}",
                 text_input(f"{settings.class_weight.get(name, 1):g}", _CLASS_WEIGHT, name),
             )
             for name in classes[:_MOST_WEIGHTS]

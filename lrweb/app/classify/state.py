@@ -19,6 +19,9 @@ from lrweb.settings.classify import Settings
 from lrweb.settings.reading import FILE_KEYS
 
 _AFTER_THE_FIT = ("view", "hide", "threshold", "cost_fp", "cost_fn")
+_REFITTING = [name for name in Settings.fields() if name not in _AFTER_THE_FIT]
+_UNDONE = "The change was undone, so the previous model stands."
+_KEPT_FOR_NEXT = "The link's settings will apply to the next file that you choose."
 _READ, _FIT, _REFINE = "classify.read", "classify.fit", "classify.refine"
 
 
@@ -54,9 +57,9 @@ class State(param.Parameterized):
         self.settings = Settings()
         self._recipe: Settings | None = None  # a link's settings, until they have found a file
         self._last: tuple[Result, Result | None] | None = None  # what a refusal goes back to
+        self._fitted_links: set[str] = set()
         self._placing = False
-        refitting = [name for name in Settings.fields() if name not in _AFTER_THE_FIT]
-        self.settings.param.watch(self._on_change, refitting)
+        self.settings.param.watch(self._on_change, _REFITTING)
 
     @property
     def planned(self) -> bool:
@@ -72,12 +75,15 @@ class State(param.Parameterized):
     def open(self, file: ChosenFile | None, settings: Settings) -> None:
         """Follow a link. With no file, its settings wait for the next one."""
         self.runner.cancel(_READ)
-        self._recipe = None if settings.data or settings.table or settings.model else settings
         if file is not None and file == self.file:
             self.settings.param.update(**settings.values())
         else:
             self._adopt(file, None, settings)
             self.fit()
+        # Back leads to links that were made here, and those are no recipe for another file.
+        returning = file is not None and _essence(settings) in self._fitted_links
+        bound = returning or settings.data or settings.table or settings.model
+        self._recipe = None if bound else settings
 
     def choose(self, file: ChosenFile) -> None:
         """Read a file. The model on screen stays until the file has proved usable."""
@@ -103,7 +109,7 @@ class State(param.Parameterized):
         for key in (_FIT, _REFINE):
             self.runner.cancel(key)
         stale = dict.fromkeys(["result", "refined", "validation", "problem", "rejected"])
-        self.param.update(study=study, refining=False, **stale)
+        self._set(study=study, refining=False, **stale)
         if self.file is not None:
             self.runner.start(_FIT, self._fitting(study, new_layout), stopped=self._stopped)
 
@@ -116,6 +122,7 @@ class State(param.Parameterized):
 
     def _on_change(self, *events: Any) -> None:
         if not self._placing:
+            self._recipe = None
             self.fit(new_layout=all(event.name in FILE_KEYS for event in events))
 
     def _try(self, file: ChosenFile) -> Work[None]:
@@ -134,6 +141,8 @@ class State(param.Parameterized):
             if self._last and not is_question(refusal):
                 self.rejected = Rejected(file, str(refusal))
                 raise
+        if study is not None:
+            self._recipe = None
         self._adopt(file, table, settings)
         self.fit(study)
 
@@ -145,8 +154,7 @@ class State(param.Parameterized):
                 raise
             self._last, self.problem = None, refusal
             return
-        self.study = study
-        self._recipe = None
+        self._set(study=study)
         self._show((yield from fit_study(study)), None)
 
     def _planning(self, new_layout: bool) -> Work[Study]:
@@ -154,7 +162,7 @@ class State(param.Parameterized):
         if before is None:
             self.table = yield from reading(self.file.content, settings)
         else:
-            self.table = yield from rereading(before, settings)
+            self._set(table=(yield from rereading(before, settings)))
         if not (new_layout and before and before.names != self.table.names):
             return (yield from plan_study(self.table, settings))
         # Another sheet or header has other columns, which the old settings may not suit.
@@ -167,31 +175,37 @@ class State(param.Parameterized):
 
     def _show(self, result: Result, refined: Result | None) -> None:
         refined = refined if result.pending else result
-        self._last = result, refined
         study = result.study
-        self.param.update(
+        self._set(
             table=study.table, study=study, result=result, refined=refined, refining=not refined
         )
+        self._last = result, refined
+        self._fitted_links.add(_essence(study.settings))
         if refined is None:
             self.refine()
 
     def _refined(self, refined: Result | None) -> None:
         self._last = self.result, refined
-        self.param.update(refined=refined, refining=False)
+        self._set(refined=refined, refining=False)
 
     def _stopped(self, refusal: Refusal | None) -> None:
         if self._last is None:
-            self.problem = refusal or Cancelled("Cancelled before there was a result.")
+            problem = refusal or Cancelled("Cancelled before there was a result.")
+            self._set(result=None, refined=None, problem=problem)
             return
         kept = {name: getattr(self.settings, name) for name in _AFTER_THE_FIT}
         self._place(self._last[0].study.settings.replace(**kept))
         self._show(*self._last)
-        self.page.announce("The change was undone, so the previous model stands.")
+        self.page.announce(_KEPT_FOR_NEXT if self._recipe else _UNDONE)
 
     def _adopt(self, file: ChosenFile | None, table: Table | None, settings: Settings) -> None:
         self._last = None
-        self.param.update(file=file, table=table, study=None, result=None, refined=None)
+        self._set(file=file, table=table, study=None, result=None, refined=None, problem=None)
         self._place(settings)
+
+    def _set(self, **values: object) -> None:
+        """param takes any object set again for a change, and would have it all redrawn."""
+        self.param.update(**{k: new for k, new in values.items() if getattr(self, k) is not new})
 
     def _place(self, settings: Settings) -> None:
         """Put these settings on screen, without the fit that a visitor's change would start."""
@@ -203,6 +217,12 @@ class State(param.Parameterized):
 
     def _bare(self, *kept: str) -> Settings:
         return Settings(**{name: getattr(self.settings, name) for name in ("hide", *kept)})
+
+
+def _essence(settings: Settings) -> str:
+    """The link of just what decides the fit."""
+    values = settings.values()
+    return Settings(**{name: values[name] for name in _REFITTING}).to_link()
 
 
 def is_question(problem: Refusal | None) -> bool:

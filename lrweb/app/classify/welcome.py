@@ -2,12 +2,12 @@
 
 from markupsafe import Markup
 
+from lrweb.app.classify.words import describe_settings
 from lrweb.app.kit.elements import button, buttons, callout, file_button, hint
 from lrweb.data.examples.catalogue import EXAMPLES, Example
 from lrweb.link import write_pairs
 from lrweb.markup import join, tag
 from lrweb.settings.classify import Settings
-from lrweb.wording import listing
 
 AFRESH = "classify.afresh"
 
@@ -45,12 +45,7 @@ def _example(example: Example) -> Markup:
 
 def _recipe(settings: Settings) -> Markup | None:
     """What a link holds in store for the next file."""
-    fields = settings.fields()
-    steps = [
-        f"{fields[name].label}: {_in_words(value)}"
-        for name, value in settings.values().items()
-        if name not in ("view", "hide") and value != fields[name].default
-    ]
+    steps = describe_settings(settings)
     if not steps:
         return None
     return callout(
@@ -62,9 +57,3 @@ def _recipe(settings: Settings) -> Markup | None:
         ),
         button("Forget them", AFRESH, kind="small"),
     )
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, dict):
-        return listing(f"{column} = {_in_words(each)}" for column, each in value.items())
-    return listing(map(str, value)) if isinstance(value, list) else str(value)

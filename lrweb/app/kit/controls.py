@@ -23,13 +23,19 @@ class Control(pn.viewable.Viewer):
     widget_class: ClassVar[Any]
 
     def __init__(
-        self, settings: BaseSettings, name: str, label: str = "", options: Options | None = None
+        self,
+        settings: BaseSettings,
+        name: str,
+        label: str = "",
+        options: Options | None = None,
+        help: str = "",
     ) -> None:
         super().__init__()
         self._settings, self._name = settings, name
         self._field = settings.fields()[name]
         self._item: Any = self._field.item if isinstance(self._field, Many) else self._field
         self._label = label or self._field.label
+        self._help = help or self._field.doc
         self._options = options
         self._wanted = True
         self._following = False
@@ -78,7 +84,7 @@ class Control(pn.viewable.Viewer):
 
     def _notes(self, reason: str) -> dict[str, str]:
         # CSS draws these. Panel's own `description` is two more models, and runs HTML.
-        texts = {"--label": self._label, "--help": self._field.doc, "--reason": reason}
+        texts = {"--label": self._label, "--help": self._help, "--reason": reason}
         return {key: _css_string(text) for key, text in texts.items() if text}
 
     def _follow(self, *_: object) -> None:
@@ -104,8 +110,13 @@ class Menu(Control):
     def _display(self, value: Any) -> dict[str, Any]:
         options = dict(self._item.get_range() if self._options is None else self._options)
         if value not in options.values():
-            options[self._item.format(value)] = value
-        return {"options": options, "value": value}
+            options["" if value is None else self._item.format(value)] = value
+        # Panel shows None as no choice at all, whatever its label.
+        options = {label: "" if each is None else each for label, each in options.items()}
+        return {"options": options, "value": "" if value is None else value}
+
+    def _read(self, shown: Any) -> Any:
+        return None if shown == "" and self._field.allow_None else shown
 
 
 class Chips(Control):

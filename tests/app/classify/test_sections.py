@@ -1,0 +1,124 @@
+"""Each control does what it says, and each fold shows what it should for any kind of model."""
+
+import csv
+import io
+import re
+
+import pytest
+
+from lrweb.app.classify.columns import PAGE_SIZE
+from lrweb.notices import Refusal
+from tests.app.classify.driver import DETAILS, Driver, patients
+
+
+@pytest.fixture
+def columns():
+    return Driver().choose(patients()).unfold("columns")
+
+
+def test_ticking_a_column_off_and_on_leaves_no_trace_in_the_link(columns):
+    assert "age" not in columns.act("columns.use", "age", "false").terms
+    assert columns.act("columns.use", "age", "true").settings.to_link() == "v=1&view=classify"
+
+
+def test_only_starts_a_list_that_ticks_extend_and_the_last_tick_cannot_empty(columns):
+    columns.act("columns.only", "age").act("columns.use", "dose", "true")
+    assert columns.terms == ["age", "dose"]
+    columns.act("columns.use", "age", "false").act("columns.use", "dose", "false")
+    assert columns.terms == ["dose"]
+    assert "no column to predict" in columns.alerts[-1]
+
+
+def test_reference_shape_step_and_interaction_reach_the_model(columns):
+    columns.act("columns.reference", "ward", "west").act("columns.shape", "dose", "log")
+    columns.act("columns.per", "age", "5")
+    columns.act("interaction.pick", "first", "age").act("interaction.pick", "second", "dose")
+    assert columns.terms == ["age", "log(dose)", "ward=east", "ward=north", "age:log(dose)"]
+    assert "per 5" in columns.text
+    assert len(columns.act("interaction.remove", "age:dose").terms) == 4
+
+
+def test_a_step_that_is_no_number_is_refused_and_its_box_redrawn(columns):
+    before = columns.html
+    with pytest.raises(Refusal, match="a number above 0"):
+        columns.act("columns.per", "age", "lots")
+    assert columns.html != before
+    assert "lots" not in columns.html
+
+
+def test_a_change_of_type_can_be_taken_back():
+    table = patients().replace("east", "1").replace("north", "2").replace("west", "3")
+    driver = Driver().choose(table).unfold("columns")
+    assert "ward=3" in driver.act("columns.kind", "ward", "category").terms
+    assert driver.act("columns.kind", "ward", "number").settings.to_link() == "v=1&view=classify"
+
+
+def test_a_value_can_be_made_blank_and_restored():
+    driver = Driver().choose(patients()).unfold("reading")
+    driver.act("reading.column", value="ward").act("reading.blank", value="north")
+    assert "ward=north" not in driver.terms
+    assert "ward=north" in driver.act("reading.undo", "blank.ward=north").terms
+
+
+def test_a_wide_table_draws_one_page_of_columns_and_can_be_searched():
+    header = ",".join(f"c{at}" for at in range(300)) + ",y"
+    rows = [
+        ",".join(str((row * at) % 7 + 0.5) for at in range(300)) + f",{row % 2}"
+        for row in range(30)
+    ]
+    driver = Driver("view=classify&feature=c1").choose("\n".join([header, *rows])).unfold("columns")
+    assert driver.html.count('data-action="columns.use"') == PAGE_SIZE
+    assert driver.act("columns.search", value="C29").html.count('data-action="columns.use"') == 11
+
+
+def test_an_option_in_force_shows_on_its_closed_fold():
+    assert "Blanks: Fill in" in Driver("view=classify&data=stroke&missing=fill").text
+
+
+def test_a_remedy_is_one_click():
+    driver = Driver("view=classify&data=titanic")
+    assert 'data-key="missing=fill"' in driver.html
+    assert driver.act("classify.remedy", "missing=fill").state.study.rows_used == 891
+
+
+def test_the_paper_table_copies_with_its_counts_and_reference_rows(columns):
+    columns.unfold("paper").act("copy.paper", "0")
+    rows = list(csv.reader(io.StringIO(columns.sent[-1]["text"]), "excel-tab"))
+    east = [line for line in patients().splitlines() if ",east," in line]
+    ill = sum(line.endswith("yes") for line in east)
+    assert [
+        "east",
+        str(len(east)),
+        f"{ill} ({ill / len(east):.1%})",
+        "Reference",
+        "Reference",
+        "",
+    ] in rows
+
+
+def test_an_open_fold_follows_the_model_and_a_pinned_model_stays(columns):
+    columns.unfold("tests", "compare").act("compare.pin")
+    columns.act("columns.use", "age", "false")
+    assert "the pinned model, which is the larger, fits clearly better" in columns.text
+    assert '<th scope="row">age</th>' not in columns.html
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "data=penguins",
+        "data=penguins&multiclass=ovr",
+        "data=penguins&lambda=0.05&l1_ratio=1",
+        "data=penguins&positive=Gentoo&method=mle",
+        "data=stroke&method=firth&shape.Age=spline2&interaction=Age:Sex",
+        "data=stroke&lambda=100&l1_ratio=1",
+        "data=stroke&balance=over&select=chi2&select_count=2",
+    ],
+)
+def test_every_fold_and_the_report_work_for_every_kind_of_model(link):
+    driver = Driver(f"view=classify&{link}").unfold("columns", "options", *DETAILS)
+    shown = [driver.act("tabs.estimates", tab).text for tab in ("In words", "Coefficients")]
+    report = driver.act("classify.report").sent[-1]["content"].decode()
+    assert driver.alerts == []
+    assert "Working it out" not in shown[-1]
+    assert not re.search(r"\b(nan|inf|None)\b", " ".join([*shown, report]).replace(" None ", ""))

@@ -1,0 +1,166 @@
+"""What is on screen always belongs together, whatever the visitor does and in whatever order."""
+
+import pytest
+
+from lrweb.data.packing import pack
+from tests.app.classify.driver import Driver, patients
+
+OTHER = patients(seed=1, header="years,mg,site,label")
+UNCLEAR = "a,x,b\n" + "".join(f"{i % 2},{i * 7 % 11 + 0.5},{i % 3 // 2}\n" for i in range(60))
+ONE_CLASS = "x,outcome\n" + "".join(f"{i * 1.5},no\n" for i in range(30))
+PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4
+
+
+@pytest.fixture
+def fitted():
+    return Driver().choose(patients(), "patients.csv")
+
+
+def test_a_file_gives_a_model_with_no_further_click(fitted):
+    assert fitted.terms == ["age", "dose", "ward=north", "ward=west"]
+    assert 'the chance that "outcome" is "yes"' in fitted.text
+    assert fitted.page.unsaved
+
+
+def test_an_unclear_outcome_is_a_question_and_no_alert():
+    driver = Driver().choose(UNCLEAR)
+    assert "Which column do you want to predict?" in driver.text
+    assert driver.alerts == []
+    assert driver.act("model.target", value="b").terms == ["a", "x"]
+
+
+def test_the_old_result_cannot_be_read_while_a_new_one_is_fitted(fitted):
+    fitted.settings.omit = ["age"]
+    assert fitted.state.result is None
+    assert "Odds ratio" not in fitted.text
+    fitted.settings.omit = ["dose"]
+    assert fitted.finish().terms == ["age", "ward=north", "ward=west"]
+
+
+def test_the_threshold_does_not_refit(fitted):
+    result = fitted.state.result
+    fitted.settings.threshold = 0.3
+    assert fitted.finish().state.result is result
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (PICTURE, "picture"), (ONE_CLASS, "only one value")]
+)
+def test_a_refused_file_leaves_the_previous_model(fitted, content, cause):
+    result = fitted.state.result
+    fitted.choose(content, "bad.csv")
+    assert cause in fitted.alerts[-1]
+    assert fitted.state.result is result
+    assert fitted.state.file.name == "patients.csv"
+
+
+def test_a_table_that_gave_no_model_can_be_opened_to_mend_it(fitted):
+    fitted.choose(ONE_CLASS, "bad.csv").act("classify.anyway")
+    assert fitted.state.table.names == ("x", "outcome")
+    assert "Odds ratio" not in fitted.text
+
+
+def test_a_refused_setting_is_undone(fitted):
+    result = fitted.state.result
+    fitted.act("model.target", value="dose")
+    assert "different values" in fitted.alerts[-1]
+    assert (fitted.settings.target, fitted.state.result) == (None, result)
+
+
+def test_cancel_goes_back_to_the_previous_model_and_its_settings(fitted):
+    result = fitted.state.result
+    fitted.settings.omit = ["age"]
+    fitted.runner.stop()
+    assert (fitted.settings.omit, fitted.state.result) == ([], result)
+
+
+def test_a_cancelled_first_fit_can_be_started_again():
+    driver = Driver()
+    driver.view.open("view=classify&data=titanic")
+    driver.runner.stop()
+    assert driver.state.result is None
+    assert "Predict a column" in driver.text
+    assert driver.open("view=classify&data=titanic").state.result is not None
+
+
+def test_cancelled_intervals_are_said_to_be_missing_and_can_be_resumed(fitted, monkeypatch):
+    monkeypatch.setattr("lrweb.app.runner.SLICE_SECONDS", 1e-5)
+    fitted.settings.intervals = "profile"
+    while fitted.state.result is None:
+        fitted.runner.advance()
+    fitted.runner.stop()
+    assert "intervals were not finished" in fitted.text
+    assert fitted.act("classify.refine").state.refined.estimates.intervals == "profile"
+    assert "not finished" not in fitted.text
+
+
+def test_of_two_files_dropped_at_once_the_second_wins():
+    driver = Driver().drop(patients(), "first.csv").drop(OTHER, "second.csv").finish()
+    assert (driver.state.file.name, driver.terms[0]) == ("second.csv", "years")
+
+
+def test_settings_carry_over_only_to_a_file_with_the_same_columns(fitted):
+    fitted.unfold("columns").act("columns.use", "dose", "false")
+    assert "dose" not in fitted.choose(patients(seed=2)).terms
+    assert fitted.choose(OTHER).settings.omit == []
+
+
+def test_a_recipe_waits_for_its_file_and_says_so():
+    driver = Driver("view=classify&target=outcome&feature=age&positive=no")
+    assert "Positive class: no" in driver.text
+    assert driver.choose(patients()).terms == ["age"]
+    assert driver.state.result.pipeline.outcome.positive == "no"
+
+
+def test_a_recipe_that_does_not_suit_the_open_file_goes_to_the_next(fitted):
+    fitted.open("view=classify&target=label&feature=mg")
+    assert '"label"' in fitted.alerts[-1]
+    assert fitted.choose(OTHER).terms == ["mg"]
+
+
+def test_a_recipe_names_the_column_that_a_file_lacks_and_can_be_dropped():
+    driver = Driver("view=classify&feature=weight").choose(patients())
+    assert 'no column "weight"' in driver.alerts[-1]
+    assert len(driver.act("classify.afresh").terms) == 4
+
+
+@pytest.mark.parametrize("piece", ["per.nope=2", "shape.nope=log", "class_weight.nope=2"])
+def test_a_link_that_names_what_is_not_there_leaves_the_model(fitted, piece):
+    result = fitted.state.result
+    fitted.open(f"view=classify&{piece}")
+    assert '"nope"' in fitted.alerts[-1]
+    assert fitted.state.result is result
+
+
+def test_back_from_an_example_finds_the_visitors_file(fitted):
+    fitted.settings.omit = ["dose"]
+    link = fitted.finish().settings.to_link()
+    fitted.open("view=classify&data=stroke").open(link)
+    assert (fitted.state.file.name, fitted.terms[1]) == ("patients.csv", "ward=north")
+    assert fitted.choose(OTHER).settings.omit == []
+
+
+def test_a_closed_file_is_forgotten(fitted):
+    fitted.act("classify.close").open("view=classify")
+    assert (fitted.state.file, fitted.page.own_data, fitted.page.unsaved) == (None, None, False)
+
+
+def test_a_copied_link_states_the_guesses_and_says_that_it_has_no_table(fitted):
+    link, remark = fitted.view.share()
+    assert link == "v=1&view=classify&target=outcome&positive=yes"
+    assert "not your table" in remark
+
+
+def test_a_link_can_carry_its_table_and_a_damaged_one_is_reported():
+    packed = pack(patients().encode())
+    assert len(Driver(f"view=classify&table={packed}").terms) == 4
+    damaged = Driver(f"view=classify&table={packed[:200]}")
+    assert damaged.problems
+    assert "Predict a column" in damaged.text
+
+
+def test_a_new_header_drops_the_settings_that_named_the_old_columns():
+    driver = Driver("view=classify&target=outcome").choose(patients())
+    driver.settings.param.update(header="none", title_rows=1)
+    assert driver.finish().state.result.pipeline.outcome.column == "x4"
+    assert driver.alerts == []
