@@ -15,6 +15,8 @@ from lrweb.lessons.syntax import CLAIM, LESSON, TINT, TRY
 _FOLD = re.compile(r"<h3>(.*?)</h3>(.*?)(?=<h[23]>|\Z)", re.DOTALL)
 # Keyboard users must be able to reach whatever may scroll sideways on a phone.
 _WIDE = re.compile(r'<(pre|table|div class="math block")>')
+# A minus after = ( , or < is a sign, but a browser would space it as a subtraction.
+_SIGN = re.compile(r"(?<=&#x000(?:3D|28|2C|3C);</mo>)<mo>(?=&#x02212;)")
 
 
 def text_html(lesson: Lesson) -> str:
@@ -34,4 +36,5 @@ def text_html(lesson: Lesson) -> str:
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     r"""`\tint{positive}{y}` colours a symbol as `[y]{.positive}` does a word."""
     latex = latex.replace(r"\tint{", r"\class{tint-")
-    return str(convert(latex, display="block" if options["display_mode"] else "inline"))
+    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+    return _SIGN.sub('<mo form="prefix">', mathml)
