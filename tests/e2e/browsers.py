@@ -9,7 +9,7 @@ from pathlib import Path
 _SYSTEM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, **options):
     path = _find_chromium(playwright)
     if path is None:
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
@@ -18,7 +18,7 @@ def launch_chromium(playwright):
         install_system_package("chromium")
         path = _find_chromium(playwright)
     assert path, "No browser was found and none could be installed. Install Chromium or Chrome."
-    return playwright.chromium.launch(executable_path=path)
+    return playwright.chromium.launch(executable_path=path, **options)
 
 
 def _find_chromium(playwright):

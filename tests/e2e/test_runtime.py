@@ -1,0 +1,55 @@
+"""The browser's Python, with little of its libraries loaded and little memory."""
+
+import ast
+
+from lrweb.bundle.sources import application
+from tests.e2e.browsers import launch_chromium
+from tests.e2e.harness import Visitor
+from tests.e2e.tables import patients
+
+# These run on the machine that builds the site, or at its command line.
+NATIVE_ONLY = ("lrweb/cli.py", "lrweb/lessons/render.py", "lrweb/lessons/syntax.py")
+
+
+def import_all(statements):
+    import lrweb_boot
+
+    lrweb_boot.import_libraries()
+    names = {}
+    for statement in statements:
+        exec(statement, names)
+    return [name for name, value in names.items() if value is lrweb_boot.LeftOut]
+
+
+def test_every_import_of_the_application_works_on_the_trimmed_libraries(browser_python):
+    """Late imports included: they are the ones that the build's trial run never sees."""
+    statements = set()
+    for path, source in application().items():
+        if path.endswith(".py") and not path.endswith(NATIVE_ONLY):
+            module = path.partition("site-packages/")[2].removesuffix(".py").replace("/", ".")
+            statements.add(f"import {module.removesuffix('.__init__')}")
+            statements.update(
+                ast.unparse(node)
+                for node in ast.walk(ast.parse(source))
+                if isinstance(node, ast.Import | ast.ImportFrom)
+            )
+    assert "import chardet" in statements
+    assert browser_python.call(import_all, sorted(statements)) == []
+
+
+def test_the_rest_of_the_libraries_comes_on_demand(browser_python):
+    source = """
+        import sqlite3, numpy.fft
+        [sqlite3.connect(":memory:").execute("select 2").fetchone(), numpy.fft.fft([1, 1]).real]
+    """
+    assert browser_python.run(source) == [[2], [2, 0]]
+
+
+def test_running_out_of_memory_is_named_and_the_page_goes_on(playwright, host):
+    with launch_chromium(playwright, args=["--js-flags=--wasm-max-mem-pages=2400"]) as browser:
+        visitor = Visitor.arrive(browser, host).open("view=classify")
+        header, _, rows = patients().partition("\n")
+        visitor.choose(f"{header}\n" + f"{rows}\n" * 12_000)
+        assert "memory" in visitor.alert
+        assert visitor.choose(patients()).download("Download results").json()["rows_used"] == 200
+        visitor.assert_no_faults()

@@ -1,0 +1,204 @@
+"""How a release starts: before Python, on a bad connection, offline, and across releases."""
+
+import gzip
+import json
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from lrweb.bundle.downloads import PINS
+from lrweb.bundle.site import build_site
+from tests.e2e.harness import SUB_PATH, Host, Visitor
+from tests.e2e.tables import SECRETS, patients
+
+WASM = "python.wasm.bin"
+
+STORED = """async () => {
+  const kept = [];
+  for (const name of await caches.keys()) {
+    for (const request of await (await caches.open(name)).keys()) kept.push(request.url);
+  }
+  const others = [localStorage, sessionStorage, await indexedDB.databases(), document.cookie];
+  for await (const name of (await navigator.storage.getDirectory()).keys()) others.push(name);
+  return { kept, others: others.filter(({ length }) => length).length };
+}"""
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    build_site(folder)
+    return folder
+
+
+@pytest.fixture
+def host(release):
+    with Host(release) as host:
+        yield host
+
+
+def hold_back_python(host):
+    """Python cannot start until the returned event is set."""
+    allowed = threading.Event()
+
+    def answer_late(handler):
+        allowed.wait(120)
+        handler.answer(next(host.folder.rglob(WASM)).read_bytes())
+
+    host.overrides[WASM] = answer_late
+    return allowed
+
+
+def warnings_of(visitor):
+    warnings = []
+    visitor.page.on("console", lambda message: warnings.append(message.text))
+    return warnings
+
+
+def test_the_lab_shows_before_python_and_keeps_a_control_moved_meanwhile(new_visitor, host):
+    allowed = hold_back_python(host)
+    visitor = new_visitor(host, color_scheme="dark")
+    visitor.page.goto(host.url)
+    degree = visitor.page.get_by_role("slider", name="Polynomial degree")
+    degree.press("ArrowRight")
+    first = visitor.plotted("boundary")
+    assert visitor.state == "loading"
+    expect(visitor.page.get_by_role("progressbar")).to_be_visible()
+    allowed.set()
+
+    assert visitor.ready().link["degree"] == ["2"]
+    assert visitor.plotted("boundary") != first
+    assert visitor.mark("preview") < visitor.mark("ready")
+    assert visitor.bytes_before_ready() < 14e6
+    degree.press("ArrowLeft")
+    assert visitor.ready().plotted("boundary") == first
+
+
+def test_before_python_a_lesson_can_be_read_and_no_other_experiment_is_shown(new_visitor, host):
+    allowed = hold_back_python(host)
+    page = new_visitor(host).page
+    page.goto(host.url)
+    expect(page.locator("canvas").first).to_be_visible()
+    page.evaluate("location.hash = 'view=lab&data=circles'")
+    expect(page.locator("canvas").first).to_be_hidden()
+
+    host.requests.clear()
+    page.reload()
+    page.get_by_role("link", name="Learn").click()
+    page.locator("#lesson [data-lesson]").first.click()
+    expect(page.locator("#lesson math").first).to_be_visible()
+    assert not any("preview" in request for request in host.requests)
+    assert page.locator("html").get_attribute("data-state") == "loading"
+    page.close()
+    allowed.set()
+
+
+def test_a_cut_download_is_named_and_can_be_tried_again(new_visitor, host):
+    whole = next(host.folder.rglob("start.bin")).read_bytes()
+    host.overrides["start.bin"] = lambda handler: handler.answer(whole[:9999], length=len(whole))
+    visitor = new_visitor(host)
+    visitor.page.goto(f"{host.url}#view=classify&data=titanic")
+    expect(visitor.page.locator("html")).to_have_attribute("data-state", "failed")
+    assert "start.bin did not arrive whole" in visitor.alert
+    visitor.faults[:] = [fault for fault in visitor.faults if "start.bin" not in fault]
+
+    host.overrides.clear()
+    visitor.page.get_by_role("button", name="Try again").click()
+    assert visitor.ready().download("Download results").json()["target"] == "Survived"
+
+
+@pytest.fixture(scope="module")
+def returning(browser, release, tmp_path_factory):
+    """A visitor whose browser has stored the site, which is on a host of its own."""
+    with Host(shutil.copytree(release, tmp_path_factory.mktemp("copy") / "site")) as host:
+        visitor = Visitor.arrive(browser, host, service_workers="allow")
+        yield visitor.open().wait_until_stored()
+        visitor.leave()
+    visitor.assert_no_faults()
+
+
+def come_back(visitor, fragment):
+    tab = Visitor(visitor.page.context.new_page(), visitor.host, visitor.faults)
+    warnings = warnings_of(tab)
+    return tab.open(fragment), warnings
+
+
+def test_after_one_visit_everything_works_offline_and_no_data_is_stored(returning):
+    host = returning.host
+    host.overrides[""] = lambda handler: setattr(handler, "close_connection", True)
+    tab, warnings = come_back(returning, "view=classify")
+    # Accents need the encoding detector, which is in a pack of its own.
+    tab.choose(patients().replace("north", "nörth").encode("cp1252"))
+    assert tab.download("Download results").json()["rows_used"] == 200
+    assert tab.go_to("Lab").plotted("boundary") == returning.plotted("boundary")
+    expect(tab.go_to("Learn").page.locator("#lesson h1")).to_be_visible()
+    host.overrides.clear()
+    assert not any("snapshot" in warning for warning in warnings)
+
+    stored = tab.page.evaluate(STORED)
+    files = {f"{host.url}{path.relative_to(host.folder)}" for path in host.folder.rglob("*.*")}
+    assert {url.partition("#")[0] for url in stored["kept"]} - files == {host.url}
+    assert not any(word in url for url in stored["kept"] for word in SECRETS)
+    assert stored["others"] == 0
+    tab.page.close()
+
+
+def test_a_new_release_serves_new_tabs_and_leaves_an_open_one_its_work(returning):
+    folder = returning.host.folder
+    before = returning.go_to("Classify").choose(patients()).download("Download results").json()
+    old = next(folder.glob("page-*"))
+    new = old.rename(folder / f"page-{'0' * 12}")
+    (new / "main.js").write_text(f"{(new / 'main.js').read_text()}\nwindow.isNew = true;")
+    for name in ["index.html", "service-worker.js"]:
+        text = (folder / name).read_text(encoding="utf-8").replace(old.name, new.name)
+        (folder / name).write_text(text.replace('"id": "', '"id": "new'), encoding="utf-8")
+
+    tab, _ = come_back(returning, "view=classify&data=titanic")
+    assert tab.page.evaluate("window.isNew")
+    loaded = tab.page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert not any(old.name in url for url in loaded)
+    assert tab.download("Download results").json()["target"] == "Survived"
+    tab.page.close()
+
+    assert returning.download("Download results").json() == before
+    expect(returning.go_to("Learn").page.locator("#lesson h1")).to_be_visible()
+    assert returning.page.evaluate("window.isNew") is None
+
+
+@pytest.mark.parametrize("damage", ["its memory", "its layout"])
+def test_a_snapshot_that_cannot_be_restored_gives_way_to_the_ordinary_start(returning, damage):
+    folder = next(returning.host.folder.glob("python-*"))
+    plan = json.loads(gzip.decompress((folder / "plan.bin").read_bytes())) | {"layout": "other"}
+    name, content = {
+        "its memory": ("snapshot.bin", bytes(99)),
+        "its layout": ("plan.bin", json.dumps(plan).encode()),
+    }[damage]
+    returning.page.evaluate(REPLACE, [f"{SUB_PATH}{folder.name}/{name}", [*gzip.compress(content)]])
+    tab, warnings = come_back(returning, "view=lab&degree=2")
+    assert any("without the snapshot" in warning for warning in warnings)
+    assert tab.plotted("boundary")["xs"]
+    tab.page.close()
+
+
+REPLACE = """async ([url, bytes]) => {
+  for (const name of await caches.keys()) {
+    await (await caches.open(name)).put(url, new Response(new Uint8Array(bytes)));
+  }
+}"""
+
+
+def test_the_site_names_itself_and_the_licences_of_what_it_bundles(release):
+    index = (release / "index.html").read_text(encoding="utf-8")
+    assert all(part in index for part in ["<title>lrweb", 'name="description"', 'rel="manifest"'])
+    manifest = json.loads((release / "manifest.webmanifest").read_text())
+    assert (release / manifest["icons"][0]["src"]).exists()
+    titles = [
+        line.lower().replace("_", "-")
+        for line in (release / "licences.txt").read_text(encoding="utf-8").splitlines()
+        if line.startswith("======== ")
+    ]
+    pins = (PINS / "wheels.txt").read_text().splitlines()[1:]
+    for name in ["lrweb", "mpl", "python", *(pin.partition("==")[0] for pin in pins)]:
+        assert any(title.startswith(f"======== {name}") for title in titles), name
