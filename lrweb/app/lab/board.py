@@ -21,18 +21,27 @@ class Board(param.Parameterized):
 
     experiment = param.Parameter(None, doc="Set when the finished result is on screen.")
 
-    def __init__(self, settings: LabSettings, page: Page, runner: Runner, prefix: str) -> None:
+    def __init__(
+        self,
+        settings: LabSettings,
+        page: Page,
+        runner: Runner,
+        prefix: str,
+        chart_tools: bool = True,
+    ) -> None:
+        """Without `chart_tools`, a chart's head has only its title and Save."""
         super().__init__()
         self.settings = settings
         self.session = Session(settings, page, runner, prefix)
         self._parts = Parts(self.session)
+        self._chart_tools = chart_tools
         self._cards: dict[str, Card] = {}
         self.session.listen(self._announce)
         page.param.watch(self._take_own_data, "own_data")
 
     def chart(self, name: str) -> Card:
         if name not in self._cards:
-            self._cards[name] = Card(self.session, name, chart_named(name))
+            self._cards[name] = Card(self.session, name, chart_named(name), self._chart_tools)
         return self._cards[name]
 
     def control(self, name: str) -> Any:

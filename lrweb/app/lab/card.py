@@ -17,7 +17,7 @@ from lrweb.plots.chart import Changes, Chart, Pointer
 
 
 class Card(pn.viewable.Viewer):
-    def __init__(self, session: Session, name: str, chart: Chart[Any]) -> None:
+    def __init__(self, session: Session, name: str, chart: Chart[Any], tools: bool) -> None:
         super().__init__()
         self.chart, self.plot = chart, chart.plot()
         self.heading: Callable[[], Content] = lambda: tag("h2", chart.title)
@@ -25,7 +25,7 @@ class Card(pn.viewable.Viewer):
         self._result: Any = None
         self._summary = ""
         self._drag: Callable[[Pointer], Changes] | None = None
-        self._tools = tools_for(session, name, self._write_head)
+        self._tools = tools_for(session, name, self._write_head) if tools else None
         self._save = session.action(f"save.{name}", lambda _: self._save_picture())
         self._head, self._foot = Html(classes="chart-head"), Html(classes="chart-foot")
         figure = self.plot.figure
@@ -65,7 +65,7 @@ class Card(pn.viewable.Viewer):
         frame: Frame | None = self._session.frame
         label = f"Save {self.chart.title} as a picture"
         save: Markup = button(icons.SAVE, self._save, kind="icon", aria_label=label, title=label)
-        tools = self._tools(frame) if frame else None
+        tools = self._tools(frame) if frame and self._tools else None
         self._head.write(tag("header", self.heading(), tag("div", tools, save, class_="tools")))
 
     def _save_picture(self) -> None:

@@ -15,7 +15,7 @@ from lrweb.plots.theme import class_style
 Tools = Callable[[Frame], Content]
 
 
-def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools:
+def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools | None:
     """`redraw` is for tools that change no setting."""
     if chart == "boundary":
         return _point_tools(session, redraw)
@@ -23,7 +23,7 @@ def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools
         return _plane_tools(session)
     if chart == "progress":
         return _loss_tools(session)
-    return lambda _: None
+    return None
 
 
 def setting_action(session: Session) -> str:

@@ -1,0 +1,83 @@
+// Spares BokehJS the work that lrweb's plots never need. Without this a frame costs several times more.
+
+/** Call once, after Bokeh has loaded and before anything is embedded. */
+export function streamlineDrawing() {
+  leaveStylesAlone();
+  paintInTheNextFrame();
+  drawEachGlyphOnce();
+  loadDataWhole();
+}
+
+const plotView = () => Bokeh.require("models/plots/plot_canvas").PlotView.prototype;
+const rendererView = () => Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype;
+
+// Each paint rewrites a style sheet for every renderer and then reads computed styles, again and again.
+function leaveStylesAlone() {
+  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  Object.defineProperty(plotView(), "base_font_size", { value: null });
+  rendererView().update_position = () => {};
+  Bokeh.require("core/dom").InlineStyleSheet.prototype._update = function (css) {
+    if (this.el.textContent !== css) this.el.textContent = css;
+  };
+}
+
+// Bokeh's own throttle waits on a timer first, and so misses every other frame.
+function paintInTheNextFrame() {
+  plotView().schedule_paint = function () {
+    if (this.is_paused || this.frameAsked) return;
+    this.frameAsked = true;
+    const painted = new Promise(requestAnimationFrame).then(() => {
+      this.frameAsked = false;
+      if (!this.is_destroyed) this.repaint();
+    });
+    this._await_ready(painted);
+  };
+}
+
+// Bokeh keeps four more copies of each glyph: selected, unselected, muted and thinned.
+function drawEachGlyphOnce() {
+  const view = rendererView();
+  view.lazy_initialize = async function () {
+    await Object.getPrototypeOf(view).lazy_initialize.call(this);
+    this.cds_view = await Bokeh.require("core/build_views").build_view(this.model.view, { parent: this });
+    this.glyph = await this.build_glyph_view(this.model.glyph);
+    this.selection_glyph = this.nonselection_glyph = this.muted_glyph = this.decimated_glyph = this.glyph;
+    await this.set_data();
+  };
+  view.set_data = async function () {
+    const source = this.model.data_source;
+    this.decimated = this.all_indices = this.model.view.indices;
+    await this.glyph.set_data(source, this.all_indices);
+    this.glyph.set_visuals(source, this.all_indices);
+    this.glyph.after_visuals();
+    await this.glyph.after_lazy_visuals();
+    this.plot_view.invalidate_dataranges = true;
+  };
+  view.map_data = function () {
+    this.glyph.map_data();
+  };
+  view._update_masked_indices = function () {
+    return this.glyph.mask_data();
+  };
+}
+
+// A glyph takes in new data over several microtasks. Loads that overlap, or a paint in the middle
+// of one, would meet columns of different lengths and throw.
+function loadDataWhole() {
+  const view = rendererView();
+  const paint = view._paint;
+  view.update_data = function () {
+    this.outdated = true;
+    return (this.loading ??= Promise.resolve().then(async () => {
+      while (this.outdated) {
+        this.outdated = false;
+        await this.set_data();
+      }
+      this.loading = null;
+      this.request_paint();
+    }));
+  };
+  view._paint = function (context) {
+    if (!this.loading) paint.call(this, context);
+  };
+}
