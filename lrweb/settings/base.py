@@ -91,6 +91,12 @@ class BaseSettings(param.Parameterized):
         Text(), most=100, label="Hide", doc="A control or plot to leave out, for embedding."
     )
 
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except (TypeError, ValueError) as error:
+            raise Refusal(f"These settings cannot be used. {error}") from error
+
     @classmethod
     def fields(cls) -> dict[str, Field]:
         """Each setting by its name, in the order declared."""

@@ -69,9 +69,11 @@ def test_a_bad_link_keeps_what_is_valid_and_says_what_is_not(bad, said):
         Example.from_link(bad)
 
 
-@pytest.mark.parametrize("values", [{"lambda_": "best"}, {"rate": [-1]}, {"reference": {"a": 1}}])
+@pytest.mark.parametrize(
+    "values", [{"lambda_": "best"}, {"sede": 1}, {"rate": [-1]}, {"reference": {"a": 1}}]
+)
 def test_keywords_are_checked_as_links_are(values):
-    with pytest.raises(ValueError):
+    with pytest.raises(Refusal):
         Example(**values)
 
 

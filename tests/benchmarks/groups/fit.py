@@ -1,0 +1,91 @@
+"""One fit with its standard errors, from a table in memory, against native peers."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tests.benchmarks.frame import faster, within
+from tests.benchmarks.groups import _peers
+from tests.benchmarks.groups._jobs import in_browser, saved, time_job
+from tests.benchmarks.groups._tables import made_table
+
+LINK = "target=y&positive=1"
+WITH_CATEGORIES = {
+    "30,000 rows, 6 numbers, 8 categories (95 terms)": (30_000, 6, (2, 5, 6, 7, 9, 14, 16, 37)),
+    "200,000 rows, 8 numbers, 5 categories (52 terms)": (200_000, 8, (2, 3, 7, 12, 24)),
+    "50,000 rows, 3 numbers, 3 categories (262 terms)": (50_000, 3, (11, 50, 200)),
+    "60,000 rows, rare class, near-collinear (41 terms)": (60_000, 6, (3, 4, 10, 21), 2, 4, 0.999),
+}
+
+
+def measure(bench):
+    shrink = 10 if bench.smoke else 1
+    if folder := os.environ.get("LRWEB_REFERENCE_DATA"):
+        yield from with_categories(bench, "census income (36 terms)", census(Path(folder)))
+    for name, shape in list(WITH_CATEGORIES.items())[: 1 if bench.smoke else None]:
+        yield from with_categories(bench, name, made_table(*shape))
+    yield from dense(bench, made_table(100_000 // shrink, 50))
+
+    frame = made_table(20_000 // shrink, 10, (4, 9), classes=5)
+    seconds, expected = in_browser(bench, saved(bench, frame), "target=y", "fit")
+    for peer, peer_seconds in peers(frame, expected, ["scikit-learn", "statsmodels"]).items():
+        yield faster("Softmax in the browser: 20,000 rows, 5 classes", seconds, peer, peer_seconds)
+
+    frame = made_table(400, 5, (3,))
+    seconds, expected = in_browser(bench, saved(bench, frame), LINK, "fit")
+    peer_seconds = peers(frame, expected, ["statsmodels"])["statsmodels"]
+    yield within("Fit in the browser: 400 rows", seconds, "statsmodels", peer_seconds)
+
+
+def with_categories(bench, name, frame):
+    path = saved(bench, frame)
+    seconds, expected = in_browser(bench, path, LINK, "fit")
+    times = peers(frame, expected)
+    for peer, target in (("scikit-learn", 2), ("statsmodels", 5)):
+        yield faster(f"Fit in the browser: {name}", seconds, peer, times[peer], target)
+    yield natively(name, path, times, 2)
+
+
+def dense(bench, frame):
+    name, path = "dense 100,000 × 50", saved(bench, frame)
+    seconds, expected = in_browser(bench, path, LINK, "fit")
+    times = peers(frame, expected)
+    yield faster(f"Fit in the browser: {name}", seconds, "statsmodels", times["statsmodels"], 3)
+    seconds, found = in_browser(bench, path, LINK, "coefficients_alone")
+    assert abs(found - expected) < 1e-4
+    what = f"Coefficients alone, in the browser: {name}"
+    yield within(what, seconds, "scikit-learn", times["scikit-learn"], 1.5)
+    yield natively(name, path, times, 1)
+
+
+def natively(name, path, times, target):
+    best = min(times, key=times.get)
+    return faster(
+        f"Fit natively: {name}", time_job(path, LINK, "fit")[0], best, times[best], target
+    )
+
+
+def peers(frame, expected, names=("scikit-learn", "statsmodels", "glum")):
+    fits = {"statsmodels": _peers.statsmodels, "glum": _peers.glum}
+    times = {
+        name: _peers.seconds_to(expected, frame, partial(fits[name], frame))
+        if name in fits
+        else _peers.best_scikit_learn(frame, expected)
+        for name in names
+    }
+    assert np.isfinite(list(times.values())).all(), f"a peer disagrees: {times}"
+    return times
+
+
+def census(folder):
+    """The complete rows of the UCI Adult file, without the columns that separate."""
+    frame = pd.read_csv(
+        folder / "files/adult.data", header=None, skipinitialspace=True, na_values="?"
+    )
+    frame = frame.drop(columns=[1, 3, 13]).dropna().add_prefix("x")
+    target = (frame.pop("x14") == ">50K") * 1
+    words = frame.select_dtypes(exclude="number").columns
+    return frame.astype(dict.fromkeys(words, "category")).assign(y=target)
