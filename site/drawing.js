@@ -6,6 +6,7 @@ export function streamlineDrawing() {
   paintInTheNextFrame();
   drawEachGlyphOnce();
   loadDataWhole();
+  followAxisLabels();
 }
 
 const plotView = () => Bokeh.require("models/plots/plot_canvas").PlotView.prototype;
@@ -79,5 +80,15 @@ function loadDataWhole() {
   };
   view._paint = function (context) {
     if (!this.loading) paint.call(this, context);
+  };
+}
+
+// Python changes a label's text rather than the label, which an axis does not notice by itself.
+function followAxisLabels() {
+  const view = Bokeh.require("models/axes/axis").AxisView.prototype;
+  const connect = view.connect_signals;
+  view.connect_signals = function () {
+    connect.call(this);
+    this.on_transitive_change(this.model.properties.axis_label, () => this.plot_view.request_layout());
   };
 }

@@ -105,11 +105,14 @@ class Plot:
 
     def label(self, x: str, y: str) -> None:
         """Name the axes. Plain strings would be searched for mathematics."""
-        axes = (self.figure.xaxis, self.figure.yaxis)
-        for axis, old, new in zip(axes, self._labels, (x, y), strict=True):
-            if new != old:
-                axis[0].axis_label = PlainText(text=new)
+        if (x, y) == self._labels:
+            return
         self._labels = (x, y)
+        for (axis, *_), text in ((self.figure.xaxis, x), (self.figure.yaxis, y)):
+            if axis.axis_label is not None:
+                axis.axis_label.text = text  # a new model would make Bokeh walk the whole document
+            elif text:
+                axis.axis_label = PlainText(text=text)
 
     def frame(self, x: Span | None = None, y: Span | None = None) -> None:
         for extent, bounds in ((self.figure.x_range, x), (self.figure.y_range, y)):

@@ -1,10 +1,12 @@
 """The lowest point of an experiment's objective, if it has one."""
 
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from lrweb.analysis.lab.experiment import Experiment, long_stage
 from lrweb.analysis.lab.problem import problem
-from lrweb.analysis.lab.training import unpenalised
 from lrweb.core.aliasing import independent_terms
 from lrweb.core.arrays import Vector
 from lrweb.core.design import Design
@@ -13,9 +15,15 @@ from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.one_against_rest import OneAgainstRest
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
+from lrweb.core.optimizers.line_search import promised_gain
+from lrweb.core.optimizers.newton import newton
 from lrweb.core.optimizers.optimum import optimum as lowest_point
 from lrweb.core.optimizers.run import has_no_floor
 from lrweb.core.work import Work
+
+NOT_FOR_NEWTON = ("hinge", "sigmoid-square")
+_DRAFT_STEPS = 9
+_DRAFT_WEIGHTS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +32,32 @@ class Optimum:
 
     weights: Vector
     loss: float
-    exists: bool
+    exists: bool | None
+    """None in a draft that had no time to find out."""
 
 
 @long_stage
 def optimum(experiment: Experiment) -> Work[Optimum]:
-    solution = yield from lowest_point((yield from problem(experiment)).objective)
-    return Optimum(solution.weights, solution.value, not (yield from separated(experiment)))
+    objective = (yield from problem(experiment)).objective
+    if experiment.draft:
+        return _glimpse(experiment, objective)
+    solution = yield from lowest_point(objective)
+    unbounded = has_no_floor(objective) and (yield from _separated(objective))
+    return Optimum(solution.weights, solution.value, not unbounded)
 
 
-@long_stage
-def separated(experiment: Experiment) -> Work[bool]:
-    """Whether the classes separate, with a loss and penalty under which that leaves no optimum."""
-    if not has_no_floor((yield from problem(experiment)).objective):
-        return False
-    objective = yield from unpenalised(experiment)
+def _glimpse(experiment: Experiment, objective: Objective) -> Optimum:
+    """A few Newton steps find most optima, and classes that separate take many more."""
+    start = np.zeros(objective.size)
+    if experiment.settings.loss not in NOT_FOR_NEWTON and objective.size <= _DRAFT_WEIGHTS:
+        for step in islice(newton(objective, start), _DRAFT_STEPS):
+            if abs(promised_gain(objective, step, step.move)) < 1e-6:
+                weights = step.weights + step.move
+                return Optimum(weights, objective.value(weights), exists=True)
+    return Optimum(start, objective.value(start), exists=None)
+
+
+def _separated(objective: Objective) -> Work[bool]:
     loss, target = objective.loss, objective.target
     design = Design.standardized(list(objective.design.numeric[1:]), len(target))
     design = design.select(independent_terms(design, objective.row_weights))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lrweb.analysis.lab.experiment import Experiment, long_stage
+from lrweb.analysis.lab.optimum import NOT_FOR_NEWTON
 from lrweb.analysis.lab.rows import rows
 from lrweb.analysis.lab.terms import term_values
 from lrweb.analysis.lab.training import balanced, penalty, unpenalised
@@ -18,8 +19,6 @@ from lrweb.core.strength import PathScores, cross_validate_path
 from lrweb.core.work import Work
 from lrweb.notices import Refusal
 
-# Newton's method cannot follow these from one strength to the next, so each fit starts afresh.
-_AWKWARD = ("hinge", "sigmoid-square")
 _FINE, _COARSE = 36, 8
 _LARGEST_LOSS = 1e100
 
@@ -35,7 +34,7 @@ class Path:
 @long_stage
 def path(experiment: Experiment) -> Work[Path]:
     objective = replace((yield from unpenalised(experiment)), penalty=penalty(experiment, 1.0))
-    coarse = experiment.draft or experiment.settings.loss in _AWKWARD
+    coarse = experiment.draft or experiment.settings.loss in NOT_FOR_NEWTON
     strengths = strength_grid(objective, _COARSE if coarse else _FINE)
     weights = yield from _fits(experiment, objective, strengths)
     fitted = np.isfinite(weights).all(axis=1)
@@ -56,7 +55,7 @@ def chosen_strength(experiment: Experiment) -> Work[float]:
 
 
 def _fits(experiment: Experiment, objective: Objective, strengths: Vector) -> Work[Matrix]:
-    if experiment.settings.loss not in _AWKWARD:
+    if experiment.settings.loss not in NOT_FOR_NEWTON:
         return (
             yield from fit_path(replace(objective, penalty=penalty(experiment, 1.0)), strengths)
         )

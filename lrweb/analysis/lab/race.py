@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
-from lrweb.analysis.lab.optimum import separated
+from lrweb.analysis.lab.optimum import optimum
 from lrweb.analysis.lab.problem import Problem, problem
 from lrweb.analysis.lab.rows import Rows, rows
 from lrweb.analysis.lab.terms import term_values
@@ -73,10 +73,14 @@ def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
     return list(pairs)
 
 
-@long_stage
 def race(experiment: Experiment) -> Work[list[Racer]]:
+    best = yield from optimum(experiment)
+    return (yield from _race(experiment, best.exists is False))
+
+
+@long_stage
+def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
     task, settings = (yield from problem(experiment)), experiment.settings
-    parted = yield from separated(experiment)
     start = _start(experiment, task.objective.size)
     pairs = entrants(experiment)
     racers = []
@@ -84,7 +88,7 @@ def race(experiment: Experiment) -> Work[list[Racer]]:
         tuning = Tuning(
             rate, settings.batch_size, settings.shuffle, settings.whole_passes, settings.seed
         )
-        steps = yield from run(name, task.objective, start, settings.steps, tuning, parted)
+        steps = yield from run(name, task.objective, start, settings.steps, tuning, separated)
         several = sum(other == name for other, _ in pairs) > 1
         label = OPTIMIZERS[name].label + (f", rate {short(rate, 6)}" if several else "")
         racers.append(Racer(name, label, steps, _losses(task.test_objective, steps.weights)))

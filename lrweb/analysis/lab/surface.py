@@ -93,7 +93,7 @@ def survey(experiment: Experiment) -> Work[Survey]:
     objective, centre = task.objective, plane.shadow(anchor)
     framed = [centre[None], *map(plane.shadow, near)]
     touching = None
-    if objective.penalty.strength > 0:
+    if objective.penalty.strength > 0 and best.exists:
         touching = float(objective.mean_loss(anchor)), float(objective.penalty_value(anchor))
         framed.append(_constraint_corners(objective, plane, centre))
     window = _window(np.vstack(framed), centre)

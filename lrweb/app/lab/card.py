@@ -27,7 +27,9 @@ class Card(pn.viewable.Viewer):
         self._drag: Callable[[Pointer], Changes] | None = None
         self._tools = tools_for(session, name, self._write_head) if tools else None
         self._save = session.action(f"save.{name}", lambda _: self._save_picture())
-        self._head, self._foot = Html(classes="chart-head"), Html(classes="chart-foot")
+        # Never empty, so that they have their room before the first result.
+        self._head = Html(tag("header", self.heading()), classes="chart-head")
+        self._foot = Html(tag("p"), classes="chart-foot")
         figure = self.plot.figure
         figure.name = f"{name} plot"
         self.layout = box(self._head, plot_pane(figure), self._foot, classes="card chart")

@@ -20,6 +20,11 @@ from lrweb.wording import count, listing, number
 _WATER = "#4f86b8"
 _LEVELS = (np.arange(1, 13) / 9) ** 2.4  # shares of the climb from the bottom to the frame
 _MOST_DOTS = 300
+_ANCHORS = {
+    True: "the optimum ☆",
+    False: "the best step (there is no optimum)",
+    None: "the best step",
+}
 
 
 class SurfacePlot(ShapedPlot):
@@ -62,7 +67,9 @@ class SurfacePlot(ShapedPlot):
         pair, names = land.plane.pair, now.problem.weight_names
         tilted = ("Main direction of the paths", "Second direction")
         self.label(*(tilted if pair is None else (_axis_name(names[index]) for index in pair)))
-        marked = [survey.paths[0][0], land.plane.shadow(survey.anchor)][: 1 + survey.best.exists]
+        marked = [survey.paths[0][0], land.plane.shadow(survey.anchor)][
+            : 2 if survey.best.exists else 1
+        ]
         self._landmarks.show(
             **_xy(np.array(marked)),
             marker=["circle", "star"][: len(marked)],
@@ -160,7 +167,7 @@ def _levels(land: Terrain, heights: Matrix) -> list[float]:
 def _caption(view: Surface) -> str:
     survey, names = view.survey, view.now.problem.weight_names
     pair = survey.terrain.plane.pair
-    anchor = "the optimum ☆" if survey.best.exists else "the best step (there is no optimum)"
+    anchor = _ANCHORS[survey.best.exists]
     shape = " The penalty's limit touches the dashed loss contour." * bool(survey.touching)
     if len(names) == 2:
         return f"The whole surface, round {anchor}. The arrow points downhill.{shape}"
