@@ -75,7 +75,7 @@ class State(param.Parameterized):
     def open(self, file: ChosenFile | None, settings: Settings) -> None:
         """Follow a link. With no file, its settings wait for the next one."""
         self.runner.cancel(_READ)
-        if file is not None and file == self.file:
+        if self.table is not None and file == self.file:
             self.settings.param.update(**settings.values())
         else:
             self._adopt(file, None, settings)
@@ -189,6 +189,9 @@ class State(param.Parameterized):
         self._set(refined=refined, refining=False)
 
     def _stopped(self, refusal: Refusal | None) -> None:
+        if self.table is None:
+            self._adopt(None, None, self._bare())
+            return
         if self._last is None:
             problem = refusal or Cancelled("Cancelled before there was a result.")
             self._set(result=None, refined=None, problem=problem)
@@ -200,8 +203,9 @@ class State(param.Parameterized):
 
     def _adopt(self, file: ChosenFile | None, table: Table | None, settings: Settings) -> None:
         self._last = None
-        self._set(file=file, table=table, study=None, result=None, refined=None, problem=None)
+        self._set(study=None, result=None, refined=None, problem=None)
         self._place(settings)
+        self._set(file=file, table=table)
 
     def _set(self, **values: object) -> None:
         """param takes any object set again for a change, and would have it all redrawn."""

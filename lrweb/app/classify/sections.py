@@ -1,0 +1,100 @@
+"""The page from top to bottom, and which of its sections show."""
+
+from collections.abc import Callable
+from typing import Any
+
+import panel as pn
+
+from lrweb.app.classify.data import DataSection
+from lrweb.app.classify.details import details_of
+from lrweb.app.classify.model import ModelSection
+from lrweb.app.classify.pictures import Pictures
+from lrweb.app.classify.predict.panel import PredictPanel
+from lrweb.app.classify.results import ResultsSection
+from lrweb.app.classify.state import State
+from lrweb.app.classify.takeaway import TakeAwayPanel
+from lrweb.app.classify.validation.panel import ValidationPanel
+from lrweb.app.classify.welcome import welcome
+from lrweb.app.kit.panes import Html, box, card
+from lrweb.app.runner import SLICE_SECONDS
+from lrweb.core.work import Progress, Work, finish
+from lrweb.markup import tag
+
+_DRAWING = Progress("Drawing")
+
+
+class Section:
+    """A titled card."""
+
+    def __init__(self, title: str, build: Callable[[State], Any]) -> None:
+        self._title, self._build = title, build
+        self.layout = box(classes="section")
+        self.layout.visible = False
+
+    def build(self, state: State) -> None:
+        if not len(self.layout):
+            title = Html(tag("h2", self._title), classes="section-title")
+            self.layout.objects = [title, card(self._build(state))]
+
+    def show(self, visible: bool, stale: bool = False) -> None:
+        classes = ["section", "waiting"] if stale else ["section"]
+        self.layout.param.update(visible=visible and len(self.layout) > 0, css_classes=classes)
+
+
+class Sections:
+    """What leads up to the coefficients is built at once, so that a file only has to fill it in.
+
+    The rest is far slower to build, and follows the first result.
+    """
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._welcome, self._heading = Html(classes="welcome"), Html(classes="unseen")
+        self._results = box(ResultsSection(state), classes="stack results")
+        self._data, self._model = Section("Data", DataSection), Section("Model", ModelSection)
+        self._estimates = Section("Results", lambda _: self._results)
+        self._validation = Section("How well it predicts", ValidationPanel)
+        self.predict = Section("Predict", PredictPanel)
+        self._take_away = Section("Take it away", TakeAwayPanel)
+        first = (self._data, self._model, self._estimates)
+        for section in first:
+            section.build(state)
+        layouts = (
+            each.layout for each in (*first, self._validation, self.predict, self._take_away)
+        )
+        self.layout: pn.Column = box(self._welcome, self._heading, *layouts, classes="classify")
+        self._fitted = False  # whether this file has had a result, which keeps its place
+        self._rest: Work[None] | None = None
+        state.param.watch(self.arrange, ["file", "table", "study", "result", "problem"])
+
+    def arrange(self, *events: Any) -> None:
+        state, shared = self._state, self._state.settings.model is not None
+        has_table, stale = state.table is not None, state.result is None
+        same_file = not any(event.name == "file" for event in events)
+        self._fitted = not stale or (self._fitted and same_file and state.problem is None)
+        if shared:
+            self.predict.build(state)
+        if self._fitted and self._rest is None:
+            rest = self._rest = self._building_the_rest()
+            # The delay lets the coefficients leave for the page first.
+            state.runner.start(
+                "classify.draw", rest, stopped=lambda _: finish(rest), delay=SLICE_SECONDS
+            )
+        self._welcome.write(welcome(state.settings) if state.file is None and not shared else None)
+        self._heading.write(tag("h1", "Classify") if has_table or shared else None)
+        self._data.show(has_table)
+        self._model.show(state.planned or self._fitted)
+        for section in (self._estimates, self._validation, self._take_away):
+            section.show(self._fitted, stale)
+        self.predict.show(self._fitted or shared, stale and not shared)
+
+    def _building_the_rest(self) -> Work[None]:
+        state = self._state
+        self._results.extend([Pictures(state), details_of(state)])
+        yield _DRAWING
+        for section in (self._validation, self.predict, self._take_away):
+            section.build(state)
+        self.arrange()
+        if state.refining:
+            # To the back of the queue, since the scores are quicker and matter more.
+            state.refine()
