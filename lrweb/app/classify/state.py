@@ -203,9 +203,8 @@ class State(param.Parameterized):
 
     def _adopt(self, file: ChosenFile | None, table: Table | None, settings: Settings) -> None:
         self._last = None
-        self._set(study=None, result=None, refined=None, problem=None)
         self._place(settings)
-        self._set(file=file, table=table)
+        self._set(file=file, table=table, study=None, result=None, refined=None, problem=None)
 
     def _set(self, **values: object) -> None:
         """param takes any object set again for a change, and would have it all redrawn."""
