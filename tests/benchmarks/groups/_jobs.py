@@ -34,7 +34,7 @@ def time_job(path, link, job):
 
     def validate():
         scores = lrweb.validate(lrweb.fit(table, settings))
-        return lambda: scores.to_dict()["auc"]
+        return lambda: scores.to_dict(0.5)["auc"]
 
     def path_of_100():
         # Nothing survives this penalty, so the fit that carries the table takes no time.
