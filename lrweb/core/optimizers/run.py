@@ -56,27 +56,22 @@ def run(
         with np.errstate(all="ignore"):
             status = _take(next(walk, None), path, is_level)
         yield Progress(chosen.label, len(path) / (steps + 1))
-    weights, losses = np.array([s.weights for s in path]), np.array([s.loss for s in path])
+    weights = np.array([step.weights for step in path])
+    losses = np.array([step.loss for step in path])
     if status is None:
         status = _unfinished(objective, weights, losses) if rate else Status.OUT_OF_STEPS
-    if (
-        separated
-        and has_no_floor(objective)
-        and status not in (Status.OSCILLATING, Status.DIVERGED)
-    ):
+    overshoots = status in (Status.OSCILLATING, Status.DIVERGED)
+    if separated and has_no_floor(objective) and not overshoots:
         status = Status.UNBOUNDED
-    gradients, passes = (
-        np.array([s.gradient for s in path]),
-        np.array([s.passes for s in path], float),
-    )
+    gradients = np.array([step.gradient for step in path])
+    passes = np.array([step.passes for step in path], dtype=float)
     return Run(weights, losses, gradients, passes, status, rate)
 
 
 def has_no_floor(objective: Objective) -> bool:
     """Whether the objective goes on falling for ever if the classes separate."""
-    return objective.penalty.strength == 0 and not isinstance(
-        binary(objective.loss), SquareLoss | HingeLoss
-    )
+    bottoms_out = isinstance(binary(objective.loss), SquareLoss | HingeLoss)
+    return objective.penalty.strength == 0 and not bottoms_out
 
 
 def _take(step: Step | None, path: list[Step], is_level: Callable[[Step], bool]) -> Status | None:
@@ -111,9 +106,8 @@ def _level_test(objective: Objective) -> Callable[[Step], bool]:
 def _unfinished(objective: Objective, weights: Matrix, losses: Vector) -> Status:
     """Judge a run at a set rate that has used all its steps."""
     # Only a slope that grows with the weights can feed on itself.
-    can_explode = (
-        isinstance(binary(objective.loss), SquareLoss | ExponentialLoss) or objective.ridge.any()
-    )
+    steepens = isinstance(binary(objective.loss), SquareLoss | ExponentialLoss)
+    can_explode = steepens or objective.ridge.any()
     half = len(losses) // 2
     if can_explode and losses[-1] > 10 * losses[0] and losses[-1] > 2 * losses[:half].max():
         return Status.DIVERGED

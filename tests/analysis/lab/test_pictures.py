@@ -65,6 +65,19 @@ def test_every_picture_is_drawn_or_says_what_it_needs(name):
             assert isinstance(mark, Line) or not np.isnan(place).any(), link
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_remembered_picture_never_outlives_its_settings(name):
+    data = {"loss-slice": "one-feature", "weight-matrix": "three-classes"}.get(name, "blobs")
+    chart, settings = chart_named(name), LabSettings(data=data, size=12, lambda_=0.1, steps=5)
+    running = Experiment(settings).then(draft=True)
+    finish(chart.result(running))
+    for change in ({"seed": 4}, {"noise": 2.0}, {"lambda_": 0.5}, {"degree": 2}, {"size": 16}):
+        settings, running = settings.replace(**change), running.then(**change)
+        afresh = finish(chart.result(Experiment(settings).then(draft=True)))
+        remembered = finish(chart.result(running))
+        assert (remembered.summary, remembered.facts) == (afresh.summary, afresh.facts), change
+
+
 @pytest.mark.parametrize("outlier", [5, 25])
 def test_cut_offs_agree_with_statsmodels(outlier):
     facts = picture("least-squares", f"data=tumours&test_share=0&outlier={outlier}").facts

@@ -88,7 +88,8 @@ def houses(experiment: Experiment) -> Picture:
         phrases.append(f"degree {degree}, {short(train, 2)} and {short(test, 2)}")
         marks.append(Line(grid, fit(grid), Paint("series", index), f"degree {degree}"))
     return Picture(
-        f"Typical miss on {HOUSES} made-up houses and on new ones (faint): {'; '.join(phrases)}.",
+        f"Typical miss on {HOUSES} made-up houses and on new ones (faint): {'; '.join(phrases)}."
+        + (f" Ridge with λ = {short(strength)}." if strength else ""),
         Axis("Floor area (m²)", (grid[0], grid[-1])),
         Axis("Price (thousands)", (0, 650)),
         [*marks, Dots(areas[seen], prices[seen], NEUTRAL, size=10)],

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.problem import Problem, problem
 from lrweb.analysis.lab.rows import rows
@@ -44,12 +42,11 @@ def trials(experiment: Experiment, most: int) -> list[Trial]:
     There are none if no row can be held out.
     """
     wanted = min(most, max(_FEWEST, _ROWS_IN_ALL // int(rows(experiment).train.sum())))
-    seeds = (
-        experiment.settings.seed
-        + np.arange(min(wanted, _FEWEST) if experiment.draft else wanted, dtype=np.int64)
-    ) % _SEEDS
+    if experiment.draft:
+        wanted = min(wanted, _FEWEST)
+    seeds = [(experiment.settings.seed + offset) % _SEEDS for offset in range(wanted)]
     make = _samples if is_made_up(experiment) else _splits
-    return [trial for trial in make(experiment, seeds.tolist()) if len(trial.labels)]
+    return [trial for trial in make(experiment, seeds) if len(trial.labels)]
 
 
 def described(experiment: Experiment, count: int) -> str:
