@@ -20,7 +20,7 @@ class LearnView(pn.viewable.Viewer):
     def __init__(self, page: Page, runner: Runner) -> None:
         super().__init__()
         self.settings = LearnSettings()
-        self.board = Board(self.settings, page, runner, "learn")
+        self.board = Board(self.settings, page, runner, "learn", chart_tools=False)
         self._tabs, self._footer = Html(classes="learn-tabs"), Html(classes="learn-footer")
         self._plots, self._controls = box(classes="learn-plots"), box(classes="learn-controls")
         self._layout = box(self._tabs, self._plots, self._controls, self._footer, classes="learn")
