@@ -66,11 +66,8 @@ def load_model(source: str | os.PathLike[str]) -> SavedModel:
 
 def _as_model_reads(model: SavedModel, table: Table) -> Table:
     """What was said of a column when fitting, such as "0 means blank", holds for new rows too."""
-    if table.read_with == {**table.read_with, **_said(model)} and table.layout.header != "none":
+    said = {key: value for key in COLUMN_KEYS if (value := getattr(model.reading, key))}
+    wanted = {**table.read_with, **said, **table.fixed}
+    if wanted == table.read_with and table.layout.header != "none":
         return table
-    settings = ReadingSettings(**{**table.read_with, **_said(model)})
-    return finish(replace(model, reading=settings).read(table.source))
-
-
-def _said(model: SavedModel) -> dict[str, object]:
-    return {key: value for key in COLUMN_KEYS if (value := getattr(model.reading, key))}
+    return finish(replace(model, reading=ReadingSettings(**wanted)).read(table.source))

@@ -12,6 +12,7 @@ from lrweb.data.grid import Grid
 from lrweb.data.labels import BLANK_AMONG_NUMBERS, BLANK_WORDS, LabelIndex, fold
 from lrweb.data.numbers import (
     Mark,
+    common_unit,
     evident_mark,
     is_ambiguous,
     is_number,
@@ -25,6 +26,8 @@ _SAMPLE = 200
 _SPELLINGS_PER_STEP = 20_000
 _MOST_STRAYS = 0.1
 _FEW_VALUES = 10
+_FEW_WORDS = 3
+_DATE_NAME = re.compile(r"(?:\b|_)(?:date|datum|fecha|dob)(?:\b|_)|日期", re.IGNORECASE)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+]\d\d:?(?:\d\d)?)?"
 _DAY = (
@@ -40,7 +43,7 @@ class Rules:
 
     name: str
     named: bool
-    type: str | None
+    type: Kind | None
     mark: Mark | None
     """The decimal mark, if it was set."""
     file_mark: Mark | None
@@ -60,6 +63,7 @@ class Findings:
     """What the visitor may need to be told about a column. Masks are by spelling."""
 
     spellings: Spellings
+    unit: str
     mark: Mark = "point"
     ambiguous: str | None = None
     """A cell such as 1,234, if nothing in the column settles it."""
@@ -76,30 +80,27 @@ def read_column(
     spellings = Spellings.of(grid, position)
     yield progress
     sample = spellings.sample(_SAMPLE)
-    findings = Findings(spellings)
-    findings.mark, ambiguous = _choose_mark(sample, rules)
-    if rules.type == "number" or any(map(is_number, sample)):
+    findings = Findings(spellings, unit=common_unit(sample))
+    bare = [text.removesuffix(findings.unit) for text in sample]
+    findings.mark, findings.ambiguous = _choose_mark(bare, rules)
+    # A few doses such as "5 mg" and "10 mg" are the arms of a trial.
+    numeric = bare if len(spellings) > _FEW_VALUES else sample
+    values = None
+    if rules.type == "number" or any(map(is_number, numeric)):
         values = yield from _read_numbers(findings, rules, progress)
-        if values is not None:
-            findings.ambiguous = ambiguous
-            findings.percent = next((s for s in sample if "%" in s and is_number(s)), None)
-            numbers = values[spellings.codes]
-            blank = np.isnan(numbers)
-            kind: Kind = "category" if rules.type == "category" else "number"
-            return NumberColumn(
-                rules.name, rules.named, kind, blank, findings.mark, numbers, grid, position
-            ), findings
-    blanks = yield from _find_blanks(findings, sample, rules, progress)
-    column = TextColumn(
-        rules.name,
-        rules.named,
-        "date" if rules.type is None and _are_dates(sample) else "category",
-        blanks[spellings.codes],
-        findings.mark,
-        spellings,
-        rules.match_case,
-    )
-    return column, findings
+    name, named, mark, unit = rules.name, rules.named, findings.mark, findings.unit
+    if values is None:
+        blank = (yield from _find_blanks(findings, sample, rules, progress))[spellings.codes]
+        kind: Kind = "date" if rules.type is None and _are_dates(sample) else "category"
+        return TextColumn(
+            name, named, kind, blank, mark, unit, spellings, rules.match_case
+        ), findings
+    findings.percent = next((text for text in sample if "%" in text and is_number(text)), None)
+    numbers = values[spellings.codes]
+    kind = rules.type or ("date" if _are_day_numbers(name, values) else "number")
+    return NumberColumn(
+        name, named, kind, np.isnan(numbers), mark, unit, numbers, grid, position
+    ), findings
 
 
 def _choose_mark(sample: list[str], rules: Rules) -> tuple[Mark, str | None]:
@@ -121,13 +122,13 @@ def _read_numbers(findings: Findings, rules: Rules, progress: Progress) -> Work[
     blank_words = (BLANK_AMONG_NUMBERS - rules.not_blank) | set(map(fold, rules.blank))
     for start in range(0, len(spellings), _SPELLINGS_PER_STEP):
         part = slice(start, start + _SPELLINGS_PER_STEP)
-        values[part] = spellings.plain_numbers(part, mark)
+        values[part] = spellings.plain_numbers(part, "point" if rules.workbook else mark)
         others = np.flatnonzero(np.isnan(values[part])) + start
         for index, text in zip(others.tolist(), spellings.texts(others), strict=True):
             if (folded := fold(text)) in blank_words:
                 words += [text] if folded == "none" and text not in rules.blank else []
-            elif math.isnan(number := parse_number(text, mark)):
-                limits[index] = parse_limit(text, mark)
+            elif math.isnan(number := parse_number(bare := text.removesuffix(findings.unit), mark)):
+                limits[index] = parse_limit(bare, mark)
                 strays[index] = math.isnan(limits[index])
             else:
                 values[index] = number
@@ -149,8 +150,12 @@ def _are_numbers(values: Vector, strays: Mask, beyond: Mask, counts: Indices, ru
     if rules.type == "category":
         return False
     known = ~np.isnan(values)
-    # Among 0, 1 and 2, a recurring "3+" or "many" is one more answer, not a slip.
-    if np.count_nonzero(known) <= _FEW_VALUES and counts[odd].max() > 1 and not rules.at_limit:
+    if np.count_nonzero(known) > _FEW_VALUES:
+        # Words such as "not measured" may be common, but they are few.
+        if np.count_nonzero(strays) <= _FEW_WORDS:
+            return True
+    elif counts[odd].max() > 1 and not rules.at_limit:
+        # Among 0, 1 and 2, a recurring "3+" or "many" is one more answer, not a slip.
         return False
     numbers = counts[known].sum()
     return bool(numbers >= 3 and counts[strays].sum() <= max(1, _MOST_STRAYS * numbers))
@@ -193,3 +198,11 @@ def _meaningful(sample: list[str]) -> set[str]:
 def _are_dates(sample: list[str]) -> bool:
     filled = [text for text in sample if fold(text) not in BLANK_WORDS]
     return sum(bool(_DATE.fullmatch(text)) for text in filled) > 0.8 * len(filled)
+
+
+def _are_day_numbers(name: str, values: Vector) -> bool:
+    """Dates that lost their format: a spreadsheet's count of days since 1900, or 20240131."""
+    if not _DATE_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) or np.isnan(values).all():
+        return False
+    low, high = np.nanmin(values), np.nanmax(values)
+    return bool(10_000 < low <= high < 60_000 or 19_000_000 < low <= high < 21_000_000)

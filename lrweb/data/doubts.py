@@ -49,6 +49,10 @@ def _number_style(name: str, found: Findings) -> Iterator[Notice]:
         message = f"In {quoted(name)}, {quoted(cell)} was read as {chosen}. It could be {rejected}."
         remedy = _remedy(f"Read it as {rejected}", f"mark.{name}", other)
         yield Notice("ambiguous_number", message, (name,), (remedy,))
+    if found.unit:
+        yield Notice(
+            "unit", f"{quoted(name)} was read as a number of {quoted(found.unit)}.", (name,)
+        )
     if cell := found.percent:
         message = (
             f"In {quoted(name)}, percentages were read as a spreadsheet reads them: "

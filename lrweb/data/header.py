@@ -18,7 +18,7 @@ _TOTAL = re.compile(
     r"(grand |sub)?(totals?|sum|mean|average|count)( \w+)?:?|summe|gesamt|totale|totaal|somme"
     r"|итого|всего|合计|总计|合計|합계"
 )
-_RULE = re.compile(r"[-:=+ ]*---[-:=+ ]*")
+_RULE = re.compile(r"[-:=+ –—]+")
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,10 @@ def find_top(rows: list[Row], after_gap: list[bool], body: Sample) -> int:
     """The row with which the table starts: its header, or without one its first data."""
     wide = [i for i, row in enumerate(rows) if _is_wide(row, body)]
     data = next((i for i in wide if _is_data(rows[i], body)), len(rows))
-    named = [i for i in wide if i < data and any(map(_is_word, body.over_numbers(rows[i])))]
-    if named:
+    words = {i: sum(map(_is_word, body.over_numbers(rows[i]))) for i in wide if i < data}
+    if named := [i for i in words if words[i]]:
         # Group names above the header and units below it are fewer, or repeat themselves.
-        return max(named, key=lambda i: (len(set(rows[i]) - {""}), after_gap[i], -i))
+        return max(named, key=lambda i: (_distinct(rows[i]), words[i], after_gap[i], -i))
     return next((i for i, row in enumerate(rows) if not _is_title(row, body)), 0)
 
 
@@ -77,7 +77,8 @@ def is_header(row: Row, body: Sample) -> bool:
 def is_units(row: Row, body: Sample) -> bool:
     """Whether the row under the header describes the columns, or only rules them off."""
     if all(_RULE.fullmatch(cell) for cell in row if cell):
-        return True
+        # Among words alone, a single dash may be a test's result.
+        return bool(body.numeric) or "---" in "".join(row[:2])
     cells = body.over_numbers(row)
     units = sum(map(_is_word, cells))
     enough = units > 1 or (units == 1 and (_filled(row) == 1 or "(" in "".join(cells)))
@@ -152,3 +153,8 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 def _filled(row: Row) -> int:
     return len(row) - row.count("")
+
+
+def _distinct(row: Row) -> int:
+    """The first cell counts even if empty, since a header often leaves it so."""
+    return len(set(row[1:]) - {"", row[0]}) + 1

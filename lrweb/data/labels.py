@@ -1,9 +1,10 @@
 """When two spellings are one label, and which spellings mean that nothing was recorded."""
 
+import functools
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lrweb.data.numbers import parse_number
 
@@ -56,9 +57,22 @@ def find_name(name: str, names: Sequence[str]) -> int | None:
     """The position of a column's name: "Passenger id" finds PassengerId, if nothing else fits."""
     if name in names:
         return names.index(name)
-    for simplify in (fold, lambda text: _WORD_BREAKS.sub("", fold(text))):
-        wanted = simplify(name)
-        matches = [index for index, other in enumerate(names) if simplify(other) == wanted]
+    names = tuple(names)
+    for simplify in (fold, _squeezed):
+        matches = _positions(names, simplify).get(simplify(name), [])
         if len(matches) == 1:
             return matches[0]
     return None
+
+
+def _squeezed(name: str) -> str:
+    return _WORD_BREAKS.sub("", fold(name))
+
+
+@functools.lru_cache(maxsize=4)
+def _positions(names: tuple[str, ...], simplify: Callable[[str], str]) -> dict[str, list[int]]:
+    """Kept, since each of thousands of columns may be looked for in turn."""
+    positions: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        positions.setdefault(simplify(name), []).append(index)
+    return positions

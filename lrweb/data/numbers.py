@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias
 
 Mark: TypeAlias = Literal["point", "comma"]
@@ -15,6 +15,12 @@ _CURRENCY = (
     r"(?:(?:US|NZ|HK|[RACS])?[$€£¥₹₽₩₺₪₫฿₴₦₱]|USD|EUR|GBP|CHF|JPY|CNY|INR|kr\.?|zł|Kč|元|円)"
 )
 _LIMIT = re.compile(r"(?:[<>]=?|[≤≥])(.+)|(.+)\+")
+_UNIT = re.compile(
+    r"\d ?((?-i:[mµμck]?m)[²³23]?|[mµμkn]?g|[mµμd]?l|lbs?|oz|ft|in|° ?[cf]?|℃"
+    r"|years?|yrs?|months?|weeks?|days?|hours?|h|min|m?s|sec"
+    r"|mmhg|bpm|kcal|kwh?|mph|km/h|kg/m[²2]|(?:[mµμnp]?(?:g|mol)|i?u)/[md]?l)\Z",
+    re.IGNORECASE,
+)
 _PUNCTUATION = str.maketrans({"−": "-", "–": "-", "’": "'", "\u200b": None, "\ufeff": None})
 _LONGEST = 100
 _ENOUGH_VOTES = 25
@@ -48,6 +54,15 @@ def parse_limit(text: str, mark: Mark = "point") -> float:
     """The limit in a cell such as <0.5 or 90+, or NaN."""
     match = _LIMIT.fullmatch(text.strip()) if len(text) <= _LONGEST else None
     return parse_number(match[1] or match[2], mark) if match else math.nan
+
+
+def common_unit(texts: Sequence[str]) -> str:
+    """The unit that most of these numbers end in, such as the mm of "39.1 mm", or ""."""
+    matches = filter(None, (_UNIT.search(text[-20:]) for text in texts if not text[-1:].isdigit()))
+    for unit, times in Counter(match[1] for match in matches).most_common(1):
+        if times > len(texts) / 2:
+            return unit
+    return ""
 
 
 def is_ambiguous(text: str) -> bool:

@@ -29,6 +29,13 @@ from lrweb.wording import count, quoted
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _KEYS_BY_COLUMN = ("type", "mark", "blank", "match_case", "at_limit")
 _MOST_SHEETS_OFFERED = 4
+_IN_MEMORY: dict[str, Any] = {
+    "encoding": "utf-8",
+    "separator": "comma",
+    "decimal": "point",
+    "mark": {},
+}
+_IN_MEMORY |= {"title_rows": 0, "header": "names", "footer_rows": 0}
 
 
 def read_table(
@@ -61,10 +68,8 @@ def table_from_columns(
     writer.writerows(
         row if any(cell not in (None, "") for cell in row) else ["#N/A"] * len(row) for row in rows
     )
-    known = {"separator": "comma", "title_rows": 0, "header": "names", "footer_rows": 0}
-    settings = (settings or ReadingSettings()).replace(encoding="utf-8", **known)
-    table = read_table(text.getvalue().encode(), settings)
-    return replace(table, fixed={"encoding": "utf-8", **known})
+    settings = (settings or ReadingSettings()).replace(**_IN_MEMORY)
+    return replace(read_table(text.getvalue().encode(), settings), fixed=_IN_MEMORY)
 
 
 def reading(content: bytes, settings: ReadingSettings | None = None) -> Work[Table]:

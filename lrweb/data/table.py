@@ -45,6 +45,8 @@ class Column(ABC):
     blank: Mask
     mark: Mark
     """The decimal mark, for cells that could be read two ways."""
+    unit: str
+    """What its numbers are followed by, such as mm."""
 
     @property
     @abstractmethod
@@ -124,7 +126,9 @@ class TextColumn(Column):
 
     @cached_property
     def numbers(self) -> Vector:
-        parsed = np.array([parse_number(text, self.mark) for text in self.cells.texts()])
+        parsed = np.array(
+            [parse_number(text.removesuffix(self.unit), self.mark) for text in self.cells.texts()]
+        )
         return np.where(self.blank, np.nan, parsed[self.cells.codes])
 
     @cached_property

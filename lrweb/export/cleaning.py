@@ -87,10 +87,15 @@ def _parsing(column: Column) -> Parsing:
     spellings, numbers = column.spellings, column.by_spelling(column.numbers)
     unusual = np.flatnonzero(spellings.plain_numbers(slice(None), "point") != numbers)
     pairs = list(zip(spellings.texts(unusual), numbers[unusual].tolist(), strict=True))
-    seen = {each for text, number in pairs if not math.isnan(number) for each in text}
+    seen = {
+        each
+        for text, number in pairs
+        if not math.isnan(number)
+        for each in text.removesuffix(column.unit)
+    }
     kept = set("+-eE." if column.mark == "point" else "+-eE,")
     swapped = sorted(each for each in seen - kept if not each.isdigit())
-    characters = {each: _STANDS_FOR.get(each, "") for each in swapped}
+    characters = {each: _STANDS_FOR.get(each, "") for each in [column.unit, *swapped] if each}
     if column.mark == "comma" and "," in seen:
         characters[","] = "."
     if "." in characters:

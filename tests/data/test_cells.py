@@ -90,6 +90,37 @@ def test_values_beyond_a_limit_are_counted_apart(cell, limit):
     assert values(remedied(table, "beyond_limit")["v"])[:3] == [limit, limit, None]
 
 
+@pytest.mark.parametrize("unit", [" mm", "kg", " years", " °C", " mmol/L", "%"])
+def test_a_unit_in_every_cell_is_set_aside(unit):
+    table = one_column([f"{n}00{unit}" for n in range(1, 30)] + ["3 furlongs"])
+    scale = 1 if unit == "%" else 100
+    assert values(table["v"]) == [*range(scale, 30 * scale, scale), None]
+    assert unit.strip() in table.notices[0].message
+
+
+def test_a_few_doses_are_levels_but_can_be_scored_as_numbers():
+    column = one_column(["5 mg", "10 mg", "5 mg"])["v"]
+    assert (column.kind, column.numbers.tolist()) == ("category", [5, 10, 5])
+
+
+def test_one_common_word_among_many_numbers_is_a_blank():
+    table = one_column(MEASURES[:30] + ["not measured"] * 20)
+    assert "20 cells with no number" in notice(table, "not_a_number").message
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "kind"),
+    [
+        ("Date Egg", 39397, "date"),
+        ("visitDate", 20240110, "date"),
+        ("updates", 39397, "number"),
+        ("date", 1, "number"),
+    ],
+)
+def test_dates_that_lost_their_format_are_still_dates(name, first, kind):
+    assert read(f"{name},y\n{first},0\n{first + 5},1\n")[name].kind == kind
+
+
 def test_a_recurring_word_among_a_few_numbers_is_a_level():
     column = one_column(["0", "1", "2"] * 20 + ["3+"] * 2)["v"]
     assert (column.kind, column.categories.levels) == ("category", ("0", "1", "2", "3+"))

@@ -44,6 +44,7 @@ SAVED = {
     "comments": "# doses in mg, ages in years\n# second line\n" + CLEAN,
     "group names": ",Patient,Treatment,,Result\n" + CLEAN,
     "units": written([HEADER, ["", "years", "mg", "", ""], *ROWS]),
+    "dashes for units": written([HEADER, ["", "-", "-", "", ""], *ROWS]),
     "totals": CLEAN + "Total,316,28.625,,\n",
     "notes": CLEAN + "\nSource: the clinic's records\n",
     "code fence": f"```csv\n{CLEAN}```\n",
@@ -108,6 +109,9 @@ def test_an_encoding_can_be_named():
         (",a\n0,2.5\n1,3.5\n2,1.5\n", "x1 a", 3),
         ('"a" "b"\n"r1" 2 3\n"r2" 5 6\n', "x1 a b", 2),
         ("city\nNew York\nLos Angeles\nNew York\n", "city", 3),
+        (",name,n\nr1,Al,pending\nr2,Bo,2\nr3,Cy,3\nr4,Di,4\n", "x1 name n", 4),
+        (",Body,Body\nid,mass,height\n1,70,180\n2,60,170\n3,80,175\n", "id mass height", 3),
+        ("hiv,hcv\n-,-\n+,-\n-,+\n-,-\n", "hiv hcv", 4),
         ("a,b\n1,2\n", "a b", 1),
         ("a,b\nx,y\n", "a b", 1),
         ("rating,n\ngood,1\nAverage,2\ngood,4\npoor,3\nAverage,5\n", "rating n", 5),
@@ -222,6 +226,11 @@ def test_columns_in_memory_keep_every_row_and_name():
     given = {"1": [1.5, None, float("nan"), 2], "2": ["Total", "", "a;b", "Total"]}
     table = finish(rereading(table_from_columns(given), ReadingSettings(type={"2": "category"})))
     assert contents(table) == {"1": [1.5, None, None, 2], "2": ["Total", None, "a;b", "Total"]}
+
+
+def test_numbers_in_memory_have_no_decimal_mark_to_mistake():
+    table = table_from_columns({"a": [1.234], "b": ["2,5"]}, ReadingSettings(mark={"a": "comma"}))
+    assert contents(table) == {"a": [1.234], "b": [2.5]}
 
 
 def test_reading_reports_its_progress():

@@ -116,6 +116,8 @@ def test_a_line_break_in_a_cell_does_not_start_a_row():
 def test_text_with_two_readings_is_pointed_out_in_a_workbook_too():
     table = read(xlsx(Data=[["v", "w"], ["1,234", 1], ["5,678", 2]]))
     assert notice(table, "ambiguous_number").columns == ("v",)
+    mixed = xlsx(Data=[["v", "w"], ["1,234", 1], [5.678, 2]])
+    assert values(read(mixed, "mark.v=comma")["v"]) == [1.234, 5.678]
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
