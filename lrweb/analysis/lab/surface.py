@@ -17,7 +17,7 @@ from lrweb.core.penalties import ElasticNet
 from lrweb.core.work import Progress, Work
 
 # Row losses to evaluate for a draft and for a finished surface, and the grids that may take.
-_BUDGETS = {True: (45_000, 13, 25), False: (2_000_000, 35, 81)}
+_BUDGETS = {True: (45_000, 13, 25), False: (1_500_000, 35, 61)}
 _LOSSES_AT_ONCE = 60_000
 _POINTS_FOR_PLANE = 24
 _LARGEST_HEIGHT = 1e100

@@ -1,0 +1,87 @@
+import random
+import re
+
+import numpy as np
+import pytest
+
+from lrweb.analysis.lab.data_sets import OWN, TITLES
+from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.race import current
+from lrweb.core.optimizers.catalogue import OPTIMIZERS
+from lrweb.core.work import finish
+from lrweb.settings.lab import LabSettings
+from lrweb.settings.lab_fields import Point
+
+# Valid settings that have no answer, and say why.
+REFUSALS = "too few training rows|differ too much in size|no training row"
+
+
+def random_settings(draw):
+    def among(name):
+        return draw.choice(list(LabSettings.param[name].objects))
+
+    def power(low, high):
+        return 10 ** draw.uniform(low, high)
+
+    choices = {
+        "noise": lambda: draw.choice([0, draw.uniform(0, 3), 3]),
+        "share": lambda: draw.uniform(0.02, 0.98),
+        "outlier": lambda: draw.uniform(-100, 100),
+        "test_share": lambda: draw.choice([0, 0.5, 0.8]),
+        "points": lambda: [Point(power(-1, 3), 0.0, 1), Point(0.0, -1.0, 0, draw.randrange(9))],
+        "degree": lambda: draw.choice([2, 2, 3, draw.randint(4, 8)]),
+        "lambda_": lambda: draw.choice([*[power(-6, 1)] * 10, power(1, 9), "cv", "cv1se"]),
+        "l1_ratio": lambda: draw.choice([0.5, 1]),
+        "threshold": lambda: draw.choice([0, draw.random(), 1]),
+        "optimizer": lambda: draw.sample(sorted(OPTIMIZERS), draw.randint(0, 3)),
+        "rate": lambda: [power(-4, 6) for _ in range(draw.randint(1, 2))],
+        "start": lambda: tuple(draw.gauss(0, 1) * power(-1, 4) for _ in range(draw.randint(1, 5))),
+        "step": lambda: draw.randint(0, 20),
+        "follow": lambda: draw.randint(0, 3),
+        "batch_size": lambda: draw.randint(1, 64),
+        "plane": lambda: draw.choice(["paths", tuple(draw.sample(range(4), 2))]),
+        "tab": lambda: draw.choice(["path", "scores", "confusion", "roc", "calibration"]),
+        **{name: lambda: True for name in ("nuclear", "whole_passes", "gap")},
+        "shuffle": lambda: False,
+        **{n: lambda n=n: among(n) for n in ("scaling", "loss", "multiclass", "balance", "across")},
+    }
+    values = {name: choose() for name, choose in choices.items() if draw.random() < 0.35}
+    data = draw.choice(sorted(set(TITLES) - {OWN}))
+    if data in ("stream", "low-rank", "sparse"):  # many features: their powers only cost time
+        values.pop("degree", None)
+    small = {"size": draw.randint(4, 30), "steps": draw.randint(1, 12), "folds": 2}
+    return LabSettings(data=data, seed=draw.randrange(1000), **small, **values)
+
+
+def numbers_drawn(lab):
+    for source in lab.sources():
+        for column in source.data.values():
+            for cell in [column] if isinstance(column, np.ndarray) else column:
+                if not isinstance(cell, str):
+                    yield np.ravel(cell)
+    for name in lab.session.charts:
+        figure = lab.board.chart(name).plot.figure
+        for extent in (figure.x_range, figure.y_range, *figure.extra_y_ranges.values()):
+            if extent.syncable:
+                assert extent.start != extent.end
+                yield [extent.start, extent.end]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(5))
+def test_random_valid_settings_give_no_fault_and_no_nan(lab, seed):
+    draw, refused = random.Random(seed), 0
+    for turn in range(100):
+        link = random_settings(draw).to_link()
+        lab.open(link)
+        if said := " ".join([*lab.problems, lab.session.problem]).strip():
+            assert re.search(REFUSALS, said), link
+            refused += 1
+            continue
+        assert lab.settings.to_link() == link
+        assert np.isfinite(np.concatenate(list(numbers_drawn(lab)))).all(), link
+        assert not re.search(r"\b(nan|inf|None)\b|∞", lab.text.replace(">None<", "")), link
+        if turn % 10 == 0:  # what was remembered along the way never changes an answer
+            fresh = finish(current(Experiment(LabSettings.from_link(link))))
+            assert np.array_equal(lab.now.weights, fresh.weights), link
+    assert refused < 10

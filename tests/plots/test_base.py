@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from bokeh.document import Document
+from bokeh.models import Line, PlainText
+
+from lrweb.core.optimizers.catalogue import OPTIMIZERS
+from lrweb.plots.base import Layer, Plot, span
+from lrweb.plots.contours import Contours
+from lrweb.plots.theme import DARK, LIGHT, run_styles
+
+
+def test_a_layer_sends_only_the_columns_that_changed():
+    layer, sent, document = Layer("x", "ys"), [], Document()
+    document.add_root(layer.source)
+    layer.show(x=np.arange(2.0), ys=[np.ones(2), np.ones(3)])
+    document.on_change(sent.append)
+    layer.show(x=np.arange(2.0), ys=[np.ones(2), np.ones(3)])
+    layer.show(x=np.arange(2.0), ys=[np.ones(2), np.ones(4)])
+    assert [event.cols for event in sent] == [["ys"]]
+
+
+def test_axis_labels_stay_plain_text():
+    plot = Plot("$$x$$")
+    plot.label("$$y$$", r"\(z\)")
+    labels = [axis.axis_label for axis in plot.figure.axis]
+    assert [(type(each), each.text) for each in labels] == [
+        (PlainText, "$$y$$"),
+        (PlainText, r"\(z\)"),
+    ]
+
+
+def test_plots_follow_dark_mode_whenever_they_were_built():
+    early, line = Plot(), Line(x="x", y="y")
+    early.draw(Layer("x", "y"), line, line_color="ink")
+    Plot.set_dark(True)
+    try:
+        assert (line.line_color, Plot().figure.background_fill_color) == (
+            DARK["ink"],
+            DARK["paper"],
+        )
+    finally:
+        Plot.set_dark(False)
+    assert line.line_color == LIGHT["ink"]
+
+
+@pytest.mark.parametrize("values", [[], [np.nan], [0], [3, 3], [1e300, -np.inf]])
+def test_a_range_is_never_empty(values):
+    low, high = span(values)
+    assert -np.inf < low < high < np.inf
+
+
+def test_an_optimiser_keeps_its_colour_and_no_two_racers_share_one():
+    featured = [name for name, each in OPTIMIZERS.items() if each.featured]
+    assert run_styles(featured) == [run_styles([name])[0] for name in featured]
+    assert len({style.colour for style in run_styles(["gd"] * 4 + ["newton", "cd"])}) == 6
+
+
+def test_a_region_with_holes_and_parts_has_its_true_area():
+    grid = np.linspace(-6, 6, 241)
+    x, y = np.meshgrid(grid, grid)
+    two_rings = Contours(grid, grid, np.hypot(abs(x) - 3, y)).between(1, 2)
+    x, y = two_rings.T
+    area = abs(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+    assert area == pytest.approx(2 * np.pi * (2**2 - 1**2), rel=1e-3)
