@@ -114,7 +114,7 @@ def stream(experiment: Experiment) -> Work[Picture]:
     means = [np.convolve(each.losses, np.full(window, 1 / window), "valid") for each in followers]
     losses = listing(f"{number(each.losses.mean())} for {_label(each)}" for each in followers)
     summary = f"Each row is predicted, then learnt from, once. Mean loss: {losses}."
-    return _by_row(summary, f"Loss on the last {count(window, 'row')}", followers, means)
+    return _by_row(summary, f"Loss, last {count(window, 'row')}", followers, means)
 
 
 @long_stage
@@ -122,9 +122,7 @@ def stream_weights(experiment: Experiment) -> Work[Picture]:
     followers = yield from _followers(experiment)
     kept = listing(f"{each.nonzero[-1]:.0f} for {_label(each)}" for each in followers)
     counts = [each.nonzero for each in followers]
-    return _by_row(
-        f"Weights in use at the end: {kept}.", "Weights that are not zero", followers, counts
-    )
+    return _by_row(f"Weights in use at the end: {kept}.", "Weights in use", followers, counts)
 
 
 def _by_row(summary: str, label: str, followers: list[_Follower], series: list[Vector]) -> Picture:

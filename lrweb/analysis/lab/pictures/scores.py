@@ -164,8 +164,8 @@ def margins(experiment: Experiment) -> Work[Picture]:
     marks += by_class(found[shown], chosen.loss.value(found[shown], np.ones(1)), labels[shown])
     wrong = int((found < 0).sum())
     return Picture(
-        f"{chosen.label} is drawn bold, with the rows on it. Left of zero a row is wrong: "
-        f"{wrong} of {len(found)} are.",
+        f"{chosen.label} is bold, with the rows on it; {wrong} of {len(found)} are left of zero, "
+        f"so wrong. {chosen.summary}",
         Axis("Margin (wrong ← 0 → right)", (grid[0], grid[-1])),
         Axis("Loss of a row", (-0.15, 4.5)),
         marks,

@@ -59,7 +59,7 @@ def weights(experiment: Experiment) -> Work[Picture]:
         f"The largest of {count(is_slope.sum(), 'weight')} has size {number(largest)}. "
         f"Exactly zero (ringed): {is_zero.sum() or 'none'}. Grey is the intercept.",
         Axis("Weight", (-reach, reach)),
-        Axis("" if ticks else "Terms, from the lowest power down", (places[-1] - 0.7, 0.7), ticks),
+        Axis("" if ticks else "Terms, in order", (places[-1] - 0.7, 0.7), ticks),
         [
             level_bars(values[~is_slope], places[~is_slope], NEUTRAL),
             level_bars(values[is_slope], places[is_slope], FIRST),
