@@ -37,7 +37,7 @@ class OddsRatioPlot(Plot):
         self.draw(self._unity, Line(x="x", y="y", line_dash=[4, 3]), line_color="muted")
         self.ratios = Layer("x", "low", "high", "y", "filled", "name", "text")
         whisker = Segment(x0="low", x1="high", y0="y", y1="y", line_width=2)
-        self.draw(self.ratios, whisker, line_color="accent")
+        self.draw(self.ratios, whisker, line_color="accent").name = "odds ratios"
         self.draw(self.ratios, Scatter(x="x", y="y", size=9, line_color=None), fill_color="paper")
         dot = Scatter(x="x", y="y", size=9, fill_alpha="filled", line_width=1.5)
         renderer = self.draw(self.ratios, dot, fill_color="accent", line_color="accent")

@@ -47,6 +47,7 @@ class DataSection(pn.viewable.Viewer):
     def _draw_heading(self, *_: object) -> None:
         state = self._state
         if state.file is None:
+            self._heading.write()
             return
         example = EXAMPLES.get(state.settings.data)
         size = state.table and (
