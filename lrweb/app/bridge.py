@@ -7,7 +7,7 @@ can pile up. Bytes travel beside the JSON, which names them by position.
 
 import json
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from bokeh.core.serialization import Buffer
@@ -19,6 +19,8 @@ from lrweb.app.shell import Shell
 from lrweb.data.limits import check_file_size
 from lrweb.notices import Refusal
 from lrweb.plots.base import Plot
+
+Reader = Callable[[], bytes]
 
 
 class Bridge:
@@ -36,10 +38,11 @@ class Bridge:
         self._document("lab")
         self._runner.finish()
 
-    def turn(self, request: str, contents: Sequence[bytes] = ()) -> tuple[str, list[bytes]]:
+    def turn(self, request: str, files: Sequence[Reader] = ()) -> tuple[str, list[bytes]]:
+        """A file is copied in only when its message comes up, since that may run out of memory."""
         for message in json.loads(request):
             with self._reporting():
-                self._receive(message, contents)
+                self._receive(message, files)
         with self._reporting():
             self._runner.advance()
         with self._reporting():
@@ -48,7 +51,7 @@ class Bridge:
         self._outbox.clear()
         return reply
 
-    def _receive(self, message: Message, contents: Sequence[bytes]) -> None:
+    def _receive(self, message: Message, files: Sequence[Reader]) -> None:
         match message["type"]:
             case "surroundings":
                 self._page.param.update(**message["values"])
@@ -62,16 +65,16 @@ class Bridge:
             case "share":
                 self._shell.copy_link()
             case _:
-                self._pass_to_view(message, contents)
+                self._pass_to_view(message, files)
 
-    def _pass_to_view(self, message: Message, contents: Sequence[bytes]) -> None:
+    def _pass_to_view(self, message: Message, files: Sequence[Reader]) -> None:
         match message["type"]:
             case "change":
                 self._documents[message["view"]].apply(message["event"])
             case "action":
                 self._page.act(message["name"], message["key"], message["value"])
             case "file":
-                self._take_file(message, contents[message["content"]])
+                self._take_file(message, files[message["content"]]())
             case "frame":
                 self._runner.draw_frame(message["seconds"])
             case "cancel":

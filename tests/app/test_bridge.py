@@ -135,13 +135,13 @@ def test_a_copied_link_is_whole_and_says_what_it_leaves_out(talk):
 
 def test_files_travel_as_bytes_both_ways(talk):
     content = bytes(range(256))
-    (download,) = talk([content], **FILE, size=256)
+    (download,) = talk([lambda: content], **FILE, size=256)
     assert talk.contents[int(download["content"]["id"])] == content
 
 
 @pytest.mark.parametrize(("size", "words"), [(MAX_FILE_BYTES + 1, "250 MB"), (9, "not be read")])
 def test_a_file_that_did_not_arrive_is_refused_with_the_cause(talk, size, words):
-    (alert,) = talk([b""], **FILE, size=size)
+    (alert,) = talk([bytes], **FILE, size=size)
     assert words in alert["text"]
 
 

@@ -1,35 +1,69 @@
 """Finds a browser, or installs one. A browser test fails without one; it never skips."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-_SYSTEM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
+# A new profile would otherwise call on Mozilla's services.
+_QUIET_FIREFOX = {
+    "app.normandy.enabled": False,
+    "app.update.disabledForTesting": True,
+    "browser.aboutwelcome.enabled": False,
+    "browser.newtabpage.enabled": False,
+    "browser.region.update.enabled": False,
+    "browser.safebrowsing.update.enabled": False,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disabled": True,
+    "termsofuse.bypassNotification": True,
+}
 
 
 def launch_chromium(playwright, **options):
-    path = _find_chromium(playwright)
-    if path is None:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
-        path = _find_chromium(playwright)
-    if path is None:
-        install_system_package("chromium")
-        path = _find_chromium(playwright)
-    assert path, "No browser was found and none could be installed. Install Chromium or Chrome."
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    path = _find_or_install(playwright.chromium, names, package="chromium")
     return playwright.chromium.launch(executable_path=path, **options)
 
 
-def _find_chromium(playwright):
-    own = playwright.chromium.executable_path
-    if Path(own).exists():
-        return own
-    return next(filter(None, map(shutil.which, _SYSTEM_NAMES)), None)
+def firefox_command(playwright, profile):
+    path = _find_or_install(playwright.firefox, ["firefox-esr", "firefox"], package="firefox-esr")
+    lines = [f'user_pref("{name}", {json.dumps(on)});' for name, on in _QUIET_FIREFOX.items()]
+    (profile / "user.js").write_text("\n".join(lines))
+    return [path, "--headless", "--no-remote", "--profile", profile]
 
 
-def install_system_package(name):
+def webkit_command(playwright, profile):
+    pattern = "*/webkit2gtk-4.*/MiniBrowser"
+    if not (any(Path("/usr/lib").glob(pattern)) and shutil.which("xvfb-run")):
+        _install_system_packages("webkit2gtk-driver", "xvfb", "xauth")
+    return ["xvfb-run", "--auto-servernum", max(Path("/usr/lib").glob(pattern))]
+
+
+def _find_or_install(kind, names, package):
+    """Playwright's own copy, else the system's."""
+
+    def find():
+        return next(filter(None, map(shutil.which, [kind.executable_path, *names])), None)
+
+    if not find():
+        subprocess.run([sys.executable, "-m", "playwright", "install", kind.name], check=False)
+    if not find():
+        _install_system_packages(package)
+    assert find(), f"{names[0]} was not found and could not be installed. Please install it."
+    return find()
+
+
+def _install_system_packages(*names):
     if shutil.which("apt-get"):
         apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
         subprocess.run([*apt, "update", "-qq"], check=False)
-        subprocess.run([*apt, "install", "-y", "-qq", "--no-install-recommends", name], check=False)
+        install = [*apt, "install", "-y", "-qq", "--no-install-recommends", *names]
+        subprocess.run(install, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)

@@ -182,7 +182,7 @@ class Visitor:
 
     def download(self, button):
         with self.page.expect_download() as started:
-            self.press(button)
+            self.press(button).assert_no_faults()
         return Download(started.value.suggested_filename, started.value.path().read_bytes())
 
     def copied(self, button="Copy link"):

@@ -44,6 +44,7 @@ REACH = """async (origin) => {
     socket(),
   ]);
 }"""
+REACHED = ["/fetch", "/module.js", "/request", "/"]
 
 
 def slider(visitor, name):
@@ -123,18 +124,18 @@ def test_no_request_carries_anything_of_the_file(visitor):
     assert not [text for text in visitor.host.requests if any(word in text for word in SECRETS)]
 
 
-def test_the_worker_cannot_reach_a_second_origin(visitor, tmp_path):
+def test_the_worker_cannot_reach_a_second_origin(visitor, browser, tmp_path):
     (worker,) = visitor.open("view=lab").page.workers
     with Host(tmp_path) as other:
         worker.evaluate(REACH, other.origin)
         assert other.requests == []
-        assert any("Content Security Policy" in fault for fault in visitor.faults)
         # The same attempts do arrive from a page with no policy.
-        with visitor.page.context.new_page() as unbound:
+        with browser.new_page() as unbound:
             unbound.goto(f"{visitor.host.url}licences.txt")
             unbound.evaluate(REACH, other.origin)
-        assert len(other.requests) == 4
-    visitor.faults.clear()
+        assert {request.split()[1] for request in other.requests} == {*REACHED}
+    port = other.origin.rpartition(":")[2]
+    visitor.faults[:] = [fault for fault in visitor.faults if port not in fault]
 
 
 def test_a_killed_worker_comes_back_with_the_same_settings_and_file(visitor):

@@ -8,7 +8,7 @@ from tests.e2e.harness import Visitor
 from tests.e2e.tables import patients
 
 # These run on the machine that builds the site, or at its command line.
-NATIVE_ONLY = ("lrweb/cli.py", "lrweb/lessons/render.py", "lrweb/lessons/syntax.py")
+NATIVE_ONLY = ("lrweb/cli.py", "lessons/render.py", "lessons/syntax.py", "lessons/markup.py")
 
 
 def import_all(statements):
@@ -45,11 +45,11 @@ def test_the_rest_of_the_libraries_comes_on_demand(browser_python):
     assert browser_python.run(source) == [[2], [2, 0]]
 
 
-def test_running_out_of_memory_is_named_and_the_page_goes_on(playwright, host):
+def test_running_out_of_memory_is_named_and_the_page_goes_on(playwright, host, tmp_path):
+    large = tmp_path / "large.csv"
+    large.write_text(f"{patients()}\n" * 40_000)
     with launch_chromium(playwright, args=["--js-flags=--wasm-max-mem-pages=2400"]) as browser:
         visitor = Visitor.arrive(browser, host).open("view=classify")
-        header, _, rows = patients().partition("\n")
-        visitor.choose(f"{header}\n" + f"{rows}\n" * 12_000)
-        assert "memory" in visitor.alert
+        assert "more memory" in visitor.choose(large).alert
         assert visitor.choose(patients()).download("Download results").json()["rows_used"] == 200
         visitor.assert_no_faults()

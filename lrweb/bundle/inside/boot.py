@@ -112,4 +112,4 @@ def connect(modules: str, fetch: Callable[[str], Any], unpack: Callable[[Any], N
 def turn(request: str, contents: Any) -> Any:
     from pyodide.ffi import to_js
 
-    return to_js(bridge().turn(request, [content.to_bytes() for content in contents]))
+    return to_js(bridge().turn(request, [content.to_bytes for content in contents]))

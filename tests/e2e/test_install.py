@@ -1,0 +1,68 @@
+"""lrweb works when it is installed away from its checkout."""
+
+import json
+import re
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from lrweb.bundle.sources import SITE
+from tests.e2e.tables import patients
+
+SOURCES = ["lrweb", "site", "LICENSE", "README.md", "pyproject.toml", ".gitignore"]
+# What lrweb needs is borrowed from the tests' own environment, which saves minutes.
+PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+ALONE = ["--no-deps", "--no-build-isolation", "--no-index"]
+
+
+def run(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def as_wheel(project):
+    run(sys.executable, *PIP, "wheel", *ALONE, ".", cwd=project)
+    return next(project.glob("*.whl"))
+
+
+def as_git_url(project):
+    run("git", "init", "--quiet", cwd=project)
+    run("git", "add", ".", cwd=project)
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    run("git", *identity, "commit", "--quiet", "--no-gpg-sign", "-m", "Copy", cwd=project)
+    return f"git+{project.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_installed_copy_fits_and_serves(package, tmp_path, monkeypatch):
+    project, environment = tmp_path / "project", tmp_path / "environment"
+    project.mkdir()
+    for source in (SITE.parent / name for name in SOURCES):
+        (shutil.copytree if source.is_dir() else shutil.copy)(source, project / source.name)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    venv.create(environment, symlinks=sys.platform != "win32")
+    paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
+    (Path(paths["purelib"]) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    python, lrweb = (Path(paths["scripts"]) / name for name in ["python", "lrweb"])
+    run(python, *PIP, "install", *ALONE, "--ignore-installed", package(project), cwd=tmp_path)
+    shutil.rmtree(project)
+
+    (tmp_path / "table.csv").write_text(patients())
+    assert json.loads(run(lrweb, "fit", "table.csv", "--json", cwd=tmp_path))["rows_used"] == 200
+    command = [lrweb, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            (address,) = re.findall(r"http://\S+", server.stdout.readline())
+            index = urlopen(address).read().decode()
+            release = json.loads(re.search(r'id="release">(.*)</script>', index)[1])
+            for name, size in release["sizes"].items():
+                assert len(urlopen(address + name).read()) == size
+            assert b"Supervisor" in urlopen(f"{address}{release['page']}main.js").read()
+        finally:
+            server.terminate()
