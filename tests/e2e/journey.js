@@ -1,9 +1,13 @@
 // The main path, for browsers that Playwright cannot drive. It runs beside the site, on its origin,
 // works the page in a frame, and reports to the test through the host.
 
-const until = async (find) => {
-  for (let found; ; await new Promise((resolve) => setTimeout(resolve, 50))) if ((found = await find())) return found;
-};
+async function until(find) {
+  for (const end = Date.now() + 90_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 50))) {
+    const found = await find();
+    if (found) return found;
+  }
+  throw new Error(`gave up waiting for ${find}`);
+}
 
 function* within(root) {
   for (const element of root.querySelectorAll("*")) {
