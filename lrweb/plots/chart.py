@@ -44,6 +44,8 @@ class Chart(Generic[T]):
     """The changes of settings that a click makes."""
     grab: Callable[[Experiment, T, Pointer], Callable[[Pointer], Changes] | None] | None = None
     """Called where a drag starts; what it returns is called at each move."""
+    retitle: Callable[[T], str] | None = None
+    """For a title that depends on the result."""
 
     def result(self, experiment: Experiment) -> Work[T]:
         outcome = self.compute(experiment)

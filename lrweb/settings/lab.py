@@ -118,7 +118,7 @@ class LabSettings(BaseSettings):
         doc="How far a step goes. Several race each other; with none, each optimiser has its own.",
     )
     steps = Whole(
-        default=50,
+        default=100,
         bounds=(1, 5000),
         softbounds=(1, 1000),
         label="Steps",

@@ -1,6 +1,6 @@
 """The optimisers' runs, and where they stand at the step shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,8 +21,10 @@ from lrweb.notices import Refusal
 from lrweb.wording import short
 
 MOST_RUNS = 16
-# From zero a boundary only sharpens. The Lab's first example should swing into place.
-_WRONG_LINE = (0.0, -2.0, 1.5)
+# The Lab opens on blobs. From zero its boundary would only sharpen, where from a wrong line it
+# swings into place; and at the usual rate the run would not arrive.
+_OPENING_START = (0.0, -2.5, -3.5)
+_OPENING_DESCENT = replace(OPTIMIZERS["gd"], rate=4.0)
 _LARGEST_LOSS = 1e100
 _STEPS_AT_ONCE = 100
 
@@ -85,6 +87,8 @@ def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
     pairs = entrants(experiment)
     racers = []
     for name, rate in pairs:
+        if rate is None and name == "gd" and _is_opening_example(experiment):
+            rate = _OPENING_DESCENT.default_rate(task.objective)
         tuning = Tuning(
             rate, settings.batch_size, settings.shuffle, settings.whole_passes, settings.seed
         )
@@ -95,10 +99,20 @@ def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
     return racers
 
 
+def _is_opening_example(experiment: Experiment) -> bool:
+    settings = experiment.settings
+    return (settings.data, settings.degree, settings.scaling, settings.loss) == (
+        "blobs",
+        1,
+        "z",
+        "log",
+    )
+
+
 def _start(experiment: Experiment, size: int) -> Vector:
     given = experiment.settings.start
     if given is None:
-        given = _WRONG_LINE if experiment.settings.data == "blobs" else ()
+        given = _OPENING_START if experiment.settings.data == "blobs" else ()
     start = np.zeros(size)
     start[: len(given)] = given[:size]
     return start

@@ -20,7 +20,7 @@ class Card(pn.viewable.Viewer):
     def __init__(self, session: Session, name: str, chart: Chart[Any], tools: bool) -> None:
         super().__init__()
         self.chart, self.plot = chart, chart.plot()
-        self.heading: Callable[[], Content] = lambda: tag("h2", chart.title)
+        self.heading: Callable[[], Content] = self._title
         self._session, self._name = session, name
         self._result: Any = None
         self._summary = ""
@@ -43,6 +43,10 @@ class Card(pn.viewable.Viewer):
 
     def __panel__(self) -> pn.Column:
         return self.layout
+
+    def _title(self) -> Content:
+        retitle = self._result is not None and self.chart.retitle
+        return tag("h2", retitle(self._result) if retitle else self.chart.title)
 
     def _draw(self) -> None:
         frame = self._session.frame

@@ -1,5 +1,6 @@
 """Play, Step, Reset, the step slider and the speed."""
 
+import math
 from typing import Any
 
 import panel as pn
@@ -12,7 +13,9 @@ from lrweb.app.lab.session import Session
 from lrweb.app.lab.tools import setting_menu
 from lrweb.markup import tag
 
+# The first steps change the most, so Play starts slowly and gathers pace.
 _SECONDS_A_RUN = 6.0
+_LEAD_IN = 3.0  # steps over which the pace first doubles
 _SLOWEST = 2.0  # steps a second
 
 
@@ -111,7 +114,8 @@ class Player(pn.viewable.Viewer):
             self.pause()
             return False
         last = self._slider.last
-        pace = max(last / _SECONDS_A_RUN, _SLOWEST) * self._settings.speed
+        growth = math.log(1 + last / _LEAD_IN) / _SECONDS_A_RUN
+        pace = max((self._position + _LEAD_IN) * growth, _SLOWEST) * self._settings.speed
         position = self._position + seconds * pace
         if position >= last:
             self._go_to(last)

@@ -94,9 +94,15 @@ def _plane_tools(session: Session) -> Tools:
         if len(names) == 2 or "plane" in session.settings.hide:
             return None
         pair = frame.results["surface"].survey.terrain.plane.pair
-        across = {"paths": "Plane of the paths", **names}
-        first = select(across, str(pair[0]) if pair else "paths", action, "0", aria_label="Across")
-        return [first, select(names, str(pair[1]), action, "1", aria_label="Up") if pair else None]
+        across = {"paths": "the paths", **names}
+        first = select(across, str(pair[0]) if pair else "paths", action, "0")
+        if pair is None:
+            return tag("label", "Across", first, class_="axis")
+        second = select(names, str(pair[1]), action, "1")
+        return [
+            tag("label", "Across", first, class_="axis"),
+            tag("label", "Up", second, class_="axis"),
+        ]
 
     return tools
 

@@ -19,7 +19,7 @@ from lrweb.plots.theme import run_styles
 from lrweb.wording import count, number
 
 _TALLEST = 2.5  # times the loss at the start: a run that explodes leaves by the top
-_MOST_IN_KEY = 4
+_MOST_IN_KEY = 6
 
 
 class ProgressPlot(Plot):

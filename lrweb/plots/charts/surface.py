@@ -10,21 +10,19 @@ from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.surface import Surface, Survey, Terrain, surface
 from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.plots.base import Layer, marks
 from lrweb.plots.chart import Changes, Chart, Pointer
 from lrweb.plots.contours import Contours, columns
 from lrweb.plots.shaped import ShapedPlot
 from lrweb.plots.theme import run_styles
-from lrweb.wording import count, listing, number
+from lrweb.wording import number
 
 _WATER = "#4f86b8"
 _LEVELS = (np.arange(1, 13) / 9) ** 2.4  # shares of the climb from the bottom to the frame
 _MOST_DOTS = 300
-_ANCHORS = {
-    True: "the optimum ☆",
-    False: "the best step (there is no optimum)",
-    None: "the best step",
-}
+_OPTIMA = {True: "; ☆ is the optimum", False: "; there is no optimum", None: ""}
 
 
 class SurfacePlot(ShapedPlot):
@@ -166,22 +164,23 @@ def _levels(land: Terrain, heights: Matrix) -> list[float]:
 
 def _caption(view: Surface) -> str:
     survey, names = view.survey, view.now.problem.weight_names
-    pair = survey.terrain.plane.pair
-    anchor = _ANCHORS[survey.best.exists]
-    shape = " The penalty's limit touches the dashed loss contour." * bool(survey.touching)
-    if len(names) == 2:
-        return f"The whole surface, round {anchor}. The arrow points downhill.{shape}"
-    held = [index for index in range(len(names)) if pair and index not in pair]
-    if len(held) > 2:
-        fixed = f"{count(len(held), 'weight')} held"
-    elif held:
-        fixed = listing(f"{names[i]} held at {number(survey.anchor[i])}" for i in held)
+    best, pair = survey.best.exists, survey.terrain.plane.pair
+    if survey.touching:
+        lead = "The penalty's limit (solid) touches a loss contour (dashed) at the optimum ☆."
     else:
-        fixed = "tilted to the paths"
-    return (
-        f"Slice through {anchor}, {fixed}. "
-        f"Paths are shadows: their loss is not the contours'.{shape}"
-    )
+        lead = f"Darker is lower loss{_OPTIMA[best]}. Click to start elsewhere."
+    if len(names) == 2:
+        return f"{lead} The arrow points downhill."
+    held = [index for index in range(len(names)) if pair and index not in pair]
+    if len(held) == 1:
+        fixed = f"The shading holds {names[held[0]]} at {number(survey.anchor[held[0]])}"
+    elif held:
+        fixed = (
+            f"The shading holds {len(held)} weights at {'the optimum' if best else 'the best step'}"
+        )
+    else:
+        fixed = f"The shading is a flat cut through {len(names)} weights"
+    return f"{lead} {fixed}; a path does not keep to that, so its loss differs."
 
 
 def _tap(experiment: Experiment, view: Surface, pointer: Pointer) -> Changes:
@@ -189,4 +188,9 @@ def _tap(experiment: Experiment, view: Surface, pointer: Pointer) -> Changes:
     return {"start": tuple(float(f"{weight:.4g}") for weight in start)}
 
 
-CHART = Chart("Likelihood surface", surface, SurfacePlot, _caption, _tap)
+def _title(view: Surface) -> str:
+    loss = view.now.problem.objective.loss
+    return "Likelihood surface" if isinstance(loss, LogLoss | SoftmaxLoss) else "Loss surface"
+
+
+CHART = Chart("Likelihood surface", surface, SurfacePlot, _caption, _tap, retitle=_title)
