@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -91,6 +91,8 @@ def read_column(
     name, named, mark, unit = rules.name, rules.named, findings.mark, findings.unit
     if values is None:
         blank = (yield from _find_blanks(findings, sample, rules, progress))[spellings.codes]
+        # A text column keeps its spellings, but never parses them in bulk again.
+        spellings = replace(spellings, words=[])
         kind: Kind = "date" if rules.type is None and _are_dates(sample) else "category"
         return TextColumn(
             name, named, kind, blank, mark, unit, spellings, rules.match_case

@@ -50,11 +50,17 @@ class Grid:
 
     def cell_spans(self, column: int) -> tuple[Offsets, Offsets]:
         """The start and length of one cell in each row. A row that ends early has length 0."""
-        cells = self.first + column
-        starts = self.breaks.take(cells, mode="clip") + 1
-        lengths = self.breaks.take(cells + 1, mode="clip") - starts
         absent = self.widths <= column
-        starts[absent] = lengths[absent] = 0
+        pairs: NDArray[np.int64] = np.ndarray(
+            (len(self.breaks) - 1,), np.int64, self.breaks, strides=(4,)
+        )
+        # Both ends of a cell come in one look, as the halves of a 64-bit number.
+        before, after = (
+            pairs[np.where(absent, 0, self.first + column)].view(np.int32).reshape(-1, 2).T
+        )
+        starts = before + 1
+        lengths = after - starts
+        lengths[absent] = 0
         return starts, lengths
 
     def row_spans(self) -> tuple[Offsets, Offsets]:
@@ -106,8 +112,6 @@ def grid_of_rows(rows: Iterable[Sequence[str]]) -> Work[Grid]:
 
 def _scan(text: bytes, separator: str) -> Work[Grid | None]:
     """Find the breaks outside quotes. None if a quote stands anywhere but around a whole cell."""
-    # Cells are later read eight bytes at a time.
-    text = text.ljust(8, b"\n")
     characters, between = np.frombuffer(text, np.uint8), ord(separator)
     parts, line_ends = [np.array([-1], np.int32)], [np.array([0], np.int32)]
     cells, in_quotes, spaced = 0, 0, False

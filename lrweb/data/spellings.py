@@ -1,6 +1,5 @@
 """A column as its distinct spellings, so that each is interpreted once however often it occurs."""
 
-import itertools
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -30,22 +29,31 @@ class Spellings:
     """Each row's spelling. They are numbered as they first appear."""
     starts: Offsets
     lengths: Offsets
+    words: list[Words]
+    """Each spelling's bytes, as `_short_words` gives them."""
 
     @classmethod
     def of(cls, grid: Grid, column: int) -> "Spellings":
         starts, lengths = grid.cell_spans(column)
         words = _short_words(grid.text, starts, lengths)
         long = np.flatnonzero(lengths > _SHORT)
+        keys = words
         if long.size:
             seen: dict[bytes, int] = {}
             cells = grid.slices(starts[long], lengths[long])
-            # No short cell can pass for one of these, since text holds no zero byte.
-            words[0][long] = [seen.setdefault(cell, len(seen) + 1) << 8 for cell in cells]
-        twins = _first_equal(words)
+            keys = [*words, np.zeros_like(words[0])]
+            keys[-1][long] = [seen.setdefault(cell, len(seen) + 1) for cell in cells]
+        twins = _first_equal(keys)
         firsts = np.flatnonzero(twins == np.arange(len(twins)))
         codes = np.empty(len(twins), np.int32)
         codes[firsts] = np.arange(len(firsts))
-        return cls(grid, codes[twins], starts[firsts], lengths[firsts])
+        return cls(
+            grid,
+            codes.take(twins),
+            starts[firsts],
+            lengths[firsts],
+            [word[firsts] for word in words],
+        )
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -84,8 +92,7 @@ class Spellings:
         return numbers
 
     def _padded(self, which: slice) -> Words:
-        words = _short_words(self.grid.text, self.starts[which], self.lengths[which])
-        return np.stack(words, axis=1)
+        return np.stack([word[which] for word in self.words], axis=1)
 
 
 def _unquoted(cell: str) -> str:
@@ -95,46 +102,46 @@ def _unquoted(cell: str) -> str:
 
 def _short_words(text: bytes, starts: Offsets, lengths: Offsets) -> list[Words]:
     """The bytes of each short cell, eight to a word, padded with zeros. A long cell has none."""
-    lengths = np.where(lengths > _SHORT, 0, lengths)
-    last = len(text) - 8
-    word_at: Words = np.ndarray((last + 1,), "<u8", text, strides=(1,))
-    words = []
-    for offset in range(0, max(int(lengths.max(initial=0)), 1), 8):
-        places = starts + offset
-        word = word_at[np.minimum(places, last)]
-        late = np.flatnonzero(places > last)
-        word[late] >>= (8 * (places[late] - last)).astype(np.uint64)
-        word &= _FIRST_BYTES.take(lengths - offset, mode="clip")
-        words.append(word)
-    return words
+    longest = int(lengths.max(initial=0))
+    if longest > _SHORT:
+        lengths = np.where(lengths > _SHORT, 0, lengths)
+        longest = int(lengths.max())
+    count = max(1, -(-longest // 8))
+    # One look into the text for each cell, since in a large file each is a miss of the cache.
+    text = text.ljust(8 * count)
+    last = len(text) - 8 * count
+    windows: NDArray[np.void] = np.ndarray((last + 1,), f"V{8 * count}", text, strides=(1,))
+    cells = windows[np.minimum(starts, last)]
+    for late in np.flatnonzero(starts > last).tolist():
+        cells[late] = text[starts[late] :].ljust(8 * count)
+    whole = cells.view("<u8").reshape(-1, count)
+    return [whole[:, at] & _FIRST_BYTES.take(lengths - 8 * at, mode="clip") for at in range(count)]
 
 
-def _first_equal(words: list[Words]) -> Indices:
+def _first_equal(words: list[Words], attempt: int = 1) -> Offsets:
     """For each cell, the first cell with the same words.
 
     A hash table filled all at once, which is linear and several times faster than sorting. Cells
     that find another spelling in their slot go round again with another hash.
     """
-    twins = np.arange(len(words[0]))
-    waiting = twins.copy()
-    for attempt in itertools.count(1):
-        multiplier = np.uint64(pow(_GOLDEN_RATIO, attempt, 1 << 64))
-        hashes = words[0] * multiplier
-        for word in words[1:]:
-            hashes ^= hashes >> np.uint64(32)
-            hashes += word
-            hashes *= multiplier
-        bits = len(waiting).bit_length() + 1
-        slots = (hashes >> np.uint64(64 - bits)).astype(np.intp)
-        table = np.empty(1 << bits, np.intp)
-        # The last assignment to a slot stands, so go backwards.
-        table[slots[::-1]] = np.arange(len(slots))[::-1]
-        holders = table[slots]
-        twins[waiting] = waiting[holders]
-        differs = np.logical_or.reduce([word[holders] != word for word in words])
-        if not differs.any():
-            break
-        waiting, words = waiting[differs], [word[differs] for word in words]
+    multiplier = np.uint64(pow(_GOLDEN_RATIO, attempt, 1 << 64))
+    hashes = words[0] * multiplier
+    for word in words[1:]:
+        hashes ^= hashes >> np.uint64(32)
+        hashes += word
+        hashes *= multiplier
+    bits = len(hashes).bit_length() + 1
+    hashes >>= np.uint64(64 - bits)
+    slots, table = hashes.astype(np.intp), np.empty(1 << bits, np.int32)
+    # The last assignment to a slot stands, so go backwards.
+    table[slots[::-1]] = np.arange(len(slots) - 1, -1, -1, dtype=np.int32)
+    twins = table.take(slots)
+    clashes = words[0].take(twins) != words[0]
+    for word in words[1:]:
+        clashes |= word.take(twins) != word
+    again = np.flatnonzero(clashes)
+    if again.size:
+        twins[again] = again[_first_equal([word[again] for word in words], attempt + 1)]
     return twins
 
 

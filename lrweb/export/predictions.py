@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from lrweb.analysis.prediction import Prediction
 from lrweb.core.work import Progress, Work
-from lrweb.export.cells import as_text
+from lrweb.export.cells import all_as_text, as_text
 
 _CELLS_PER_STEP = 50_000
 
@@ -34,7 +34,7 @@ def predictions_csv(prediction: Prediction, semicolons: bool = False) -> Work[by
         answers = zip(probabilities[part].tolist(), called[part].tolist(), notes[part], strict=True)
         rows = (
             [
-                *map(as_text, cells),
+                *all_as_text(cells),
                 *(repr(p).replace(".", mark) for p in shares),
                 labels[code],
                 note,

@@ -1,0 +1,105 @@
+"""Reading a file, scoring it and writing the predictions; in the browser and from the command."""
+
+import io
+import json
+import subprocess
+import sys
+from functools import partial
+
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+from tests.benchmarks.frame import faster, timed, within
+from tests.benchmarks.groups._jobs import saved
+from tests.benchmarks.groups._tables import made_table
+
+PEER_COMMAND = """
+import sys, pandas as pd, statsmodels.api as sm
+frame = pd.read_csv(sys.argv[1])
+design = sm.add_constant(pd.get_dummies(frame.drop(columns="y"), drop_first=True).astype(float))
+print(sm.Logit(frame["y"], design).fit(disp=False).llf)
+"""
+
+
+def measure(bench):
+    shrink = 20 if bench.smoke else 1
+    mixed = made_table(50_000 // shrink, 6, (2, 5, 6, 7, 9, 14, 16, 37))
+    yield from reading(bench, "50,000 rows, 6 numbers, 8 categories", saved(bench, mixed))
+    yield from predicting(bench, "the same", saved(bench, mixed))
+    dense = made_table(40_000 // shrink, 50)
+    yield from reading(bench, "dense 40,000 × 50", saved(bench, dense))
+    dense.head(5000 // shrink).to_excel(bench.folder / "table.xlsx", index=False)
+    yield from reading(bench, "a workbook, 5,000 × 50", bench.folder / "table.xlsx")
+    yield command("1,000 rows", saved(bench, mixed.head(1000).iloc[:, [0, 1, 2, 6, 7, -1]]))
+    yield command("50,000 rows", saved(bench, mixed.iloc[:, [*range(10), -1]]))
+
+
+def reading(bench, name, path):
+    read = pd.read_csv if path.suffix == ".csv" else partial(pd.read_excel, engine="calamine")
+    peer_seconds, frame = timed(lambda: read(path))
+    for where, (seconds, total) in on_both(bench, path, "read"):
+        assert total == pytest.approx(frame["n0"].sum())
+        yield within(f"Reading {where}: {name}", seconds, "native pandas", peer_seconds)
+
+
+def predicting(bench, name, path):
+    def design(frame):
+        return sm.add_constant(
+            pd.get_dummies(frame.drop(columns="y"), drop_first=True).astype(float)
+        )
+
+    def score():
+        frame = pd.read_csv(path)
+        frame["probability"] = model.predict(design(frame))
+        frame.to_csv(io.BytesIO(), index=False)
+        return frame["probability"].iloc[-1]
+
+    training = pd.read_csv(path)
+    model = sm.Logit(training["y"], design(training)).fit(disp=False)
+    peer_seconds, expected = timed(score)
+    for where, (seconds, last) in on_both(bench, path, "score"):
+        assert last == pytest.approx(expected)
+        what = f"File to predictions file, {where}: {name}"
+        yield within(what, seconds, "native pandas with statsmodels", peer_seconds)
+
+
+def command(name, path):
+    def run(*arguments):
+        return json.loads(subprocess.check_output([sys.executable, *arguments]))
+
+    seconds, results = timed(lambda: run("-m", "lrweb.cli", "fit", path, "--target=y", "--json"))
+    peer_seconds, expected = timed(lambda: run("-c", PEER_COMMAND, path))
+    assert results["log_likelihood"] == pytest.approx(expected)
+    what = f"lrweb fit, with its five folds: {name}"
+    return faster(what, seconds, "a statsmodels script without folds", peer_seconds)
+
+
+def on_both(bench, path, job):
+    yield "in the browser", bench.python.call(time_file_job, bench.python.put(path), job)
+    yield "natively", time_file_job(path, job)
+
+
+def time_file_job(path, job):
+    """The least seconds of several runs, and an answer to hold against the peer's."""
+    import time
+
+    import lrweb
+    from lrweb.core.work import finish
+    from lrweb.export.predictions import predictions_csv
+
+    def read():
+        return float(lrweb.read_table(path)["n0"].numbers.sum())
+
+    def score():
+        content = finish(predictions_csv(lrweb.predict(result, lrweb.read_table(path))))
+        return float(content.rsplit(b",", 3)[1])
+
+    if job == "score":
+        result = lrweb.fit(lrweb.read_table(path), lrweb.Settings(target="y"))
+    times = []
+    while len(times) < 3 and sum(times) < 2:
+        start = time.perf_counter()
+        answer = score() if job == "score" else read()
+        times.append(time.perf_counter() - start)
+    return min(times), answer
