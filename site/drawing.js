@@ -7,6 +7,7 @@ export function streamlineDrawing() {
   drawEachGlyphOnce();
   loadDataWhole();
   followAxisLabels();
+  forgetOldBounds();
 }
 
 const plotView = () => Bokeh.require("models/plots/plot_canvas").PlotView.prototype;
@@ -90,5 +91,14 @@ function followAxisLabels() {
   view.connect_signals = function () {
     connect.call(this);
     this.on_transitive_change(this.model.properties.axis_label, () => this.plot_view.request_layout());
+  };
+}
+
+// An automatic range would go on making room for what a plot showed before it was last taken away.
+function forgetOldBounds() {
+  const remove = plotView().remove;
+  plotView().remove = function () {
+    for (const range of [this.model.x_range, this.model.y_range]) range._plot_bounds?.delete(this);
+    remove.call(this);
   };
 }

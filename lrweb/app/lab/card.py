@@ -65,7 +65,7 @@ class Card(pn.viewable.Viewer):
         if changed or frame.final:
             caption = self.chart.caption(result) if self.chart.caption else None
             summary = tag("p", self._summary, class_="unseen" if caption else None)
-            self._foot.write(tag("p", caption, title=caption) if caption else None, summary)
+            self._foot.write(tag("p", caption) if caption else None, summary)
 
     def _write_head(self) -> None:
         frame: Frame | None = self._session.frame

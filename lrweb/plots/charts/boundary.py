@@ -109,7 +109,7 @@ def _score(view: Field) -> str:
 def _caption(view: Field) -> str:
     unseen = len(view.now.rows.names) - 2
     held = f"The shading holds {count(unseen, 'more feature')} at the mean." if unseen > 0 else ""
-    return f"{_score(view)} Mistakes are ringed. {held or 'Deeper colour is surer. Try dragging a point.'}"
+    return f"{_score(view)} Mistakes are ringed, and deeper colour is surer. {held}".strip()
 
 
 def _nearest(view: Field, pointer: Pointer) -> int | None:

@@ -180,7 +180,7 @@ def _caption(view: Surface) -> str:
         )
     else:
         fixed = f"The shading is a flat cut through {len(names)} weights"
-    return f"{lead} {fixed}; a path does not keep to that, so its loss differs."
+    return f"{lead} {fixed}; a path is free to stray, so its loss differs."
 
 
 def _tap(experiment: Experiment, view: Surface, pointer: Pointer) -> Changes:
