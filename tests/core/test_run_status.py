@@ -48,7 +48,7 @@ def ending(optimizer="gd", rate=None, steps=50, **problem):
         (Status.OSCILLATING, {"rate": 1e6, "steps": 1}),
         (Status.OSCILLATING, {"optimizer": "sgd", "steps": 1000}),
         (Status.OSCILLATING, {"data": "badly-scaled"}),
-        (Status.DIVERGED, {"loss": "square", "rate": 0.45}),
+        (Status.DIVERGED, {"loss": "square", "rate": 0.6}),
         (Status.DIVERGED, {"loss": "square", "rate": 1e6}),
         (Status.DIVERGED, {"loss": "exponential", "rate": 100.0}),
         (Status.DIVERGED, {"loss": "square", "rate": 0.45, "data": "three-classes"}),

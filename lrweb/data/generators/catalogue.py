@@ -51,7 +51,7 @@ class Generator:
 
 
 _ALL = (
-    Generator("blobs", "Two blobs", "Two clouds that a straight line nearly parts.", shapes.blobs),
+    Generator("blobs", "Two blobs", "Two clouds that a straight line mostly parts.", shapes.blobs),
     Generator(
         "overlapping",
         "Overlapping",
@@ -99,7 +99,7 @@ _ALL = (
         "rare",
         "Rare class",
         "One row in twenty is positive, so always saying no looks accurate.",
-        shapes.blobs,
+        shapes.rare,
         classes=("common", "rare"),
         size=400,
         share=0.05,

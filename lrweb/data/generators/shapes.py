@@ -11,6 +11,10 @@ SPARSE_WEIGHTS = np.array([2.0, -1.5, 1.0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 
 
 def blobs(draws: Draws) -> Sample:
+    return _clouds(draws, np.array([[-0.9, 0.5], [0.9, -0.5]]))
+
+
+def rare(draws: Draws) -> Sample:
     return _clouds(draws, np.array([[-0.9, -0.7], [1.1, 0.8]]))
 
 
