@@ -67,8 +67,9 @@ def _guess_encoding(content: bytes) -> str:
         if content.isascii():
             return "utf-8"
         # Lines of plain numbers would drown the few that tell encodings apart.
-        telling = itertools.filterfalse(bytes.isascii, io.BytesIO(content))
-        sample = b"".join(itertools.islice(telling, 1000))
+        lines = io.TextIOWrapper(io.BytesIO(content), "latin-1")
+        telling = itertools.islice(itertools.filterfalse(str.isascii, lines), 1000)
+        sample = "".join(telling).encode("latin-1")
     import chardet
 
     encoding = chardet.detect(sample, include_encodings=_LIKELY_ENCODINGS)["encoding"]

@@ -84,6 +84,10 @@ def test_letters_survive_the_usual_encodings(encoding, labels):
     assert values(read(written(rows).encode(encoding))["place"])[-3:] == labels
 
 
+def test_one_late_letter_decides_the_encoding_with_old_mac_line_ends():
+    assert values(read("n,place\r" + "1,x\r" * 80_000 + "2,报")["place"])[-1] == "报"
+
+
 def test_an_encoding_can_be_named():
     content = "city,n\nŁódź,1\nKraków,2\n".encode("cp1250")
     assert values(read(content, "encoding=cp1250")["city"]) == ["Łódź", "Kraków"]

@@ -1,0 +1,62 @@
+"""Reading and exporting inside the browser, where integers have 32 bits and parts load late."""
+
+import pytest
+
+from lrweb.settings.reading import ENCODINGS
+from tests.data.tables import CLINIC, written
+from tests.data.test_layouts import SAVED
+from tests.data.test_workbooks import ROWS, xlsx
+from tests.export.analyses import ANALYSES, CONTENT
+
+FILES = {
+    "workbook": xlsx(Data=ROWS),
+    "detected encoding": written(CLINIC).replace("east", "东区病房").encode("gbk"),
+    "long and repeated cells": written(
+        [[f"{n % 7}" * n, n / 7, n**4] for n in range(300)]
+    ).encode(),
+    "aligned": SAVED["aligned"].encode(),
+    "decimal commas": SAVED["decimal commas"].encode(),
+}
+
+
+def understood(path, link=""):
+    import lrweb
+
+    table = lrweb.read_table(path, lrweb.Settings.from_link(link))
+    columns = [
+        [c.name, c.kind, repr(c.numbers.tolist()), c.categories.codes.tolist()]
+        for c in table.columns
+    ]
+    return [columns, table.cells(slice(None)), table.row_numbers.tolist()]
+
+
+def exports(path, link):
+    import lrweb
+    from lrweb.analysis.saved.model import SavedModel
+    from lrweb.export.python import python_script
+    from lrweb.export.r import r_script
+    from lrweb.export.sql import scoring_query
+
+    result = lrweb.fit(lrweb.read_table(path), lrweb.Settings.from_link(link))
+    query = scoring_query(SavedModel.of(result))
+    return [python_script(result, "a.csv"), r_script(result, "a.csv"), query.count("WHEN")]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_reads_in_the_browser_as_it_does_natively(browser_python, name):
+    assert browser_python.call(understood, browser_python.put(FILES[name])) == understood(
+        FILES[name]
+    )
+
+
+def test_every_encoding_on_offer_exists_in_the_browser(browser_python):
+    letters = "éłжλğשع报あ한"
+    for encoding in ENCODINGS.values():
+        content = f"n,word\n1,{letters}\n".encode(encoding, "ignore")
+        found = browser_python.call(understood, browser_python.put(content), f"encoding={encoding}")
+        assert found[1] == [content.decode(encoding).split()[1].split(",")], encoding
+
+
+def test_the_browser_writes_the_same_scripts(browser_python):
+    found = browser_python.call(exports, browser_python.put(CONTENT), ANALYSES["filled"])
+    assert found == exports(CONTENT, ANALYSES["filled"])
