@@ -97,7 +97,7 @@ def _piles(column: Column, settings: ReadingSettings) -> Iterator[Notice]:
             name, text = column.name, str(int(code))
             message = (
                 f"{quoted(name)} is {text} in {count(size, 'row')}, apart from its other values "
-                f"({others.min():g} to {others.max():g}). It may stand for 'not recorded'."
+                f"({others.min():g} to {others.max():g}). It may stand for a blank."
             )
             blanks = [*settings.blank.get(name, []), text]
             remedy = _remedy(f"Read {text} as blank", f"blank.{name}", *blanks)

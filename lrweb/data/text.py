@@ -66,16 +66,21 @@ def _guess_encoding(content: bytes) -> str:
     if sample.count(0) <= len(sample) / 10:
         if content.isascii():
             return "utf-8"
-        # Lines of plain numbers would drown the few that tell encodings apart.
-        lines = io.TextIOWrapper(io.BytesIO(content), "latin-1")
-        telling = itertools.islice(itertools.filterfalse(str.isascii, lines), 1000)
-        sample = "".join(telling).encode("latin-1")
+        sample = _telling_cells(content)
     import chardet
 
     encoding = chardet.detect(sample, include_encodings=_LIKELY_ENCODINGS)["encoding"]
     if encoding is None:
         raise _not_text()
-    return encoding.lower().removesuffix("-sig")
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
+def _telling_cells(content: bytes) -> bytes:
+    """The cells that are not ASCII, each once: numbers and repeats mislead the detector."""
+    lines = io.TextIOWrapper(io.BytesIO(content), "latin-1")
+    telling = itertools.islice(itertools.filterfalse(str.isascii, lines), 1000)
+    cells = re.split(r'[,;\t\n"]', "".join(telling))
+    return " ".join(dict.fromkeys(itertools.filterfalse(str.isascii, cells))).encode("latin-1")
 
 
 def _as_utf8(content: bytes, encoding: str) -> bytes:

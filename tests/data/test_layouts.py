@@ -6,7 +6,7 @@ from lrweb.core.work import finish
 from lrweb.data import limits
 from lrweb.data.reading import read_table, reading, rereading, table_from_columns
 from lrweb.notices import Refusal
-from lrweb.settings.reading import ReadingSettings
+from lrweb.settings.reading import ENCODINGS, ReadingSettings
 from tests.data.tables import CLINIC, contents, notice, read, remedied, values, written
 
 CLEAN = written(CLINIC)
@@ -75,13 +75,25 @@ def test_the_clean_table_has_its_values_and_nothing_to_remark():
         ("gbk", ["青绿", "乌黑", "浅白"]),
         ("cp932", ["とうきょう", "大阪", "ラーメン"]),
         ("cp949", ["서울특별시", "부산광역시", "대구"]),
+        ("cp1252", ["£5 off", "a", "b"]),
+        ("gbk", ["是", "否", "是"]),
+        ("cp932", ["男性", "女性", "男性"]),
+        ("cp949", ["남자", "여자", "남자"]),
         ("utf-8", ["é", "a", "b"]),
         ("utf-8", ["👩‍💻", "℃", "报"]),
     ],
 )
 def test_letters_survive_the_usual_encodings(encoding, labels):
-    rows = [["n", "place"], *([n, "x"] for n in range(9000)), *enumerate(labels * 2)]
-    assert values(read(written(rows).encode(encoding))["place"])[-3:] == labels
+    rows = [["n", "place"], *([n, "x"] for n in range(9000)), *enumerate(labels * 20)]
+    table = read(written(rows).encode(encoding))
+    assert values(table["place"])[-3:] == labels
+    assert table.layout.encoding in ENCODINGS.values()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "utf-8"])
+def test_unicode_with_hardly_any_latin_letters_is_read(encoding):
+    labels = ["未完成高中教育的居民家庭", "已经完成大学教育的居民家庭"]
+    assert values(read("\n".join(["教育", *labels * 5]).encode(encoding))["教育"]) == labels * 5
 
 
 def test_one_late_letter_decides_the_encoding_with_old_mac_line_ends():
