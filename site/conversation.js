@@ -69,7 +69,7 @@ export class Conversation {
     this.#pythonFree = true;
     if (status.view && !this.#outbox.has(isNavigation)) {
       this.views.show(status.view);
-      address.follow(status.fragment, { tidying, moving: status.animating });
+      address.follow(status.fragment, { tidying, moving: status.animating || status.working || this.#outbox.has(isLoud) });
     }
     for (const { type, view } of messages) {
       if (type === "document") this.#outbox.discard((entry) => entry.view === view);

@@ -1,5 +1,7 @@
 // The page's copies of the views' Bokeh documents.
+import { setColumns } from "./columns.js";
 import { asScript, download } from "./download.js";
+import { streamlineDrawing } from "./drawing.js";
 import { applyLook } from "./look.js";
 
 // Bokeh reports these as it draws; the visitor did nothing.
@@ -13,8 +15,11 @@ async function loadPlotting(url) {
   const src = asScript(await download(url));
   await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
   Bokeh.logger.set_level("warn");
-  // Bokeh asks the style sheets about every colour and width that it draws. lrweb's say nothing.
-  Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => "";
+  streamlineDrawing();
+  // Python sends a pane's text unescaped.
+  Bokeh.Models["panel.models.markup.HTML"].prototype.default_view.prototype.process_tex = function () {
+    return this.model.text;
+  };
   applyLook();
 }
 
@@ -52,10 +57,12 @@ export class Views {
   }
 
   /** `overtaken(key)` says whether the visitor has changed that property again since. */
-  patch({ view, events }, buffers, overtaken) {
+  patch({ view, events, sources, numbers }, buffers, overtaken) {
     const current = events.filter(({ kind, model, attr }) => kind !== "ModelChanged" || !overtaken(`${model.id}.${attr}`));
     const { copy } = this.#shown.get(view);
-    copy.apply_json_patch({ events: current }, byPosition(buffers));
+    const numbered = byPosition(buffers);
+    if (current.length) copy.apply_json_patch({ events: current }, numbered);
+    setColumns(copy, sources, buffers[numbers.id], numbered);
   }
 
   /** Resolves when Bokeh has built and laid out all that it was given. */

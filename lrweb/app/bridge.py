@@ -104,8 +104,8 @@ class Bridge:
 
     def _send_changes(self) -> None:
         for name in self._in_page:
-            if events := self._documents[name].take_patch():
-                self._outbox.append({"type": "patch", "view": name, "events": events})
+            if patch := self._documents[name].take_patch():
+                self._outbox.append({"type": "patch", "view": name, **patch})
         name = self._shell.name
         if name and name not in self._in_page:
             document = self._document(name)

@@ -8,13 +8,17 @@ import hashlib
 import logging
 from typing import Any
 
+from bokeh.core.properties import ColumnData
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import ColumnDataChangedEvent, DocumentChangedEvent, DocumentPatchedEvent
 from panel.io.state import state
+from panel.pane import HTML
 from panel.reactive import Syncable
 from panel.theme import Design
 from panel.viewable import Viewable
+
+from lrweb.app.columns import ColumnPacker
 
 _FROM_PAGE: Any = object()
 
@@ -28,6 +32,7 @@ class ViewDocument:
         # Otherwise Panel drops a layout's changes, as not yet of use to anyone.
         state._connected[self._document] = True
         self._changes: list[DocumentPatchedEvent] = []
+        self._columns: dict[Any, set[str]] = {}  # the changed columns, by data source
         self._document.on_change(self._gather)
 
     def signature(self) -> str:
@@ -37,23 +42,35 @@ class ViewDocument:
 
     def whole(self) -> Any:
         """The document as it is now. Patches start from here."""
-        self._changes.clear()
+        self._forget_changes()
         return self._document.to_json().content
 
     def assume_known(self) -> None:
         """Let patches start from here, since the page has this document already."""
-        self._changes.clear()
+        self._forget_changes()
         self._document.models.flush_synced()
 
-    def take_patch(self) -> list[Any]:
-        if not self._changes:
-            return []
-        changes, self._changes = self._changes, []
+    def take_patch(self) -> dict[str, Any] | None:
+        if not (self._changes or self._columns):
+            return None
         models = self._document.models
-        serializer = Serializer(references=models.synced_references)
-        patch: list[Any] = serializer.encode(changes)
+        serializer = Serializer(references=models.synced_references if self._changes else set())
+        events = serializer.encode(self._changes)
+        packer = ColumnPacker(serializer.encode)
+        sources = [
+            {
+                "id": source.id,
+                "whole": names >= source.data.keys(),
+                "columns": {
+                    name: packer.pack(source.data[name]) for name in names & {*source.data}
+                },
+            }
+            for source, names in self._columns.items()
+            if source.document is self._document
+        ]
         models.flush_synced(lambda model: not serializer.has_ref(model))
-        return patch
+        self._forget_changes()
+        return {"events": events, "sources": sources, "numbers": packer.numbers()}
 
     def apply(self, event: Any) -> None:
         self._document.apply_json_patch({"events": [event]}, setter=_FROM_PAGE)
@@ -61,22 +78,15 @@ class ViewDocument:
     def _gather(self, event: DocumentChangedEvent) -> None:
         if not isinstance(event, DocumentPatchedEvent) or event.setter is _FROM_PAGE:
             return
-        if not any(_absorb(earlier, event) for earlier in reversed(self._changes)):
+        if isinstance(event, ColumnDataChangedEvent):
+            source: Any = event.model
+            self._columns.setdefault(source, set()).update(event.cols or source.data)
+        elif not any(earlier.combine(event) for earlier in reversed(self._changes)):
             self._changes.append(event)
 
-
-def _absorb(earlier: DocumentPatchedEvent, later: DocumentPatchedEvent) -> bool:
-    """Let `earlier` stand for both changes, if it can."""
-    if not (
-        isinstance(earlier, ColumnDataChangedEvent)
-        and isinstance(later, ColumnDataChangedEvent)
-        and earlier.model is later.model
-    ):
-        return earlier.combine(later)
-    # Columns are read when the patch is made, so apart the two could differ in length.
-    earlier.data = None
-    earlier.cols = earlier.cols and later.cols and list({*earlier.cols, *later.cols})
-    return True
+    def _forget_changes(self) -> None:
+        self._changes.clear()
+        self._columns.clear()
 
 
 def adapt_panel() -> None:
@@ -93,6 +103,11 @@ def adapt_panel() -> None:
     Syncable._process_param_change = process_without_panel_css  # type: ignore[method-assign]
     plain = Design()
     Viewable._instantiate_design = lambda *_: plain  # type: ignore[assignment]
+    # New text is sent alone and as it is, not escaped and among all of its pane's properties.
+    HTML._transform_object = lambda self, text: {"object": text or ""}  # type: ignore[method-assign]
+    HTML._update = lambda self, ref, model: model.update(text=self.object or "")  # type: ignore[method-assign]
+    # Checking every column's type on each change takes as long as computing it.
+    ColumnData.validate = lambda *_, **__: None  # type: ignore[method-assign]
     # The tidying of Panel's busy flag is the one thing that would start a timer.
     type(state)._schedule_busy_cleanup = lambda self: None  # type: ignore[method-assign]
     # As in the browser, where there is only one thread.

@@ -4,6 +4,7 @@ import hashlib
 import sys
 import tarfile
 import tomllib
+from functools import partial
 from pathlib import Path
 
 from lrweb.bundle.cache import cached
@@ -15,21 +16,24 @@ PYODIDE = tomllib.loads((PINS / "pyodide.toml").read_text())
 
 
 def pyodide() -> Path:
-    """The files of Pyodide's npm package."""
-    return cached("pyodide", [PYODIDE["sha256"].encode()], _fetch_pyodide)
+    return npm_package("pyodide", PYODIDE["version"], PYODIDE["sha256"])
+
+
+def npm_package(name: str, version: str, sha256: str) -> Path:
+    """A package's files, without their folders. `sha256` is that of its archive."""
+    return cached(name, [sha256.encode()], partial(_fetch_from_npm, f"{name}@{version}", sha256))
 
 
 def wheels() -> Path:
     return cached("wheels", [(PINS / "wheels.txt").read_bytes()], _fetch_wheels)
 
 
-def _fetch_pyodide(folder: Path) -> None:
-    say("Fetching Pyodide from npm (first build only)")
-    failure = "Pyodide could not be fetched. The first build needs the npm registry."
-    package = f"pyodide@{PYODIDE['version']}"
+def _fetch_from_npm(package: str, sha256: str, folder: Path) -> None:
+    say(f"Fetching {package} from npm (first build only)")
+    failure = f"{package} could not be fetched. The first build needs the npm registry."
     run("npm", "pack", package, "--pack-destination", folder, failure=failure)
     (archive,) = folder.iterdir()
-    if hashlib.sha256(archive.read_bytes()).hexdigest() != PYODIDE["sha256"]:
+    if hashlib.sha256(archive.read_bytes()).hexdigest() != sha256:
         raise Refusal(f"The {package} that npm fetched does not match its pinned hash.")
     with tarfile.open(archive) as members:
         for member in members:

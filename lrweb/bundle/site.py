@@ -20,6 +20,7 @@ from lrweb.notices import Refusal
 
 _PAGE_SHEETS = ["tokens.css", "page.css", "lesson.css"]
 _FIRST_SHARED_SHEETS = ["kit.css", "widgets.css"]
+_IN_WORKER = ["worker.js", "loader.js", "python.js"]
 _ROOT_FILES = ["icon.svg", "manifest.webmanifest"]
 _WRITTEN_FILES = [*_ROOT_FILES, "licences.txt", "service-worker.js", "index.html"]
 
@@ -83,7 +84,7 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
         release=release,
         page_sheets=_PAGE_SHEETS,
         shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],
-        modules=sorted(path.name for path in page.glob("*.js")),
+        modules=sorted(path.name for path in page.glob("*.js") if path.name not in _IN_WORKER),
     )
 
 

@@ -90,9 +90,9 @@ def test_a_document_names_no_style_sheet_on_another_host(talk):
 
 def test_one_change_comes_back_as_one_patch_with_no_echo_and_no_drafts(talk):
     (patch,) = talk.slide(0.25)
-    text, data = patch["events"]
+    ((text,), (source,)) = patch["events"], patch["sources"]
     assert (text["attr"], text["new"]) == ("text", "last")
-    assert data["attr"] == "data"
+    assert source["columns"] == {"x": {"span": [0, 2]}}
     assert np.frombuffer(talk.contents[0]).tolist() == [0.25, 2.0]
     assert talk.status["fragment"] == "v=1&view=lab&threshold=0.25"
 
