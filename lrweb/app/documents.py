@@ -104,7 +104,7 @@ def adapt_panel() -> None:
     plain = Design()
     Viewable._instantiate_design = lambda *_: plain  # type: ignore[assignment]
     # New text is sent alone and as it is, not escaped and among all of its pane's properties.
-    HTML._transform_object = lambda self, text: {"object": text or ""}  # type: ignore[method-assign]
+    HTML._transform_object = lambda self, obj: {"object": obj or ""}  # type: ignore[method-assign]
     HTML._update = lambda self, ref, model: model.update(text=self.object or "")  # type: ignore[method-assign]
     # Checking every column's type on each change takes as long as computing it.
     ColumnData.validate = lambda *_, **__: None  # type: ignore[method-assign]
