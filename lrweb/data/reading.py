@@ -12,6 +12,7 @@ from typing import Any
 
 from lrweb.core.work import Progress, Work, finish
 from lrweb.data.body import Body, find_body
+from lrweb.data.charset import encoding_notices
 from lrweb.data.columns import Rules, read_column
 from lrweb.data.doubts import blank_word_notices, column_notices
 from lrweb.data.grid import Grid
@@ -81,6 +82,8 @@ def reading(content: bytes, settings: ReadingSettings | None = None) -> Work[Tab
     rules = _rules(body, settings)
     columns: dict[int, Column] = {}
     notices = [*_other_sheets(layout, settings), *body.notices]
+    if settings.encoding == "auto":
+        notices += encoding_notices(content, layout.encoding)
     blank_words: dict[str, list[str]] = {}
     commas = settings.decimal == "comma"
     for position, rule in enumerate(rules):

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 
 from lrweb.core.work import Work
+from lrweb.data.charset import guess_encoding
 from lrweb.data.grid import Grid, split_text
 from lrweb.data.layout import Layout
 from lrweb.data.numbers import is_number
@@ -16,9 +17,8 @@ from lrweb.settings.reading import SEPARATORS, ReadingSettings
 
 _SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 100
-_LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_LIKELY_ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 _SAVE_AS_TABLE = "Save the data as CSV or as an Excel workbook, and choose that file."
+_NOT_TEXT = f"The file is neither text nor a workbook. {_SAVE_AS_TABLE}"
 _OTHER_FORMATS = {
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0",
     "a PDF document": rb"%PDF-",
@@ -40,11 +40,13 @@ def read_text(content: bytes, settings: ReadingSettings) -> Work[tuple[Grid, Lay
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, content[:100].removeprefix(codecs.BOM_UTF8), re.DOTALL):
             raise Refusal(f"The file is {name}, not a table. {_SAVE_AS_TABLE}")
-    encoding = _guess_encoding(content) if settings.encoding == "auto" else settings.encoding
+    encoding = guess_encoding(content) if settings.encoding == "auto" else settings.encoding
+    if encoding is None:
+        raise Refusal(_NOT_TEXT)
     text = _tidied(_as_utf8(content, encoding))
     sample = text[:_SAMPLE_BYTES]
     if len(_CONTROL.findall(sample)) > len(sample) / 50:
-        raise _not_text()
+        raise Refusal(_NOT_TEXT)
     hint = _EXCEL_HINT.match(text)
     if hint:
         text = text[hint.end() - 1 :]
@@ -54,33 +56,6 @@ def read_text(content: bytes, settings: ReadingSettings) -> Work[tuple[Grid, Lay
         separator = named.get(hint[1] if hint else b"") or _guess_separator(text)
     grid = yield from split_text(text, SEPARATORS[separator])
     return grid, Layout(encoding=encoding, separator=separator)
-
-
-def _not_text() -> Refusal:
-    return Refusal(f"The file is neither text nor a workbook. {_SAVE_AS_TABLE}")
-
-
-def _guess_encoding(content: bytes) -> str:
-    sample = content[:_SAMPLE_BYTES]
-    # Zero bytes all through are the other halves of UTF-16's letters.
-    if sample.count(0) <= len(sample) / 10:
-        if content.isascii():
-            return "utf-8"
-        sample = _telling_cells(content)
-    import chardet
-
-    encoding = chardet.detect(sample, include_encodings=_LIKELY_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise _not_text()
-    return codecs.lookup(encoding).name.removesuffix("-sig")
-
-
-def _telling_cells(content: bytes) -> bytes:
-    """The cells that are not ASCII, each once: numbers and repeats mislead the detector."""
-    lines = io.TextIOWrapper(io.BytesIO(content), "latin-1")
-    telling = itertools.islice(itertools.filterfalse(str.isascii, lines), 1000)
-    cells = re.split(r'[,;\t\n"]', "".join(telling))
-    return " ".join(dict.fromkeys(itertools.filterfalse(str.isascii, cells))).encode("latin-1")
 
 
 def _as_utf8(content: bytes, encoding: str) -> bytes:

@@ -74,11 +74,9 @@ def test_the_clean_table_has_its_values_and_nothing_to_remark():
         ("cp1251", ["Москва", "Казань", "Самара"]),
         ("gbk", ["青绿", "乌黑", "浅白"]),
         ("cp932", ["とうきょう", "大阪", "ラーメン"]),
-        ("cp949", ["서울특별시", "부산광역시", "대구"]),
         ("cp1252", ["£5 off", "a", "b"]),
         ("gbk", ["是", "否", "是"]),
         ("cp932", ["男性", "女性", "男性"]),
-        ("cp949", ["남자", "여자", "남자"]),
         ("utf-8", ["é", "a", "b"]),
         ("utf-8", ["👩‍💻", "℃", "报"]),
     ],
@@ -98,6 +96,18 @@ def test_unicode_with_hardly_any_latin_letters_is_read(encoding):
 
 def test_one_late_letter_decides_the_encoding_with_old_mac_line_ends():
     assert values(read("n,place\r" + "1,x\r" * 80_000 + "2,报")["place"])[-1] == "报"
+
+
+def test_amounts_in_pounds_are_numbers_in_a_windows_file():
+    content = written([["price", "n"], *([f"£{n}.50", n] for n in range(200))]).encode("cp1252")
+    assert values(read(content)["price"])[:2] == [0.5, 1.5]
+
+
+def test_a_guess_from_a_few_words_offers_the_other_readings():
+    table = read("n,sex\n1,남자\n2,여자\n3,남자\n".encode("cp949"))
+    (link,) = (r.link for r in notice(table, "encoding_guessed").remedies if "남자" in r.label)
+    again = read(table.source, link)
+    assert (values(again["sex"]), again.notices) == (["남자", "여자", "남자"], ())
 
 
 def test_an_encoding_can_be_named():
