@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -45,6 +46,8 @@ def main() -> int:
     parser.add_argument("arguments", nargs=argparse.REMAINDER, help="passed on to the command")
     asked = parser.parse_args()
     extras, command = COMMANDS[asked.command]
+    # Leaving by an exception also ends the command that is running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         set_up(extras)
         return run([*command, *asked.arguments])

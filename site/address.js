@@ -1,5 +1,6 @@
 // Keeps the address in step with the settings, and the top bar and the lesson with the address.
 import { showLesson } from "./lesson.js";
+import { showAlert } from "./outputs.js";
 
 const VIEWS = ["lab", "learn", "classify"];
 // A change of these is a place that Back returns to. Other changes replace the address.
@@ -66,5 +67,5 @@ function write(fragment, method) {
   for (const link of document.querySelectorAll("nav [data-view]")) {
     link.ariaCurrent = link.dataset.view === view ? "page" : null;
   }
-  showLesson(fragment);
+  showLesson(fragment).catch(() => showAlert("The lesson could not be downloaded. Check your connection, then reload."));
 }

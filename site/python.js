@@ -40,7 +40,7 @@ export async function startPython({ loadPyodide, createModule, packs, plan, snap
       if (snapshot) this.growMemory(settings.INITIAL_MEMORY);
     };
     const module = await createModule(settings);
-    if (snapshot && layout !== plan.layout) throw new Error("the snapshot does not fit this browser");
+    if (snapshot && layout !== plan.layout) throw new Error(`the snapshot is laid out as ${plan.layout}, not ${layout}`);
     return module;
   };
   const python = await loadPyodide({

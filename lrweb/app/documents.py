@@ -11,7 +11,12 @@ from typing import Any
 from bokeh.core.properties import ColumnData
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
-from bokeh.document.events import ColumnDataChangedEvent, DocumentChangedEvent, DocumentPatchedEvent
+from bokeh.document.events import (
+    ColumnDataChangedEvent,
+    DocumentChangedEvent,
+    DocumentPatchedEvent,
+    ModelChangedEvent,
+)
 from panel.io.state import state
 from panel.pane import HTML
 from panel.reactive import Syncable
@@ -54,8 +59,9 @@ class ViewDocument:
         if not (self._changes or self._columns):
             return None
         models = self._document.models
-        serializer = Serializer(references=models.synced_references if self._changes else set())
-        events = serializer.encode(self._changes)
+        known = models.synced_references if self._changes else set()
+        serializer = Serializer(references=known)
+        events = serializer.encode([event for event in self._changes if _fits(event, known)])
         packer = ColumnPacker(serializer.encode)
         sources = [
             {
@@ -87,6 +93,11 @@ class ViewDocument:
     def _forget_changes(self) -> None:
         self._changes.clear()
         self._columns.clear()
+
+
+def _fits(event: DocumentPatchedEvent, known: set[Any]) -> bool:
+    """A model that the page does not know is new and travels whole, or has come and gone."""
+    return not isinstance(event, ModelChangedEvent) or event.model in known
 
 
 def adapt_panel() -> None:

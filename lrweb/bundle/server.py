@@ -10,7 +10,8 @@ from typing import Any
 from lrweb.bundle.site import build_site
 from lrweb.notices import Refusal
 
-DEFAULT_PORT = 8000
+# Not a common one, since browsers keep the site's offline copy under its address.
+DEFAULT_PORT = 8713
 
 
 class SiteHandler(SimpleHTTPRequestHandler):
@@ -28,7 +29,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
 
 
 def serve(port: int | None = None, draft: bool = False) -> None:
-    """Build, print the address, and serve until interrupted. With no port, any free one will do."""
+    """Build, print the address, and serve until interrupted. With no port, a free one is found."""
     with TemporaryDirectory() as folder, _listen(Path(folder), port) as server:
         build_site(Path(folder), draft)
         print(f"lrweb is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)

@@ -29,6 +29,7 @@ class ToyView(pn.viewable.Viewer):
         self.source = ColumnDataSource({"x": np.zeros(2)})
         self.layout = pn.Column()
         page.on_action("more", lambda action: self.layout.append(pn.pane.HTML(action.value)))
+        page.on_action("flash", self._flash)
         page.on_file("data", lambda file: page.download(file.name, file.content, "text/csv"))
 
     def _moved(self, event):
@@ -39,6 +40,11 @@ class ToyView(pn.viewable.Viewer):
             self.text.object = draft
         self.source.data.update(x=np.zeros(3))
         self.source.data.update(x=np.array([event.new, 2.0]))
+
+    def _flash(self, _):
+        self.layout.append(pn.pane.HTML(""))
+        self.layout[-1].object = "fleeting"
+        self.layout.pop(-1)
 
     def open(self, fragment):
         self.settings, problems = BaseSettings.read_link(fragment)
@@ -100,6 +106,10 @@ def test_one_change_comes_back_as_one_patch_with_no_echo_and_no_drafts(talk):
 def test_a_part_added_later_reaches_the_page(talk):
     (patch,) = talk(type="action", name="more", key="", value="unfolded")
     assert "unfolded" in json.dumps(patch)
+
+
+def test_a_part_that_came_and_went_within_a_turn_is_never_mentioned(talk):
+    assert "fleeting" not in json.dumps(talk(type="action", name="flash", key="", value=""))
 
 
 def test_a_value_that_python_corrects_goes_back_to_its_control(talk):
