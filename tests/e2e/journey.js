@@ -17,13 +17,14 @@ function* within(root) {
 }
 
 const problems = [];
+const fallbacks = [];
 
 async function visit(fragment) {
   const frame = Object.assign(document.createElement("iframe"), { src: `./#${fragment}`, width: 1300, height: 700 });
   await new Promise((resolve) => ((frame.onload = resolve), document.body.replaceChildren(frame)));
   const page = frame.contentWindow;
   page.console.error = (...parts) => problems.push(parts.join(" "));
-  page.console.warn = (...parts) => /snapshot|first plots/.test(parts[0]) && problems.push(parts.join(" "));
+  page.console.warn = (...parts) => /snapshot|first plots/.test(parts[0]) && fallbacks.push(parts.join(" "));
   page.onerror = (message) => problems.push(message);
   page.onunhandledrejection = ({ reason }) => problems.push(`${reason} ${reason.stack}`);
   const root = page.document.documentElement;
@@ -69,7 +70,7 @@ async function journey() {
     await until(async () => (await navigator.serviceWorker.getRegistration())?.active?.state === "activated");
     await fetch("/go-offline");
   }
-  return { visits, problems };
+  return { visits, problems, fallbacks };
 }
 
 const report = await journey().catch((error) => ({ problems: [...problems, `${error} ${error.stack}`] }));

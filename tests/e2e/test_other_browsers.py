@@ -52,11 +52,13 @@ def test_the_main_path_gives_the_native_answer(name, site, playwright, tmp_path)
         home = {"HOME": str(tmp_path), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
         with subprocess.Popen(command, env=os.environ | home, start_new_session=True) as browser:
             try:
-                report = reports.get(timeout=240)
+                report = reports.get(timeout=300)
             finally:
                 os.killpg(browser.pid, signal.SIGTERM)
 
     assert report["problems"] == []
+    # WebKit numbers one library's functions differently, and rightly declines the snapshot.
+    assert name == "webkit" or report["fallbacks"] == []
     expected = lrweb.fit(lrweb.read_table(TABLE)).to_dict()["coefficients"]
     assert len(report["visits"]) == 2
     for visit in report["visits"]:

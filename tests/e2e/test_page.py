@@ -1,6 +1,7 @@
 """What the page does for every view: state, links, files, privacy, and coming back from a crash."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.e2e.harness import Host
@@ -102,6 +103,16 @@ def test_a_link_can_be_copied_by_hand_where_there_is_no_clipboard(visitor):
     page.evaluate("delete navigator.clipboard.write")
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(page.url)
     page.keyboard.press("Escape")
+
+
+def test_a_plot_is_saved_as_a_picture(visitor):
+    visitor.open("view=lab")
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name="as a picture").first.click()
+    with Image.open(started.value.path()) as picture:
+        assert picture.format == "PNG"
+        assert picture.getchannel("A").getextrema() == (255, 255)
+        assert len(picture.getcolors(2**24)) > 100
 
 
 @pytest.mark.parametrize(("kind", "separator", "rows"), [("drop", ",", 80), ("paste", "\t", 90)])
