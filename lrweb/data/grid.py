@@ -56,7 +56,7 @@ class Grid:
         )
         # Both ends of a cell come in one look, as the halves of a 64-bit number.
         before, after = (
-            pairs[np.where(absent, 0, self.first + column)].view(np.int32).reshape(-1, 2).T
+            pairs[np.where(absent, self.first, self.first + column)].view(np.int32).reshape(-1, 2).T
         )
         starts = before + 1
         lengths = after - starts

@@ -16,6 +16,8 @@ Words: TypeAlias = NDArray[np.uint64]
 _SHORT = 32
 """Cells up to this many bytes are handled as arrays of 8-byte words, and longer ones one by one."""
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_STRETCH = 1 << 25
+"""Overlapping windows on more text would count as over the browser's 2 GB for one array."""
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 _DIGITS = b"0123456789"
 _MARK_BYTE = {"point": b".", "comma": b","}
@@ -107,15 +109,22 @@ def _short_words(text: bytes, starts: Offsets, lengths: Offsets) -> list[Words]:
         lengths = np.where(lengths > _SHORT, 0, lengths)
         longest = int(lengths.max())
     count = max(1, -(-longest // 8))
-    # One look into the text for each cell, since in a large file each is a miss of the cache.
-    text = text.ljust(8 * count)
-    last = len(text) - 8 * count
-    windows: NDArray[np.void] = np.ndarray((last + 1,), f"V{8 * count}", text, strides=(1,))
-    cells = windows[np.minimum(starts, last)]
-    for late in np.flatnonzero(starts > last).tolist():
-        cells[late] = text[starts[late] :].ljust(8 * count)
-    whole = cells.view("<u8").reshape(-1, count)
+    whole = _bytes_at(text, starts, 8 * count).view("<u8").reshape(-1, count)
     return [whole[:, at] & _FIRST_BYTES.take(lengths - 8 * at, mode="clip") for at in range(count)]
+
+
+def _bytes_at(text: bytes, starts: Offsets, size: int) -> NDArray[np.void]:
+    """`size` bytes from each of these ascending places, in one look: each is a cache miss."""
+    found = np.empty(len(starts), f"V{size}")
+    end, done = len(text) - size + 1, 0
+    for offset in range(0, end, _STRETCH):
+        length = min(_STRETCH, end - offset)
+        windows: NDArray[np.void] = np.ndarray(length, found.dtype, text, offset, strides=(1,))
+        first, done = done, int(starts.searchsorted(np.int32(offset + length)))
+        found[first:done] = windows[starts[first:done] - offset]
+    for late in range(done, len(starts)):
+        found[late] = text[starts[late] :].ljust(size)
+    return found
 
 
 def _first_equal(words: list[Words], attempt: int = 1) -> Offsets:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lrweb.data import grid
+from lrweb.data import grid, spellings
 from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.data.reading import read_table
 from lrweb.notices import Refusal
@@ -78,6 +78,7 @@ def test_mangled_workbooks_give_a_table_or_a_refusal():
 @pytest.mark.parametrize("seed", range(20))
 def test_whatever_the_csv_module_writes_comes_back(seed, monkeypatch):
     monkeypatch.setattr(grid, "_BYTES_PER_STEP", 7 + seed)
+    monkeypatch.setattr(spellings, "_STRETCH", 30 + seed)
     random = np.random.RandomState(seed)
     pieces = ['"', ",", ";", "\n", "é", "报", "a", "b", "12345678"]
     labels = [f"<{''.join(random.choice(pieces, random.randint(25)))}>" for _ in range(40)]

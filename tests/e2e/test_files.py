@@ -49,6 +49,17 @@ def test_a_file_reads_in_the_browser_as_it_does_natively(browser_python, name):
     )
 
 
+def test_a_large_file_fits_the_browsers_arrays(browser_python):
+    def last_labels():
+        import lrweb
+
+        rows = (b"x%030d,%s\n" % (n % 3, b"y" * 10_000) for n in range(7_200))
+        table = lrweb.read_table(b"label,filler\n" + b"".join(rows))
+        return table["label"].categories.codes[-4:].tolist()
+
+    assert browser_python.call(last_labels) == [2, 0, 1, 2]
+
+
 def test_every_encoding_on_offer_exists_in_the_browser(browser_python):
     letters = "éłжλğשع报あ한"
     for encoding in ENCODINGS.values():
