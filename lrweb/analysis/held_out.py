@@ -17,7 +17,7 @@ def folds_of(study: Study) -> list[Fold]:
     """The folds that the settings ask for. Their rows are positions in `study.rows`."""
     settings = study.settings
     folds = make_folds(study.target, study.weights, settings.folds, settings.seed, study.groups)
-    if not any(len(np.unique(study.target[fold.test.rows])) > 1 for fold in folds):
+    if not any(np.ptp(study.target[fold.test.rows]) for fold in folds):
         rarest = quoted(study.outcome.classes[study.class_sizes.argmin()])
         unit = f"values of {quoted(settings.group)}" if settings.group else "rows"
         raise Refusal(f"That needs at least two {unit} with each class, and {rarest} has too few.")

@@ -44,6 +44,8 @@ def tune(sample: Sample, settings: ValidationSettings, terms: Indices | None) ->
     strengths = max(grids, key=lambda grid: grid[0])
     losses_in = partial(_held_out_losses, sample, settings, terms, strengths)
     scores = yield from cross_validate_path(strengths, folds, losses_in)
+    if not len(scores.strengths):
+        raise Refusal("No penalty could be fitted in every fold. Give its strength as a number.")
     return Tuning(scores.pick(settings.lambda_), scores)
 
 

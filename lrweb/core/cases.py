@@ -6,7 +6,7 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Vector
 
-_MOST_CASES = 1_000_000
+_MOST_CASES = 100_000
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,15 @@ class Cases:
 
     @classmethod
     def split(cls, weights: Vector) -> "Cases":
-        """One entry a case. Past a million, cases go in bundles, so memory follows the rows.
+        """One entry a case. Past 100,000, heavy rows go in bundles, so memory follows the rows.
 
         Fractional weights do not count anything, so those rows stay whole.
         """
         pieces = (weights > 0).astype(np.intp)
         if np.array_equal(weights, np.round(weights)):
-            bundle = np.ceil(weights.sum() / _MOST_CASES)
-            pieces = np.ceil(weights / bundle).astype(np.intp)
+            few = weights.sum() <= _MOST_CASES
+            most = _MOST_CASES if few else max(1, _MOST_CASES // len(weights))
+            pieces = np.minimum(weights, most).astype(np.intp)
         rows = np.repeat(np.arange(len(weights)), pieces)
         return cls(rows, weights[rows] / pieces[rows])
 

@@ -61,7 +61,8 @@ def stratified_share(
 def _deal(units: Indices, labels: Indices, weights: Vector, count: int, seed: int) -> Indices:
     """The fold of each unit, dealt like cards: those with the rarest class first, largest first."""
     n_units = int(units.max()) + 1
-    holders = np.array([len(np.unique(units[labels == each])) for each in range(labels.max() + 1)])
+    by_class = (np.bincount(units[labels == each]) for each in range(labels.max() + 1))
+    holders = np.array([np.count_nonzero(each) for each in by_class])
     fold_of = np.full(n_units, _NEVER_HELD_OUT)
     if holders.max() < 2:
         return fold_of

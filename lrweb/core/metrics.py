@@ -65,10 +65,6 @@ class Predictions:
     def accuracy(self, threshold: float = 0.5) -> float:
         return self._mean(1.0 * (called_classes(self.probabilities, threshold) == self.labels))
 
-    def baseline_accuracy(self) -> float:
-        """The accuracy of always guessing the commonest class."""
-        return float(np.bincount(self.labels, self.weights).max() / self.weights.sum())
-
     def confusion_matrix(self, threshold: float = 0.5) -> Matrix:
         """Cases by true class (rows) and called class (columns)."""
         size = self.n_classes

@@ -1,14 +1,12 @@
 """Picks a penalty's strength by cross-validating a whole path."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.folds import Fold
-from lrweb.core.objective import Objective
-from lrweb.core.path import fit_path
 from lrweb.core.work import Progress, Work, reporting
 
 
@@ -49,12 +47,3 @@ def cross_validate_path(
     mean = np.average(losses, axis=0, weights=sizes)
     spread = np.average((losses - mean) ** 2, axis=0, weights=sizes)
     return PathScores(strengths[fitted], mean, np.sqrt(spread / max(1, len(folds) - 1)))
-
-
-def held_out_losses(objective: Objective, strengths: Vector, fold: Fold) -> Work[Vector]:
-    """A `losses_in` for an objective with nothing to learn but its weights: use `partial`."""
-    train, test = (
-        replace(objective.take(cases.rows), row_weights=cases.weights)
-        for cases in (fold.train, fold.test)
-    )
-    return test.mean_loss((yield from fit_path(train, strengths)))

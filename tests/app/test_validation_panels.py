@@ -125,6 +125,21 @@ def test_a_file_with_semicolons_can_have_its_predictions_the_same_way(session):
     assert b"Nord;pro;20;5;0," in session.take("download")[0]["content"]
 
 
+@pytest.mark.parametrize(
+    ("key", "name", "text"),
+    [
+        ("py", "members-analysis.py", b"statsmodels"),
+        ("R", "members-analysis.R", b"glm("),
+        ("standard", "members-scoring.sql", b'"months"'),
+        ("backticks", "members-scoring.sql", b"`months`"),
+    ],
+)
+def test_each_code_button_gives_its_own_language(session, key, name, text):
+    session.act("classify.script", key)
+    (download,) = session.take("download")
+    assert (download["name"], text in download["content"]) == (name, True)
+
+
 def test_a_far_out_case_is_never_called_certain(session):
     session.act("fold.classify.case")
     session.act("classify.type", "0", "-5000")

@@ -39,8 +39,10 @@ def test_rows_with_fractional_weights_stay_whole():
         assert not set(fold.train.rows) & set(fold.test.rows)
 
 
-def test_a_billion_cases_need_no_entry_each():
-    assert len(Cases.split(np.full(10, 1e11)).rows) <= 1_000_010
+def test_billions_of_cases_need_no_entry_each_and_a_rare_class_is_still_dealt():
+    labels, weights = np.array([0, 0, 1]), np.array([1e11, 1e11, 5])
+    assert len(Cases.split(weights).rows) <= 100_000
+    assert [weights_of(fold.test, 3)[2] for fold in make_folds(labels, weights)] == [1] * 5
 
 
 def test_there_are_never_more_folds_than_cases_of_the_rarest_class():

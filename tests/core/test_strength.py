@@ -1,32 +1,19 @@
-from functools import partial
-
 import numpy as np
-import pytest
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss
 
-from lrweb.core.design import Design
 from lrweb.core.folds import make_folds
-from lrweb.core.objective import Objective
-from lrweb.core.strength import PathScores, cross_validate_path, held_out_losses
-from lrweb.core.work import finish
+from lrweb.core.strength import PathScores, cross_validate_path
+from lrweb.core.work import Progress, finish
 
 
-def test_the_cross_validation_curve_equals_scikit_learns():
-    random = np.random.RandomState(0)
-    x = random.randn(100, 8)
-    y = (x[:, 0] + random.logistic(size=100) > 0).astype(int)
-    strengths, folds = np.geomspace(1, 1e-3, 6), make_folds(y)
-    losses_in = partial(held_out_losses, Objective(Design.plain(x), 1.0 * y), strengths)
-    scores = finish(cross_validate_path(strengths, folds, losses_in))
+def test_the_path_ends_where_a_fold_fails():
+    def losses_in(fold):
+        yield Progress("Fitting")
+        return np.array([0.7, 0.6, np.nan if 0 in fold.test.rows else 0.1])
 
-    def expected(strength, train, test):
-        model = LogisticRegression(C=1 / strength / len(train), solver="newton-cholesky", tol=1e-12)
-        return log_loss(y[test], model.fit(x[train], y[train]).predict_proba(x[test]))
-
-    losses = [[expected(each, f.train.rows, f.test.rows) for f in folds] for each in strengths]
-    assert scores.mean == pytest.approx(np.mean(losses, axis=1), abs=1e-6)
-    assert scores.error == pytest.approx(np.std(losses, axis=1, ddof=1) / 5**0.5, abs=1e-6)
+    scores = finish(
+        cross_validate_path(np.array([3.0, 2, 1]), make_folds(np.arange(20) % 2), losses_in)
+    )
+    assert (list(scores.strengths), scores.pick("cv")) == ([3, 2], 2)
 
 
 def test_cv_is_the_best_and_cv1se_the_strongest_within_one_standard_error():
