@@ -32,6 +32,9 @@ class Card(pn.viewable.Viewer):
         self._foot = Html(tag("p"), classes="chart-foot")
         figure = self.plot.figure
         figure.name = f"{name} plot"
+        figure.css_classes = (
+            ["draggable" if chart.grab else "clickable"] if chart.tap or chart.grab else []
+        )
         self.layout = box(self._head, plot_pane(figure), self._foot, classes="card chart")
         if chart.tap:
             figure.on_event(Tap, self._tap)

@@ -31,7 +31,6 @@ _REACH = 0.055  # of the plot's height: about a fingertip
 class BoundaryPlot(ShapedPlot):
     def __init__(self) -> None:
         super().__init__()
-        self.figure.css_classes = ["draggable"]
         self._shades = Layer("xs", "ys", "colour", "alpha", name="shades")
         shade = Patches(xs="xs", ys="ys", fill_color="colour", fill_alpha="alpha", line_color=None)
         self.draw(self._shades, shade).level = "image"

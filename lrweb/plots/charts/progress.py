@@ -25,7 +25,6 @@ _MOST_IN_KEY = 6
 class ProgressPlot(Plot):
     def __init__(self) -> None:
         super().__init__()
-        self.figure.css_classes = ["clickable"]
         self._floor, self._cursor = Layer("y"), Layer("x")
         self.draw(self._floor, HSpan(y="y", line_dash=[1, 3]), line_color="ink")
         self.draw(self._cursor, VSpan(x="x"), line_color="rule")

@@ -19,7 +19,6 @@ from lrweb.wording import count, short
 class ScoresPlot(Plot):
     def __init__(self) -> None:
         super().__init__()
-        self.figure.css_classes = ["draggable"]
         self.figure.ygrid.visible = False
         self._threshold = Layer("x")
         self.draw(self._threshold, VSpan(x="x", line_width=2), line_color="accent")

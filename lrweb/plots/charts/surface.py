@@ -29,7 +29,6 @@ class SurfacePlot(ShapedPlot):
     def __init__(self) -> None:
         super().__init__()
         self.figure.grid.visible = False
-        self.figure.css_classes = ["clickable"]
         self._bands = Layer("xs", "ys", "alpha", name="bands")
         band = Patches(xs="xs", ys="ys", fill_color=_WATER, fill_alpha="alpha", line_color=None)
         self.draw(self._bands, band)
