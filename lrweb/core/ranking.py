@@ -40,11 +40,6 @@ class Confusion:
     def f1(self) -> float | None:
         return _share(2 * self.true_positives, self.false_positives + self.false_negatives)
 
-    @property
-    def accuracy(self) -> float | None:
-        right = self.true_positives + self.true_negatives
-        return _share(right, self.false_positives + self.false_negatives)
-
     def cost(self, false_positive: float, false_negative: float) -> float:
         return false_positive * self.false_positives + false_negative * self.false_negatives
 

@@ -136,6 +136,13 @@ def test_a_typed_case_has_statsmodels_probability_and_interval(model, reference)
     assert f"about {round(100 * row.predicted[0])} in 100" in case.words
 
 
+def test_a_typed_decimal_point_holds_although_the_file_had_decimal_commas(people):
+    data = content(people.assign(Age=people.Age / 8), sep=";", decimal=",")
+    model = model_of(data, "target=y&feature=Age&mark.Age=comma")
+    expected = smf.logit("y ~ Age", people).fit(disp=0).predict({"Age": [45]})[0]
+    assert explain_case(model, {"Age": "5.625"}).probability == pytest.approx(expected)
+
+
 def test_contributions_lead_from_the_typical_case_to_the_typed_one(people):
     model = model_of(content(people), "target=y&omit=three&interaction=Age:Town&shape.Age=poly2")
     case = explain_case(model, {"Age": "25", "Town": "Bath", "Grade": "3"})

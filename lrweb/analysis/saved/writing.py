@@ -31,7 +31,7 @@ def model_link(model: SavedModel) -> str:
     """A fragment that opens the model for prediction."""
     document = _document(model, MOST_COVARIANCE_IN_LINK)
     text = json.dumps(document, separators=(",", ":"), ensure_ascii=False)
-    link = Settings.from_link("").replace(model=pack(text.encode())).to_link()
+    link = Settings(model=pack(text.encode())).to_link()
     if len(link) > MAX_LENGTH:
         raise Refusal("This model is too large for a link. Save it as a file, and send that.")
     return link
