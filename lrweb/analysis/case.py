@@ -54,8 +54,7 @@ def explain_case(model: SavedModel, typed: Mapping[str, str]) -> Case:
     """`typed` holds each input's text, as a file's cell would; one left out is blank."""
     pipeline, features = model.pipeline, model.pipeline.features
     cells = {each.name: [typed.get(each.name, "")] for each in features.inputs}
-    # The form shows decimal points, whatever mark the file had.
-    table = table_from_columns(cells, model.reading.replace(mark={}))
+    table = table_from_columns(cells, model.reading)
     prediction = finish(predict(model, table))
     classes, probabilities = prediction.classes, prediction.probabilities[0]
     subject = 1 if len(classes) == 2 else int(prediction.called[0])

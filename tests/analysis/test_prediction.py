@@ -139,7 +139,7 @@ def test_a_typed_case_has_statsmodels_probability_and_interval(model, reference)
 def test_a_typed_decimal_point_holds_although_the_file_had_decimal_commas(people):
     data = content(people.assign(Age=people.Age / 8), sep=";", decimal=",")
     model = model_of(data, "target=y&feature=Age&mark.Age=comma")
-    expected = smf.logit("y ~ Age", people).fit(disp=0).predict({"Age": [45]})[0]
+    expected = smf.logit("y ~ Age", people).fit(disp=0).predict(pd.DataFrame({"Age": [45]}))[0]
     assert explain_case(model, {"Age": "5.625"}).probability == pytest.approx(expected)
 
 
