@@ -15,7 +15,7 @@ from lrweb.core.metrics import mean_of
 from lrweb.core.strength import PathScores
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.notices import Refusal
-from lrweb.wording import fixed
+from lrweb.wording import fixed, short
 
 _SHARES = (0.1, 0.2, 0.4, 0.7, 1.0)
 _SMALL_GAP = 0.02
@@ -59,10 +59,11 @@ class PenaltyPath:
         best, loss = self.scores.position("cv"), self.scores.mean
         if best == len(loss) - 1:
             return "No. The log loss on new rows is least with the weakest penalty."
-        change = f"from {fixed(loss[-1])} with the weakest to {fixed(loss[best])} with the best"
-        if loss[-1] - loss[best] <= self.scores.error[best]:
-            return f"Hardly. The log loss on new rows goes only {change}, which is within chance."
-        return f"Yes. The log loss on new rows falls {change}."
+        gain = loss[-1] - loss[best]
+        change = f"The best penalty lowers the log loss on new rows by {short(gain, 2)}"
+        if gain <= self.scores.error[best]:
+            return f"Hardly. {change}, which is within chance."
+        return f"Yes. {change}, to {fixed(loss[best])}."
 
 
 def penalty_path(result: Result) -> Work[PenaltyPath]:

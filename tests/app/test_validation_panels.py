@@ -140,6 +140,15 @@ def test_each_code_button_gives_its_own_language(session, key, name, text):
     assert (download["name"], text in download["content"]) == (name, True)
 
 
+def test_a_script_for_an_example_comes_with_the_file_that_it_reads():
+    session = Session("data=titanic", None)
+    session.settle()
+    session.act("classify.script", "py")
+    data, script = session.take("download")
+    assert data["content"].count(b"\n") == 892
+    assert data["name"].encode() in script["content"]
+
+
 def test_a_far_out_case_is_never_called_certain(session):
     session.act("fold.classify.case")
     session.act("classify.type", "0", "-5000")

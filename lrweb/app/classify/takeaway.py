@@ -83,10 +83,18 @@ class TakeAwayPanel(pn.viewable.Viewer):
             return
         if action.key in ("py", "R"):
             write = python_script if action.key == "py" else r_script
-            script = write(as_decided(state.result, state.settings), state.file.name)
+            script = write(as_decided(state.result, state.settings), self._data_on_disk())
             self._download(f"analysis.{action.key}", script, "text/plain")
         else:
             self._download("scoring.sql", scoring_query(state.model, action.key), "text/plain")
+
+    def _data_on_disk(self) -> str:
+        """The file that a script reads. An example or a link's table is downloaded with it."""
+        state, name = self._state, str(self._state.file.name)
+        if not PurePath(name).suffix:
+            name += ".xlsx" if state.table.layout.sheets else ".csv"
+            state.page.download(name, state.file.content, "application/octet-stream")
+        return name
 
     def _save(self, _: Action) -> None:
         if self._state.model is not None:
