@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.saved.loading import load_model
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.predict.case import CaseForm
 from lrweb.app.classify.predict.file import FileScorer
+from lrweb.app.classify.state import State
 from lrweb.app.kit.elements import button, buttons, callout, file_button, hint
 from lrweb.app.kit.folds import Fold
 from lrweb.app.kit.panes import Html, box

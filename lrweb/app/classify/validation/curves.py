@@ -3,10 +3,10 @@
 from functools import partial
 
 import panel as pn
-from lrweb.app.classify.state import State
-from lrweb.app.kit.figures import Figure
 
 from lrweb.analysis.validation import Validation
+from lrweb.app.classify.state import State
+from lrweb.app.kit.figures import Figure
 from lrweb.app.kit.folds import Tabs
 from lrweb.plots.calibration import CalibrationPlot
 from lrweb.plots.gain import GainPlot

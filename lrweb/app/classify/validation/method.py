@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import panel as pn
-from lrweb.app.classify.state import State
 
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.validation import Validation, validate
+from lrweb.app.classify.state import State
 from lrweb.app.kit.controls import Entry, Menu
 from lrweb.app.kit.elements import button, buttons, file_button, hint
 from lrweb.app.kit.folds import Fold
