@@ -47,8 +47,8 @@ export async function startPython({ loadPyodide, createModule, packs, plan, snap
     ...options,
     createPyodideModule,
     lockFileContents: { info: { abi_version: plan.abi }, packages: {} },
-    // Unset, the others vary with the browser's language and address, and move the heap.
-    env: { PYTHONPATH: plan.standardLibrary, LANG: "C.UTF-8", _: "python" },
+    // Left unset, these would vary from start to start, and with the browser's language and address.
+    env: { PYTHONPATH: plan.standardLibrary, PYTHONHASHSEED: "0", LANG: "C.UTF-8", _: "python" },
     _sysExecutable: "python",
     _loadSnapshot: snapshot,
   });

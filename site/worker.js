@@ -15,6 +15,7 @@ const handlers = {
     ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
     running = await loadPython(release, { useSnapshot, onProgress });
+    running.boot.bridge().destroy();
     postMessage({ type: "started" });
   },
 

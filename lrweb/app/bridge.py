@@ -35,8 +35,8 @@ class Bridge:
     def prepare_lab(self) -> None:
         """Build the default Lab with no page attached. The memory snapshot holds the result."""
         self._shell.switch("lab", "")
-        self._document("lab")
         self._runner.finish()
+        self._document("lab").assume_known()
 
     def turn(self, request: str, files: Sequence[Reader] = ()) -> tuple[str, list[bytes]]:
         """A file is copied in only when its message comes up, since that may run out of memory."""
@@ -94,7 +94,6 @@ class Bridge:
         """Take over the Lab that the page has drawn from the build's own run, if it matches."""
         self.prepare_lab()
         if self._documents["lab"].signature() == signature:
-            self._documents["lab"].assume_known()
             self._in_page.add("lab")
 
     def _document(self, name: str) -> ViewDocument:

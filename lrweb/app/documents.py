@@ -6,7 +6,7 @@ All of Panel's private names that lrweb relies on are in this file.
 
 import hashlib
 import logging
-from typing import Any
+from typing import Any, Self
 
 from bokeh.core.properties import ColumnData
 from bokeh.core.serialization import Serializer
@@ -17,6 +17,7 @@ from bokeh.document.events import (
     DocumentPatchedEvent,
     ModelChangedEvent,
 )
+from bokeh.document.models import DocumentModelManager
 from panel.io.state import state
 from panel.pane import HTML
 from panel.reactive import Syncable
@@ -28,11 +29,27 @@ from lrweb.app.columns import ColumnPacker
 _FROM_PAGE: Any = object()
 
 
+class _Models(DocumentModelManager):
+    """Walks the whole document once a turn, where Bokeh would after each glyph or part added."""
+
+    _outdated = True
+
+    def recompute(self) -> None:
+        self._outdated = True
+
+    def refreshed(self) -> Self:
+        if self._outdated:
+            self._outdated = False
+            super().recompute()
+        return self
+
+
 class ViewDocument:
     """Gathers the changes that Python makes, to send them as one patch."""
 
     def __init__(self, view: Viewable) -> None:
         self._document = Document()
+        self._document.models = self._models = _Models(self._document)
         self._document.add_root(view.get_root(self._document))
         # Otherwise Panel drops a layout's changes, as not yet of use to anyone.
         state._connected[self._document] = True
@@ -42,23 +59,24 @@ class ViewDocument:
 
     def signature(self) -> str:
         """Equal for two documents if patches for one fit the other."""
-        models = sorted(f"{model.id} {type(model).__name__}" for model in self._document.models)
+        models = sorted(f"{model.id} {type(model).__name__}" for model in self._models.refreshed())
         return hashlib.sha256(" ".join(models).encode()).hexdigest()
 
     def whole(self) -> Any:
         """The document as it is now. Patches start from here."""
         self._forget_changes()
+        self._models.refreshed()
         return self._document.to_json().content
 
     def assume_known(self) -> None:
         """Let patches start from here, since the page has this document already."""
         self._forget_changes()
-        self._document.models.flush_synced()
+        self._models.refreshed().flush_synced()
 
     def take_patch(self) -> dict[str, Any] | None:
         if not (self._changes or self._columns):
             return None
-        models = self._document.models
+        models = self._models.refreshed()
         known = models.synced_references if self._changes else set()
         serializer = Serializer(references=known)
         events = serializer.encode([event for event in self._changes if _fits(event, known)])

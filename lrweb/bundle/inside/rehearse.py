@@ -4,6 +4,7 @@ import base64
 import gc
 import importlib
 import json
+import pkgutil
 import sys
 from types import ModuleType
 
@@ -24,6 +25,8 @@ def warm_up(with_app: bool) -> str:
     boot.import_libraries()
     if with_app:
         boot.bridge().prepare_lab()
+        for view in importlib.import_module("lrweb.app.shell").VIEWS.values():
+            pkgutil.resolve_name(view)
     gc.collect()
     gc.freeze()
     return json.dumps(_loaded())
