@@ -38,7 +38,9 @@ export class Conversation {
     this.#pythonFree = this.established = false;
     this.status = {};
     this.#outbox.answered();
-    if (forget) this.#outbox.discard(() => true);
+    if (!forget) return;
+    this.#outbox.discard(() => true);
+    this.views.retire();
   }
 
   send(entry) {

@@ -68,7 +68,10 @@ export class Supervisor {
     this.#answered = false;
     showState("loading");
     const plotting = this.#conversation.views.load(`${this.#release.runtime}plotting.js.bin`);
+    const lacksPlotting = plotting.then(() => null, ({ message }) => ({ reason: message, download: true }));
     const useSnapshot = !this.#snapshotFailed && (await hasSnapshot(this.#release));
+    // Python's download and start would compete with the first plots, which the greeting waits for.
+    if (!useSnapshot) await this.#greeting;
     const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) => showProgress(fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" }),
       started: async () => {
@@ -76,8 +79,6 @@ export class Supervisor {
         if (!session.ended) this.#conversation.begin(session, greeting);
       },
       reply: (reply, buffers) => {
-        // The first reply after a crash comes before the file has been sent again.
-        if (this.#answered) this.#openFile = this.#files[reply.status.ticket];
         this.#answered = true;
         this.#conversation.receive(reply, buffers);
       },
@@ -85,7 +86,7 @@ export class Supervisor {
       failed: (failure) => this.#recover(failure, useSnapshot),
     });
     this.#session = session;
-    plotting.catch(({ message }) => session.fail({ reason: message, download: true }));
+    lacksPlotting.then((failure) => failure && session.fail(failure));
   }
 
   /** Draws the default Lab as the build left it. Resolves to the message that lets Python take it over. */
@@ -106,6 +107,7 @@ export class Supervisor {
 
   #recover({ reason, download }, usedSnapshot) {
     if (this.#conversation.established) {
+      this.#openFile = this.#files[this.#conversation.status.ticket];
       const kept = this.#openFile ? "your settings and file" : "your settings";
       this.restart(`Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`);
       return;

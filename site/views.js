@@ -50,10 +50,15 @@ export class Views {
     await this.#loaded;
     this.#remove(view);
     const copy = Bokeh.require("document").Document.from_json(json, [], byPosition(buffers));
-    copy.on_change((event) => event.sync && this.#report(view, copy, event));
-    const entry = { copy };
+    const entry = { copy, live: true };
+    copy.on_change((event) => entry.live && event.sync && this.#report(view, copy, event));
     this.#shown.set(view, entry);
     entry.drawn = await Bokeh.require("embed/standalone").add_document_standalone(copy, document.getElementById(view));
+  }
+
+  /** The Python behind these documents has died. They stay on show, but report nothing more. */
+  retire() {
+    for (const entry of this.#shown.values()) entry.live = false;
   }
 
   /** `overtaken(key)` says whether the visitor has changed that property again since. */
@@ -83,13 +88,14 @@ export class Views {
   }
 
   #remove(view) {
-    const { copy, drawn } = this.#shown.get(view) ?? {};
-    drawn?.clear();
-    if (copy) Bokeh.documents.splice(Bokeh.documents.indexOf(copy), 1);
+    const entry = this.#shown.get(view);
+    if (!entry) return;
+    entry.live = false;
+    entry.drawn?.clear();
+    Bokeh.documents.splice(Bokeh.documents.indexOf(entry.copy), 1);
   }
 
   #report(view, copy, event) {
-    if (this.#shown.get(view).copy !== copy) return;
     const entry = { view };
     if (event.kind === "MessageSent") {
       const name = event.msg_data.event_name;

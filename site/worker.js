@@ -11,7 +11,7 @@ const read = (file) => (file.size > mostFileBytes ? new ArrayBuffer() : file.arr
 const handlers = {
   async start({ release, useSnapshot, lock }) {
     // The page waits for this lock: getting it is the only sign that a worker has been killed.
-    navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "alive" })));
+    navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "alive" }))).catch(console.warn);
     ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
     running = await loadPython(release, { useSnapshot, onProgress });

@@ -96,13 +96,20 @@ def test_before_python_a_lesson_can_be_read_and_no_other_experiment_is_shown(new
 
 
 def test_a_cut_download_is_named_and_can_be_tried_again(new_visitor, host):
-    whole = next(host.folder.rglob("start.bin")).read_bytes()
-    host.overrides["start.bin"] = lambda handler: handler.answer(whole[:9999], length=len(whole))
+    def cut_short(handler):
+        whole = (host.folder / handler.path.removeprefix(SUB_PATH)).read_bytes()
+        handler.answer(whole[:9999], length=len(whole))
+
     visitor = new_visitor(host)
-    visitor.page.goto(f"{host.url}#view=classify&data=titanic")
-    expect(visitor.page.locator("html")).to_have_attribute("data-state", "failed")
-    assert "start.bin did not arrive whole" in visitor.alert
-    visitor.faults[:] = [fault for fault in visitor.faults if "start.bin" not in fault]
+    for name in ["plotting.js.bin", WASM, "start.bin"]:
+        host.overrides = {name: cut_short}
+        if visitor.page.url == "about:blank":
+            visitor.page.goto(f"{host.url}#view=classify&data=titanic")
+        else:
+            visitor.page.get_by_role("button", name="Try again").click()
+        expect(visitor.page.get_by_role("alert")).to_contain_text(f"{name} did not arrive whole")
+        assert visitor.state == "failed"
+    visitor.faults[:] = [fault for fault in visitor.faults if "LENGTH_MISMATCH" not in fault]
 
     host.overrides.clear()
     visitor.page.get_by_role("button", name="Try again").click()
