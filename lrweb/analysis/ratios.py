@@ -14,7 +14,7 @@ class OddsRatio:
     label: str
     """The whole comparison: "male against female", "per 10"."""
     name: str
-    """As short as can be, with the column: "Sex: male", "Age per 10"."""
+    """As short as can be, with the column: "Sex: male", "Age: per 10"."""
     outcome_class: str
     ratio: Effect
 
@@ -24,9 +24,9 @@ def all_odds_ratios(result: Result) -> list[OddsRatio]:
     by_class: dict[str, list[OddsRatio]] = {}
     for column in result.pipeline.features.inputs:
         for contrast in contrasts(result, column):
-            label, name = contrast.label, f"{column.name} {contrast.label}"
+            label, name = contrast.label, f"{column.name}: {contrast.label}"
             if isinstance(column, Category):
-                label, name = f"{label} against {column.levels[0]}", f"{column.name}: {label}"
+                label += f" against {column.levels[0]}"
             label += held_at(result, contrast)
             for outcome_class, ratio in odds_ratios(result, contrast).items():
                 effect = OddsRatio(column.name, label, name, outcome_class, ratio)

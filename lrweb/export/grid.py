@@ -13,6 +13,11 @@ from lrweb.markup import join, tag
 from lrweb.wording import MINUS
 
 _NEGATIVE = re.compile(MINUS + r"[\d.,]+")
+_PASTED_STYLE = (
+    "table { border-collapse: collapse } caption, th, td { padding: 2px 8px; text-align: left } "
+    "thead th { border-bottom: 1px solid } tbody th { font-weight: normal } "
+    ".group th { font-weight: bold } .level th { padding-left: 24px } .number { text-align: right }"
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ class Grid:
         grid = replace(self, title=as_text(self.title), header=header, rows=rows)
         text = io.StringIO()
         csv.writer(text, "excel-tab").writerows([header, *(row.cells for row in rows)])
-        return text.getvalue(), str(join(grid.html(), grid.notes_html()))
+        return text.getvalue(), str(
+            join(tag("style", _PASTED_STYLE), grid.html(), grid.notes_html())
+        )
 
     def _pasteable(self, cells: Sequence[str]) -> list[str]:
         return [

@@ -27,7 +27,7 @@ _MOST_TICKS = 6
 
 
 class OddsRatioPlot(Plot):
-    """A filled dot's interval excludes 1. Whatever lies past the axis is drawn at its end."""
+    """A filled dot's interval excludes 1."""
 
     def __init__(self) -> None:
         super().__init__("Odds ratio (logarithmic scale)")
@@ -116,6 +116,9 @@ def _summary(shown: Sequence[OddsRatio], total: int) -> str:
     text = "Right of the dashed line the odds are higher, and left of it lower."
     if any(each.ratio.low is not None and not each.ratio.excludes(1) for each in shown):
         text += " A hollow dot's interval includes 1."
+    ends = _logs([end for x in shown for end in (x.ratio.value, x.ratio.low, x.ratio.high)])
+    if (np.abs(ends) == _WIDEST).any():
+        text += " What lies beyond the axis is drawn at its end."
     if len(shown) < total:
         text += f" These are the {len(shown)} clearest of {count(total, 'odds ratio')}."
     return text

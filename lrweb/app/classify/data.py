@@ -32,7 +32,7 @@ class DataSection(pn.viewable.Viewer):
         self.layout = box(self._heading, self._preview, self._reading)
         state.page.on_action(_ANYWAY, lambda _: state.open_rejected())
         state.page.on_action(_SHEET, self._set_sheet)
-        state.param.watch(self._draw_heading, ["file", "table", "study", "rejected"])
+        state.param.watch(self._draw_heading, ["file", "table", "study", "problem", "rejected"])
         state.param.watch(self._draw_table, "table")
         self._draw_heading()
         self._draw_table()
@@ -53,11 +53,12 @@ class DataSection(pn.viewable.Viewer):
         size = state.table and (
             f"{count(state.table.n_rows, 'row')}, {count(len(state.table.columns), 'column')}"
         )
+        lab = tag("a", "Open in the Lab", href="#view=lab&data=own", class_="button small")
         actions = buttons(
             self._sheets(),
-            tag("a", "Open in the Lab", href="#view=lab&data=own", class_="button quiet"),
-            file_button("Choose another file", "Data file", "data"),
-            button("Close", CLOSE),
+            None if state.problem else lab,
+            file_button("Choose another file", "Data file", "data", "small"),
+            button("Close", CLOSE, kind="small"),
         )
         name = tag(
             "div", tag("h3", state.file.name), tag("span", size, class_="muted"), class_="row"

@@ -105,7 +105,7 @@ class ClassifyView(pn.viewable.Viewer):
         state, page, own = self.state, self.state.page, self._shows_own_file()
         if own and state.table is not None:
             self._own_file = state.file
-        if state.result is not None:
-            page.own_data = state.result.study
+        if state.planned and page.own_data is not state.study:
+            page.own_data = state.study
         page.open_file = state.file if own else None
         page.unsaved = own and state.result is not None
