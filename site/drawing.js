@@ -4,6 +4,8 @@
 export function streamlineDrawing() {
   leaveStylesAlone();
   paintInTheNextFrame();
+  clipToWholePixels();
+  keepFramesStill();
   drawEachGlyphOnce();
   loadDataWhole();
   followAxisLabels();
@@ -11,6 +13,7 @@ export function streamlineDrawing() {
 }
 
 const plotView = () => Bokeh.require("models/plots/plot_canvas").PlotView.prototype;
+const axisView = () => Bokeh.require("models/axes/axis").AxisView.prototype;
 const rendererView = () => Bokeh.require("models/renderers/glyph_renderer").GlyphRendererView.prototype;
 
 // Each paint rewrites a style sheet for every renderer and then reads computed styles, again and again.
@@ -33,6 +36,38 @@ function paintInTheNextFrame() {
       if (!this.is_destroyed) this.repaint();
     });
     this._await_ready(painted);
+  };
+}
+
+// Bokeh shifts its canvas by half a pixel. A clip that is not shifted back has soft edges, which
+// sends every mark through a mask.
+function clipToWholePixels() {
+  plotView()._paint_empty = function (context) {
+    const { width, height } = this.bbox;
+    context.fillStyle = this.model.background_fill_color;
+    context.fillRect(-0.5, -0.5, width, height);
+  };
+  plotView()._paint_levels = function (context, level, { x, y, width, height }, clipped) {
+    for (const view of this.computed_renderer_views) {
+      if (view.model.level !== level) continue;
+      context.save();
+      if (clipped || view.needs_clip) {
+        context.beginPath();
+        context.rect(x - 0.5, y - 0.5, width + 1, height + 1);
+        context.clip();
+      }
+      view.paint(context);
+      context.restore();
+    }
+  };
+}
+
+// Otherwise each new width of tick label lays the plot out again, and paints it twice.
+function keepFramesStill() {
+  const size = axisView().get_size;
+  axisView().get_size = function () {
+    const { width, height } = size.call(this);
+    return { width, height: this.panel.side === "left" ? Math.max(height, 48) : height };
   };
 }
 
@@ -86,7 +121,7 @@ function loadDataWhole() {
 
 // Python changes a label's text rather than the label, which an axis does not notice by itself.
 function followAxisLabels() {
-  const view = Bokeh.require("models/axes/axis").AxisView.prototype;
+  const view = axisView();
   const connect = view.connect_signals;
   view.connect_signals = function () {
     connect.call(this);

@@ -30,9 +30,10 @@ def _same(old: Any, new: Any) -> bool:
         return True
     if len(old) != len(new):
         return False
-    if isinstance(new, np.ndarray) or not len(new) or not isinstance(new[0], np.ndarray):
+    if isinstance(new, np.ndarray) or isinstance(old, np.ndarray):
         return bool(np.array_equal(old, new))
-    return all(map(np.array_equal, old, new))
+    ragged = len(new) and (isinstance(new[0], np.ndarray) or isinstance(old[0], np.ndarray))
+    return all(map(np.array_equal, old, new)) if ragged else bool(old == new)
 
 
 class Layer:

@@ -8,7 +8,7 @@ from bokeh.models import Line, LinearAxis, MultiLine, Range1d, Scatter, VArea, V
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.plots.base import Layer, Plot, span
 from lrweb.plots.theme import SLATE, series_style
-from lrweb.wording import count, short
+from lrweb.wording import count, short, shortened
 
 _NAMED = 6
 _MOST_LINES = 120
@@ -64,7 +64,10 @@ class PathPlot(Plot):
             colour=[styles[t].colour if t in styles else SLATE + "66" for t in terms[::-1]],
             name=[path.names[term] for term in terms[::-1]],
         )
-        self.key({_clipped(path.names[term]): style for term, style in styles.items()}, "above")
+        self.key(
+            {shortened(path.names[term], _LONGEST_NAME): style for term, style in styles.items()},
+            "above",
+        )
         self._chosen.show(x=[path.chosen] if path.chosen > 0 else [])
         marked = [*strengths, path.chosen or strengths[0]]
         self.frame(x=(min(marked) / 1.2, max(marked) * 1.2), y=span(path.coefficients, 0))
@@ -86,8 +89,3 @@ class PathPlot(Plot):
         start, end = span(low[best], np.minimum(high, 4 * high[path.strengths.argmax()]), low.min())
         self._loss_range.update(start=start, end=end)
         return f" The cross-validated loss is least at λ = {short(path.strengths[best[0]])}."
-
-
-def _clipped(name: str) -> str:
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"

@@ -145,7 +145,7 @@ class LabSettings(BaseSettings):
         default=None,
         label="Starting weights",
         doc="The intercept, then a weight for each term, class after class. The rest start at 0. "
-        "Left out, all start at 0, except that blobs starts from a wrong line.",
+        "Left out, all start at 0, but log loss on blobs starts from a wrong line.",
     )
     step = Whole(
         default=None, bounds=(0, 5000), label="Step", doc="The step shown; without it, the last."

@@ -28,7 +28,7 @@ class Problem:
         names = ["intercept", *self.terms.names]
         if len(self.classes) == 2:
             return names
-        return [f"{name} ({label})" for label in self.classes for name in names]
+        return [f"{label}: {name}" for label in self.classes for name in names]
 
     def scores(self, weights: Vector, features: Matrix) -> Matrix:
         """One score a row for two classes; classes x rows for more."""

@@ -112,7 +112,8 @@ def _is_opening_example(experiment: Experiment) -> bool:
 def _start(experiment: Experiment, size: int) -> Vector:
     given = experiment.settings.start
     if given is None:
-        given = _OPENING_START if experiment.settings.data == "blobs" else ()
+        settings = experiment.settings
+        given = _OPENING_START if (settings.data, settings.loss) == ("blobs", "log") else ()
     start = np.zeros(size)
     start[: len(given)] = given[:size]
     return start

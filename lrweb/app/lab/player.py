@@ -49,9 +49,9 @@ class Player(pn.viewable.Viewer):
             "step": session.action("step", lambda _: self._step()),
             "reset": session.action("reset", lambda _: self._go_to(0)),
         }
-        self._buttons, self._speed = Html(), Html()
+        self._buttons = Html()
         self._slider = _StepSlider(self._settings, "step")
-        self.layout = box(self._buttons, self._slider.widget, self._speed, classes="player")
+        self.layout = box(self._buttons, self._slider.widget, classes="player")
         self._settings.param.watch(self._write, ["speed", "hide"])
         session.listen(self._draw)
         self._write()
@@ -70,11 +70,16 @@ class Player(pn.viewable.Viewer):
             self._write()
 
     def _draw(self) -> None:
-        if self._session.frame:
-            self._slider.end_at(self._session.frame.now.last)
-        else:
+        frame = self._session.frame
+        if frame is None:
             self._session.runner.cancel(self._key)
             self._write()
+        elif frame.final or self.playing:  # resizing a slider is too dear for every draft
+            self._slider.end_at(frame.now.last)
+
+    @property
+    def _last(self) -> int:
+        return self._session.frame.now.last if self._session.frame else 0
 
     def _write(self, *_: object) -> None:
         face = [icons.PAUSE, "Pause"] if self.playing else [icons.PLAY, "Play"]
@@ -83,18 +88,17 @@ class Player(pn.viewable.Viewer):
             button([icons.STEP, "Step"], self._actions["step"]),
             button([icons.RESET, "Reset"], self._actions["reset"], title="Back to step 0"),
         )
-        self._buttons.write(tag("div", buttons, class_="row"))
-        self._speed.write(setting_menu(self._session, "speed"))
+        self._buttons.write(tag("div", buttons, setting_menu(self._session, "speed"), class_="row"))
         self.layout.visible = "player" not in self._settings.hide
 
     def _next(self, ahead: int) -> int:
         """From the end, both Play and Step begin again."""
         step: int | None = self._settings.step
-        return 0 if step is None or step >= self._slider.last else step + ahead
+        return 0 if step is None or step >= self._last else step + ahead
 
     def _go_to(self, step: int) -> None:
         self.pause()
-        self._settings.step = None if 0 < self._slider.last <= step else step
+        self._settings.step = None if 0 < self._last <= step else step
 
     def _step(self) -> None:
         self._go_to(self._next(1))
@@ -113,7 +117,7 @@ class Player(pn.viewable.Viewer):
         if self._settings.step != int(self._position):  # the visitor has moved the slider
             self.pause()
             return False
-        last = self._slider.last
+        last = self._last
         growth = math.log(1 + last / _LEAD_IN) / _SECONDS_A_RUN
         pace = max((self._position + _LEAD_IN) * growth, _SLOWEST) * self._settings.speed
         position = self._position + seconds * pace

@@ -25,6 +25,7 @@ from lrweb.settings.lab_fields import Point
 from lrweb.wording import count, percent
 
 _SHADES = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
+_SIZES = {"circle": 8.5, "square": 7.5}  # pointed shapes need more, to look as large
 _REACH = 0.055  # of the plot's height: about a fingertip
 
 
@@ -51,12 +52,26 @@ class BoundaryPlot(ShapedPlot):
 
     def _draw_train(self, layer: Layer, code: int) -> None:
         colour, marker = class_style(code)
-        dot = Scatter(x="x", y="y", size=8, marker=marker, fill_color=colour, line_width=0.75)
+        dot = Scatter(
+            x="x",
+            y="y",
+            size=_SIZES.get(marker, 9.5),
+            marker=marker,
+            fill_color=colour,
+            line_width=0.75,
+        )
         self.draw(layer, dot, line_color="paper")
 
     def _draw_test(self, layer: Layer, code: int) -> None:
         colour, marker = class_style(code)
-        dot = Scatter(x="x", y="y", size=6.5, marker=marker, line_color=colour, line_width=1.5)
+        dot = Scatter(
+            x="x",
+            y="y",
+            size=_SIZES.get(marker, 9.5) - 2,
+            marker=marker,
+            line_color=colour,
+            line_width=1.5,
+        )
         self.draw(layer, dot, fill_color="paper")
 
     def update(self, view: Field) -> None:

@@ -29,10 +29,11 @@ def path_curves(experiment: Experiment) -> Work[PathCurves]:
 
 
 def _caption(curves: PathCurves) -> str:
-    now = f"now {short(curves.chosen)}"
+    now = f"It is now {short(curves.chosen)}"
     if curves.loss is not None:
-        now += f"; cross-validation's best is {short(curves.strengths[curves.loss.argmin()])} ○"
-    return f"The optimum's weights at each λ. Click to set it ({now})."
+        best = short(curves.strengths[curves.loss.argmin()])
+        now += f"; ○ at {best} has the least cross-validated loss"
+    return f"The optimum's weights at each λ. Click to set λ. {now}."
 
 
 def _tap(experiment: Experiment, curves: PathCurves, pointer: Pointer) -> Changes:

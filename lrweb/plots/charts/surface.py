@@ -17,7 +17,7 @@ from lrweb.plots.chart import Changes, Chart, Pointer
 from lrweb.plots.contours import Contours, columns
 from lrweb.plots.shaped import ShapedPlot
 from lrweb.plots.theme import run_styles
-from lrweb.wording import number
+from lrweb.wording import number, shortened
 
 _WATER = "#4f86b8"
 _LEVELS = (np.arange(1, 13) / 9) ** 2.4  # shares of the climb from the bottom to the frame
@@ -43,7 +43,7 @@ class SurfacePlot(ShapedPlot):
         dots = Scatter(x="x", y="y", size=4.5, fill_color="colour", line_color=None)
         self.hover(self.draw(self._dots, dots), [("Step", "@step"), ("Loss", "@loss{0.0000}")])
         self._landmarks = Layer("x", "y", "marker", "size", name="landmarks")
-        landmark = Scatter(x="x", y="y", marker="marker", size="size", line_width=1.5)
+        landmark = Scatter(x="x", y="y", marker="marker", size="size", line_width=1.25)
         self.draw(self._landmarks, landmark, fill_color="paper", line_color="ink")
         self._arrow = Layer("x0", "y0", "x", "y", "angle", name="gradient")
         shaft = Segment(x0="x0", y0="y0", x1="x", y1="y", line_width=1.5)
@@ -51,7 +51,7 @@ class SurfacePlot(ShapedPlot):
         tip = Scatter(x="x", y="y", marker="triangle", size=8, angle="angle", line_color=None)
         self.draw(self._arrow, tip, fill_color="ink")
         self._heads = Layer("x", "y", "colour", "marker", name="heads")
-        head = Scatter(x="x", y="y", size=10, marker="marker", fill_color="colour")
+        head = Scatter(x="x", y="y", size=9, marker="marker", fill_color="colour")
         self.draw(self._heads, head, line_color="paper")
         self._terrain: Terrain | None = None
 
@@ -70,7 +70,7 @@ class SurfacePlot(ShapedPlot):
         self._landmarks.show(
             **_xy(np.array(marked)),
             marker=["circle", "star"][: len(marked)],
-            size=[8, 17][: len(marked)],
+            size=[8, 23][: len(marked)],
         )
         self._show_runs(view)
         loss = number(float(now.racer.at(now.racer.run.losses, now.step)), 4)
@@ -137,7 +137,7 @@ class SurfacePlot(ShapedPlot):
 
 
 def _axis_name(weight: str) -> str:
-    return weight.capitalize() if weight == "intercept" else f"Weight of {weight}"
+    return weight.capitalize() if weight == "intercept" else f"Weight of {shortened(weight, 20)}"
 
 
 def _xy(points: Matrix) -> dict[str, Vector]:
@@ -167,7 +167,7 @@ def _caption(view: Surface) -> str:
     if survey.touching:
         lead = "The penalty's limit (solid) touches a loss contour (dashed) at the optimum ☆."
     else:
-        lead = f"Darker is lower loss{_OPTIMA[best]}. Click to start elsewhere."
+        lead = f"Bluer is lower loss{_OPTIMA[best]}. Click to start elsewhere."
     if len(names) == 2:
         return f"{lead} The arrow points downhill."
     held = [index for index in range(len(names)) if pair and index not in pair]

@@ -48,9 +48,9 @@ def test_the_arrow_points_against_the_gradient(lab):
     np.testing.assert_allclose(shown / np.hypot(*shown), downhill / np.hypot(*downhill))
 
 
-def test_a_slice_says_what_it_holds_fixed_and_that_paths_are_shadows(lab):
-    assert "intercept held at 0.269. Paths are shadows" in lab.text
-    assert "shadows" not in lab.open("data=one-feature").text
+def test_a_slice_says_what_it_holds_fixed_and_that_a_path_has_another_loss(lab):
+    assert "holds intercept at −0.0111; a path is free to stray" in lab.text
+    assert "stray" not in lab.open("data=one-feature").text
     assert "there is no optimum" in lab.open("data=separable").text
 
 
@@ -63,7 +63,7 @@ def test_the_lasso_limit_is_a_diamond_through_the_optimum(lab):
 
 def test_clicks_on_the_plots_set_the_start_the_step_lambda_and_the_threshold(lab):
     lab.tap("surface", 1.5, -0.5)
-    assert lab.settings.start == pytest.approx((0.269, 1.5, -0.5), abs=1e-3)
+    assert lab.settings.start == pytest.approx((-0.0111, 1.5, -0.5), abs=1e-3)
     lab.tap("progress", 6.6, 0.5)
     assert lab.now.step == 7
     lab.act("set", "tab", "path")
@@ -105,8 +105,9 @@ def test_a_weight_set_by_hand_becomes_the_model_shown(lab):
 def test_play_runs_from_the_start_to_the_end_and_pauses_on_a_whole_step(lab):
     lab.act("play")
     assert lab.now.step == 0
-    lab.runner.draw_frame(0.3)
-    assert lab.now.step == pytest.approx(2.5)
+    for _ in range(5):
+        lab.runner.draw_frame(0.2)
+    assert 2 < lab.now.step < 3
     assert "Pause" in lab.text
     lab.act("play")
     assert (lab.now.step, lab.settings.step, lab.runner.animating) == (2, 2, False)
@@ -114,10 +115,10 @@ def test_play_runs_from_the_start_to_the_end_and_pauses_on_a_whole_step(lab):
     assert lab.now.step == 3
     lab.act("set", "speed", "4")
     lab.act("play")
-    for _ in range(6):
+    for _ in range(10):
         lab.runner.draw_frame(0.25)
     lab.runner.finish()
-    assert (lab.now.step, lab.settings.step, lab.runner.animating) == (50, None, False)
+    assert (lab.now.step, lab.settings.step, lab.runner.animating) == (lab.now.last, None, False)
     lab.act("reset")
     assert lab.now.step == 0
 

@@ -17,7 +17,7 @@ SLIDERS = {
     "L1 share": "lambda=0.05",
     "Threshold": "",
     "Learning rate": "",
-    "Steps": "",
+    "Steps": "steps=15",
     "Step shown": "",
 }
 FOLDS = {"Positive share": "More on the data", "Threshold": "More on the model"}
