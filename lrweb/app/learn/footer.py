@@ -37,7 +37,7 @@ def _challenge(lesson: Lesson, frame: Frame) -> Markup:
     verdict = judge(lesson, measure(frame.experiment))
     words: Content
     if verdict is None:
-        words = tag("a", "Set it up", href=lesson.link(lesson.challenge.setup))
+        words = tag("a", "Start it", href=lesson.link(lesson.challenge.setup))
     else:
         words = verdict.status
     met = verdict is not None and verdict.met
