@@ -36,5 +36,6 @@ def text_html(lesson: Lesson) -> str:
 def _mathml(latex: str, options: dict[str, Any]) -> str:
     r"""`\tint{positive}{y}` colours a symbol as `[y]{.positive}` does a word."""
     latex = latex.replace(r"\tint{", r"\class{tint-")
+    latex = re.sub(r"\\ln (?!\()", r"\\ln\\,", latex)  # LaTeX adds this space; MathML does not
     mathml = convert(latex, display="block" if options["display_mode"] else "inline")
     return _SIGN.sub('<mo form="prefix">', mathml)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.lessons.course import course
 from lrweb.link import VERSION, write_pairs
 from lrweb.settings.fields import Choice, Many
@@ -41,7 +42,7 @@ class LearnSettings(WholeTableSettings):
     @property
     def models_whole_table(self) -> bool:
         """Whether the plots show Classify's model of the data, and not the Lab's."""
-        return any(name.startswith("table-") for name in self.plot)
+        return self.data in EXAMPLES and any(name.startswith("table-") for name in self.plot)
 
     def to_link(self) -> str:
         if self.lesson is None:
