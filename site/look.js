@@ -13,6 +13,7 @@ export function applyLook() {
   shareStyles();
   hideFirmly();
   nameSliders();
+  labelCheckboxes();
   keepPlaceInPanes();
 }
 
@@ -43,6 +44,17 @@ function nameSliders() {
     handle.ariaLabel = name;
     // noUiSlider writes the position here after each move.
     queueMicrotask(() => (handle.ariaValueText = words));
+  };
+}
+
+// Bokeh's label is a `div`, which neither names the box nor ticks it.
+function labelCheckboxes() {
+  viewOf("Checkbox")._update_label = function () {
+    if (this.label_el.localName !== "label") {
+      this.label_el = Object.assign(document.createElement("label"), { className: "bk-label", htmlFor: "box" });
+      this.checkbox_el.id = "box";
+    }
+    this.label_el.textContent = this.model.label;
   };
 }
 

@@ -7,7 +7,7 @@ from lrweb.bundle.downloads import npm_package
 from tests.e2e.harness import DESKTOP, PHONE
 
 AXE = ("axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745")
-VIEWS = ["view=lab", "view=learn", "view=classify", "view=classify&data=titanic"]
+VIEWS = ["view=lab", "view=learn&lesson=stochastic", "view=classify", "view=classify&data=titanic"]
 
 _AUDIT = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")

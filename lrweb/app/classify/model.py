@@ -83,7 +83,7 @@ class ModelSection(pn.viewable.Viewer):
             return field("Positive class", menu, "The value whose chance is modelled.")
         options = {"": "Every class"} | {level: f"{level} against the rest" for level in levels}
         menu = select(options, outcome.positive or "", _POSITIVE)
-        fields = [field("Positive class", menu, "The values whose chances are modelled.")]
+        fields = [field("Positive class", menu, "Whose chances are modelled.")]
         if outcome.positive is None and study.settings.multiclass == "softmax":
             menu = select(levels, outcome.classes[0], _BASELINE)
             fields.append(field("Baseline class", menu, "The others are compared with it."))
