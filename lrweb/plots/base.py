@@ -219,7 +219,8 @@ class _Key:
         """Set the entries like words, in lines over the frame that a phone has room for."""
         across, lines, used, line = [], [], 0, 0
         for label in labels:
-            width = 24 + 6 * len(label)
+            # Only the browser can measure text, so this is a generous guess.
+            width = 26 + sum(10 if letter in "mwMW" else 6 for letter in label)
             if used and used + width > 310:
                 used, line = 0, line + 1
             across.append(used)

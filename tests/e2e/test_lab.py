@@ -36,6 +36,16 @@ def drag(visitor, start, end):
     return visitor.ready()
 
 
+def swipe(visitor, start, end):
+    """Playwright can tap with a finger, but not drag with one."""
+    chromium = visitor.page.context.new_cdp_session(visitor.page)
+    for index, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
+        touch = {"type": "touchMove" if index else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        chromium.send("Input.dispatchTouchEvent", touch)
+    chromium.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    return visitor.ready()
+
+
 def natively(link):
     return finish(current(Experiment(LabSettings.from_link(link))))
 
@@ -161,7 +171,9 @@ def test_the_visitors_table_opens_in_the_lab_and_stays_out_of_its_link(visitor):
     expect(visitor.page.locator("#toast")).to_contain_text("not your table")
 
 
-def test_a_copied_link_gives_the_same_numbers_on_a_phone(visitor, new_visitor):
+def test_a_copied_link_gives_the_same_numbers_on_a_phone_where_points_can_be_dragged(
+    visitor, new_visitor
+):
     settings = "data=moons&degree=3&seed=7&lambda=0.003&l1_ratio=0.5&points=0.5,1,1&points=4:"
     visitor.open(f"view=lab&{settings}&optimizer=sgd&optimizer=newton&start=1,-1&step=11")
     link = visitor.press("Step").copied()
@@ -171,6 +183,10 @@ def test_a_copied_link_gives_the_same_numbers_on_a_phone(visitor, new_visitor):
     assert assert_plots_match_link(phone, link).step == 12
     assert [box["x"] < 20 and box["width"] > 350 for box in card_boxes(phone)] == [True] * 4
     assert phone.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+    phone.open("view=lab&data=blank")
+    swipe(phone, on_screen(phone, "boundary", -3, -2), on_screen(phone, "boundary", 0, -1.5))
+    assert phone.plotted("train 0")["x"] == pytest.approx([0], abs=0.1)
 
 
 def test_a_teacher_embeds_a_race_with_controls_hidden(visitor, new_visitor, host):

@@ -23,7 +23,7 @@ SLIDERS = {
 FOLDS = {"Positive share": "More on the data", "Threshold": "More on the model"}
 
 # A frame counts if, since the one before, new data has arrived and a plot has painted.
-# `move` is called in every frame, as a hand that never rests would.
+# The clock starts at the first. `move` is called in every frame, as a hand that never rests would.
 _COUNT = """async (seconds, move) => {
   const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted && view.is_displayed);
   const models = [...plots[0].model.document.all_models];
@@ -32,15 +32,17 @@ _COUNT = """async (seconds, move) => {
   const [onData, onPaint] = [() => (arrived = true), () => (painted ||= arrived)];
   for (const source of sources) source.properties.data.change.connect(onData);
   for (const plot of plots) plot.repainted.connect(onPaint);
-  const start = performance.now();
-  while (performance.now() - start < 1000 * seconds) {
+  let start = performance.now();
+  while (performance.now() - start < (updates ? 1000 * seconds : 10000)) {
     move(models, frame++);
     await new Promise(requestAnimationFrame);
+    if (painted && !updates) start = performance.now();
     if (painted) [arrived, painted, updates] = [false, false, updates + 1];
   }
   for (const source of sources) source.properties.data.change.disconnect(onData);
   for (const plot of plots) plot.repainted.disconnect(onPaint);
-  return (1000 * updates) / (performance.now() - start);
+  if (!updates) throw new Error("nothing was painted");
+  return (1000 * (updates - 1)) / (performance.now() - start);
 }"""
 
 # To and fro over at most a dozen stops round where it stood, one stop a frame.
@@ -94,8 +96,9 @@ def measure(bench):
         opening, drags, plays = {}, {}, {}
         for name in names:
             opening[name] = seconds_to(lambda name=name: visitor.open(f"view=lab&data={name}"))
-            drags[name] = dragging(visitor, "Learning rate", seconds / 2)
-            plays[name] = playing(visitor.open(f"view=lab&data={name}"), seconds / 2)
+            plays[name] = playing(visitor, seconds * 0.4)
+            visitor.open(f"view=lab&data={name}")
+            drags[name] = dragging(visitor, "Learning rate", seconds * 0.4)
         for what, rates in (("Dragging the rate", drags), ("Playing", plays)):
             worst = min(rates, key=rates.get)
             detail = f"{worst}; median {sorted(rates.values())[len(rates) // 2]:.0f}"
