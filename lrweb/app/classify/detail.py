@@ -1,4 +1,4 @@
-"""A fold of the results whose content is worked out only while it is open."""
+"""A fold about the result, whose content is worked out only while it is open."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -24,6 +24,8 @@ class Detail(pn.viewable.Viewer):
     key: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
+    uses_intervals: ClassVar[bool] = True
+    """Whether it is worked out again when the slower intervals come in."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -44,7 +46,7 @@ class Detail(pn.viewable.Viewer):
         return self.fold.layout
 
     def working(self, result: Result) -> Work[Shown]:
-        """Work out what to show. Plots go into `extras`, which shows along with the tables."""
+        """Work out what to show. Plots and controls go into `extras`, beneath it."""
         raise NotImplementedError
 
     def redraw(self) -> None:
@@ -52,7 +54,7 @@ class Detail(pn.viewable.Viewer):
         self._follow()
 
     def _follow(self, *_: object) -> None:
-        result = self.state.latest
+        result = self.state.latest if self.uses_intervals else self.state.result
         if result is not None and result is self._drawn:
             return
         self.state.runner.cancel(self._job)
@@ -63,6 +65,7 @@ class Detail(pn.viewable.Viewer):
             self.state.runner.start(self._job, self.working(result), self._show, self._stopped)
 
     def _wait(self) -> None:
+        self.extras.visible = True
         if not self.grids.pane.object:
             self.grids.write((), hint("Working it out…"))
         else:
@@ -72,8 +75,8 @@ class Detail(pn.viewable.Viewer):
         words, grids = shown
         self._content.css_classes = ["stack"]
         self.grids.write(grids, words)
-        self.extras.visible = bool(grids) and len(self.extras) > 0
 
     def _stopped(self, refusal: Refusal | None) -> None:
+        self.extras.visible = False
         again = button("Work it out", self._job, kind="small")
         self._show((callout(tag("p", str(refusal or "Cancelled.")), again), ()))

@@ -131,6 +131,7 @@ class UnusualRows(Detail):
         yield _CHECKING
         rows = row_diagnostics(result)
         if rows is None:
+            self.extras.visible = False
             return hint("These measures need two classes and a fit with standard errors."), ()
         self._figure.plot.update(rows)
         self._figure.describe()

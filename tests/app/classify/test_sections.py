@@ -122,3 +122,12 @@ def test_every_fold_and_the_report_work_for_every_kind_of_model(link):
     assert driver.alerts == []
     assert "Working it out" not in shown[-1]
     assert not re.search(r"\b(nan|inf|None)\b", " ".join([*shown, report]).replace(" None ", ""))
+
+
+def test_the_questions_that_take_many_fits_are_answered_and_follow_the_threshold(columns):
+    columns.unfold("path", "learning", "balancing")
+    assert "Simplest that is as good" in columns.text
+    assert "The threshold is 0.5" in columns.text
+    columns.settings.threshold = 0.3
+    assert "The threshold is 0.3" in columns.finish().text
+    assert columns.alerts == []

@@ -67,6 +67,8 @@ def million_rows(bench):
 
 def until_shown(visitor, path):
     """Seconds from the file input's event to the frame that paints the table of estimates."""
+    # Once ready, the page fetches what it may need later. A visitor is finding the file meanwhile.
+    visitor.page.wait_for_timeout(1500)
     visitor.page.evaluate(_WATCH)
     visitor.page.get_by_label("Data file", exact=True).set_input_files(path)
     return visitor.page.evaluate("window.shownAfter")
