@@ -50,9 +50,14 @@ def natively(link):
     return finish(current(Experiment(LabSettings.from_link(link))))
 
 
+def shared(visitor):
+    """The settings that Copy link gives. The address may lag behind them for a moment."""
+    return LabSettings.from_link(visitor.copied())
+
+
 def assert_plots_match_link(visitor, link=None):
     """The numbers drawn in the browser are those that the link gives natively, to 1e-9."""
-    now = natively(link or visitor.page.url)
+    now = natively(link or visitor.copied())
     drawn = visitor.plotted("training loss")["ys"]
     for losses, racer in zip(drawn, now.racers, strict=True):
         np.testing.assert_allclose(losses, racer.run.losses, rtol=0, atol=1e-9)
@@ -79,7 +84,7 @@ def test_dragging_a_slider_ends_on_the_last_value(visitor):
     handle = visitor.open("view=lab").page.get_by_role("slider", name="Noise").bounding_box()
     middle = handle["y"] + handle["height"] / 2
     drag(visitor, (handle["x"] + handle["width"] / 2, middle), (600, middle))
-    assert visitor.link["noise"] == ["3"]
+    assert shared(visitor).noise == 3
     assert_plots_match_link(visitor)
 
 
@@ -90,10 +95,12 @@ def test_dragging_a_point_refits_before_it_is_let_go(visitor):
     mouse.move(*on_screen(visitor, "boundary", *before.rows.features[row]))
     mouse.down()
     mouse.move(*on_screen(visitor, "boundary", -1, 0), steps=8)
-    held = assert_plots_match_link(visitor.ready())
+    held = visitor.ready().plotted("training loss")
     mouse.up()
-    assert held.rows.features[row] == pytest.approx([-1, 0], abs=0.05)
-    assert abs(held.weights - before.weights).max() > 0.1
+    after = assert_plots_match_link(visitor.ready())
+    assert visitor.plotted("training loss") == held
+    assert after.rows.features[row] == pytest.approx([-1, 0], abs=0.05)
+    assert abs(after.weights - before.weights).max() > 0.1
 
 
 def test_points_are_added_and_removed_by_clicking(visitor):
@@ -114,7 +121,7 @@ def test_clicking_the_surface_sets_the_start(visitor):
 
 def test_clicking_the_path_sets_lambda(visitor):
     click(visitor.open("view=lab&l1_ratio=1").press("Penalty path"), "path", 0.05, 1)
-    assert float(visitor.link["lambda"][0]) == pytest.approx(0.05, rel=0.06)
+    assert shared(visitor).lambda_ == pytest.approx(0.05, rel=0.06)
     assert_plots_match_link(visitor.press("Loss"))
 
 
