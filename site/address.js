@@ -14,12 +14,15 @@ let writes = [];
 let timer;
 let pressed = false;
 addEventListener("pointerdown", () => (pressed = true), true);
-for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (pressed = false), true);
+for (const name of ["pointerup", "pointercancel"])
+  addEventListener(name, () => (pressed = false), true);
 
 export const currentFragment = () => location.hash.slice(1);
 
 export function viewOf(fragment) {
-  const view = new URLSearchParams(fragment).getAll("view").findLast((name) => VIEWS.includes(name));
+  const view = new URLSearchParams(fragment)
+    .getAll("view")
+    .findLast((name) => VIEWS.includes(name));
   return view ?? "lab";
 }
 
@@ -41,7 +44,8 @@ export function follow(fragment, { tidying, moving }) {
   remember(fragment);
   if (fragment === known) return;
   const [before, after] = [known, fragment].map((text) => new URLSearchParams(text));
-  if (!tidying && PLACES.some((key) => before.get(key) !== after.get(key))) return write(fragment, "pushState");
+  if (!tidying && PLACES.some((key) => before.get(key) !== after.get(key)))
+    return write(fragment, "pushState");
   writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
   const hurried = moving || pressed || writes.length >= MOST_AT_ONCE;
   const wait = hurried && !tidying ? writes.at(-1) + PAUSE_MS - performance.now() : 0;
@@ -63,9 +67,13 @@ function write(fragment, method) {
   known = currentFragment();
   const view = viewOf(fragment);
   document.documentElement.dataset.view = view;
-  document.getElementById("top-bar").hidden = new URLSearchParams(fragment).getAll("hide").includes("bar");
+  document.getElementById("top-bar").hidden = new URLSearchParams(fragment)
+    .getAll("hide")
+    .includes("bar");
   for (const link of document.querySelectorAll("nav [data-view]")) {
     link.ariaCurrent = link.dataset.view === view ? "page" : null;
   }
-  showLesson(fragment).catch(() => showAlert("The lesson could not be downloaded. Check your connection, then reload."));
+  showLesson(fragment).catch(() =>
+    showAlert("The lesson could not be downloaded. Check your connection, then reload."),
+  );
 }

@@ -8,7 +8,8 @@ import { Views } from "./views.js";
 const isLoud = ({ quiet }) => !quiet;
 const isNavigation = ({ navigation }) => navigation;
 // A hidden tab gets no frames.
-const painted = () => new Promise((resolve) => (requestAnimationFrame(resolve), setTimeout(resolve, 100)));
+const painted = () =>
+  new Promise((resolve) => (requestAnimationFrame(resolve), setTimeout(resolve, 100)));
 
 export class Conversation {
   views = new Views((entry) => this.send(entry));
@@ -71,7 +72,10 @@ export class Conversation {
     this.#pythonFree = true;
     if (status.view && !this.#outbox.has(isNavigation)) {
       this.views.show(status.view);
-      address.follow(status.fragment, { tidying, moving: status.animating || status.working || this.#outbox.has(isLoud) });
+      address.follow(status.fragment, {
+        tidying,
+        moving: status.animating || status.working || this.#outbox.has(isLoud),
+      });
     }
     for (const { type, view } of messages) {
       if (type === "document") this.#outbox.discard((entry) => entry.view === view);
@@ -95,7 +99,8 @@ export class Conversation {
     clearTimeout(this.#rest);
     const { working, restSeconds } = this.status;
     if (!this.#outbox.empty || (working && !restSeconds)) this.#dispatch();
-    else if (working) this.#rest = setTimeout(() => this.#pythonFree && this.#dispatch(), 1000 * restSeconds);
+    else if (working)
+      this.#rest = setTimeout(() => this.#pythonFree && this.#dispatch(), 1000 * restSeconds);
   }
 
   #dispatch(greeting) {
@@ -103,7 +108,10 @@ export class Conversation {
     const files = [];
     for (const { message, file } of entries) if (file) message.content = files.push(file) - 1;
     this.#pythonFree = false;
-    this.#session.turn(entries.map(({ message }) => message), files);
+    this.#session.turn(
+      entries.map(({ message }) => message),
+      files,
+    );
   }
 
   async #show(messages, buffers) {
@@ -114,8 +122,10 @@ export class Conversation {
       alert: ({ text }) => showAlert(text),
       announce: ({ text }) => announce(text),
       copy: (message) => void copy(message),
-      download: ({ name, content, media }) => save(name, new Blob([buffers[content.id]], { type: media })),
-      picture: async ({ name, figure }) => save(name, await this.views.picture(this.status.view, figure)),
+      download: ({ name, content, media }) =>
+        save(name, new Blob([buffers[content.id]], { type: media })),
+      picture: async ({ name, figure }) =>
+        save(name, await this.views.picture(this.status.view, figure)),
       navigate: ({ fragment }) => this.open(fragment),
       fault: ({ text }) => console.error(text),
     };

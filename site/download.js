@@ -13,7 +13,9 @@ export async function download(url, { onBytes = () => {}, priority = "high" } = 
   try {
     const response = await fetch(url, { priority });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const unzipped = response.body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+    const unzipped = response.body
+      .pipeThrough(counter)
+      .pipeThrough(new DecompressionStream("gzip"));
     return new Uint8Array(await new Response(unzipped).arrayBuffer());
   } catch (error) {
     throw new DownloadError(`${url.split("/").pop()} did not arrive whole: ${error.message}`);
@@ -23,4 +25,5 @@ export async function download(url, { onBytes = () => {}, priority = "high" } = 
 export const asJson = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /** An address from which `source` can be run. */
-export const asScript = (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+export const asScript = (source) =>
+  URL.createObjectURL(new Blob([source], { type: "text/javascript" }));

@@ -37,7 +37,9 @@ export function watchFiles(choose) {
     if (closest(event, "textarea, input:not([type=file], [type=checkbox], [type=radio])")) return;
     // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
     const text = event.clipboardData.getData("text/plain");
-    const file = text.trim().includes("\n") ? new File([text], "Pasted cells") : event.clipboardData.files[0];
+    const file = text.trim().includes("\n")
+      ? new File([text], "Pasted cells")
+      : event.clipboardData.files[0];
     if (file) choose("data", file);
   });
 }
@@ -76,12 +78,17 @@ export function watchLinks(follow) {
 export function holdFocus() {
   let element = document.activeElement;
   while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  const identity = ({ dataset, type, value }) => [dataset.action, dataset.file, dataset.key, type === "radio" && value].join();
+  const identity = ({ dataset, type, value }) =>
+    [dataset.action, dataset.file, dataset.key, type === "radio" && value].join();
   if (!element?.matches("[data-action], [data-file]")) return () => {};
   const root = element.getRootNode();
   return () => {
     if (element.isConnected || document.activeElement !== document.body) return;
-    const twins = [...root.querySelectorAll("[data-action], [data-file]")].filter((other) => identity(other) === identity(element));
-    (twins.find(({ value }) => value === element.value) ?? twins[0])?.focus({ preventScroll: true });
+    const twins = [...root.querySelectorAll("[data-action], [data-file]")].filter(
+      (other) => identity(other) === identity(element),
+    );
+    (twins.find(({ value }) => value === element.value) ?? twins[0])?.focus({
+      preventScroll: true,
+    });
   };
 }

@@ -13,7 +13,9 @@ export async function loadPython(release, { useSnapshot, onProgress = () => {} }
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
   if (!useSnapshot) packs.push(get(`${release.python}start.bin`));
   const snapshot = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
-  const scripts = ["pyodide.js.bin", "pyodide.asm.js.bin"].map(async (name) => import(asScript(await get(release.runtime + name))));
+  const scripts = ["pyodide.js.bin", "pyodide.asm.js.bin"].map(
+    async (name) => import(asScript(await get(release.runtime + name))),
+  );
 
   const starting = async () => {
     const [{ loadPyodide }, { default: createModule }] = await Promise.all(scripts);
@@ -27,7 +29,11 @@ export async function loadPython(release, { useSnapshot, onProgress = () => {} }
   if (!useSnapshot) delete modules["start.bin"];
   const spare = new SparePacks(release.python, Object.keys(modules));
   const boot = python.pyimport("lrweb_boot");
-  boot.connect(JSON.stringify(modules), (name) => spare.take(name), (pack) => unpack(python.FS, pack));
+  boot.connect(
+    JSON.stringify(modules),
+    (name) => spare.take(name),
+    (pack) => unpack(python.FS, pack),
+  );
   return { python, boot, spare };
 }
 
@@ -35,7 +41,10 @@ function counting(sizes, onProgress) {
   let [arrived, expected] = [0, 0];
   return (url) => {
     expected += sizes[url];
-    return download(url, { priority: "low", onBytes: (bytes) => onProgress((arrived += bytes) / expected) });
+    return download(url, {
+      priority: "low",
+      onBytes: (bytes) => onProgress((arrived += bytes) / expected),
+    });
   };
 }
 
@@ -43,7 +52,9 @@ function counting(sizes, onProgress) {
 async function withRuntime(wasm, start) {
   const [realFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
   globalThis.fetch = async (url) =>
-    new Response(String(url).endsWith(".wasm") ? wasm : EMPTY_ZIP, { headers: { "Content-Type": "application/wasm" } });
+    new Response(String(url).endsWith(".wasm") ? wasm : EMPTY_ZIP, {
+      headers: { "Content-Type": "application/wasm" },
+    });
   const refused = new Promise((_, reject) => {
     WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(reject);
   });
@@ -76,7 +87,8 @@ class SparePacks {
     request.open("GET", this.folder + name, false);
     request.responseType = "arraybuffer";
     request.send();
-    if (request.status !== 200) throw new Error(`${name} could not be downloaded (${request.status})`);
+    if (request.status !== 200)
+      throw new Error(`${name} could not be downloaded (${request.status})`);
     return request.response;
   }
 }

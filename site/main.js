@@ -16,9 +16,14 @@ watchFiles((purpose, file) => {
   supervisor.hand(purpose, file);
 });
 watchActions((action, continuous) => {
-  conversation.send({ message: { type: "action", ...action }, key: continuous && `${action.name} ${action.key}` });
+  conversation.send({
+    message: { type: "action", ...action },
+    key: continuous && `${action.name} ${action.key}`,
+  });
 });
-watchLinks(({ dataset: { view }, hash }) => (view ? conversation.switchTo(view) : conversation.open(hash.slice(1))));
+watchLinks(({ dataset: { view }, hash }) =>
+  view ? conversation.switchTo(view) : conversation.open(hash.slice(1)),
+);
 addEventListener("hashchange", () => conversation.open(currentFragment()));
 addEventListener("beforeunload", (event) => {
   if (conversation.status.unsaved) event.preventDefault();

@@ -10,7 +10,9 @@ export class Outbox {
    */
   add(entry) {
     const barrier = this.#waiting.findLastIndex(({ key, quiet }) => !key && !quiet);
-    this.#waiting = this.#waiting.filter(({ key }, index) => index <= barrier || !key || key !== entry.key);
+    this.#waiting = this.#waiting.filter(
+      ({ key }, index) => index <= barrier || !key || key !== entry.key,
+    );
     this.#waiting.push(entry);
   }
 

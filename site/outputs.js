@@ -50,7 +50,10 @@ export function save(name, blob) {
 
 export async function copy({ text, html, confirmation }) {
   const forms = { "text/plain": text, ...(html && { "text/html": html }) };
-  const blobs = Object.entries(forms).map(([type, content]) => [type, new Blob([content], { type })]);
+  const blobs = Object.entries(forms).map(([type, content]) => [
+    type,
+    new Blob([content], { type }),
+  ]);
   try {
     await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
     announce(confirmation);

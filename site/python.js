@@ -9,7 +9,7 @@ export function unpack(FS, pack) {
   const view = new DataView(pack.buffer, pack.byteOffset, pack.byteLength);
   const decoder = new TextDecoder();
   const folders = new Set();
-  for (let at = 0; view.getUint32(at, true) === 0x04034b50; ) {
+  for (let at = 0; view.getUint32(at, true) === 0x04034b50;) {
     const nameEnd = at + 30 + view.getUint16(at + 26, true);
     const start = nameEnd + view.getUint16(at + 28, true);
     const path = `/${decoder.decode(pack.subarray(at + 30, nameEnd))}`;
@@ -25,7 +25,8 @@ export function unpack(FS, pack) {
 // runs, in one order, puts the code where the snapshot expects it. The result says where that is.
 function loadExtensions(module, extensions) {
   module.wasmTable.grow(TABLE_ALIGNMENT - (module.wasmTable.length % TABLE_ALIGNMENT));
-  for (const path of extensions) module.loadDynamicLibrary(path, { global: false, nodelete: true }, {});
+  for (const path of extensions)
+    module.loadDynamicLibrary(path, { global: false, nodelete: true }, {});
   return `${module.wasmTable.length} ${module._malloc(1 << 16)}`;
 }
 
@@ -40,7 +41,8 @@ export async function startPython({ loadPyodide, createModule, packs, plan, snap
       if (snapshot) this.growMemory(settings.INITIAL_MEMORY);
     };
     const module = await createModule(settings);
-    if (snapshot && layout !== plan.layout) throw new Error(`the snapshot is laid out as ${plan.layout}, not ${layout}`);
+    if (snapshot && layout !== plan.layout)
+      throw new Error(`the snapshot is laid out as ${plan.layout}, not ${layout}`);
     return module;
   };
   const python = await loadPyodide({

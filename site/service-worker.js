@@ -11,8 +11,11 @@ const isVersioned = (url) => /-[0-9a-f]{12}\//.test(url.slice(registration.scope
 async function keepRelease() {
   const index = await fetch("./", { cache: "no-cache" });
   const text = await index.clone().text();
-  const folders = RELEASE.files.filter((name) => name.includes("/")).map((name) => name.split("/")[0]);
-  if (!folders.every((folder) => text.includes(folder))) throw new Error("The site changed while it was being stored.");
+  const folders = RELEASE.files
+    .filter((name) => name.includes("/"))
+    .map((name) => name.split("/")[0]);
+  if (!folders.every((folder) => text.includes(folder)))
+    throw new Error("The site changed while it was being stored.");
   const cache = await caches.open(CACHE);
   for (const name of RELEASE.files) {
     const url = new URL(name, registration.scope).href;
@@ -29,12 +32,15 @@ async function forgetOtherReleases() {
 }
 
 async function answer(request) {
-  if (isVersioned(request.url)) return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
+  if (isVersioned(request.url))
+    return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
   try {
     return await fetch(request);
   } catch (error) {
     const name = request.url.split(/[?#]/)[0].replace(/index\.html$/, "");
-    return (await caches.match(name, { cacheName: CACHE, ignoreVary: true })) ?? Promise.reject(error);
+    return (
+      (await caches.match(name, { cacheName: CACHE, ignoreVary: true })) ?? Promise.reject(error)
+    );
   }
 }
 

@@ -9,7 +9,11 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 const surroundings = () => ({
   type: "surroundings",
-  values: { dark: DARK.matches, reduced_motion: REDUCED_MOTION.matches, address: location.href.split("#")[0] },
+  values: {
+    dark: DARK.matches,
+    reduced_motion: REDUCED_MOTION.matches,
+    address: location.href.split("#")[0],
+  },
 });
 const markOnce = (name) => performance.getEntriesByName(name).length || performance.mark(name);
 
@@ -44,7 +48,9 @@ export class Supervisor {
     this.#launch();
     address.visit(fragment);
     const open = { type: "open", fragment };
-    const opening = this.#release.previewed.includes(fragment) ? this.#preview(hello.values.dark) : null;
+    const opening = this.#release.previewed.includes(fragment)
+      ? this.#preview(hello.values.dark)
+      : null;
     this.#greeting = Promise.resolve(opening).then((adopt) => [hello, adopt ?? open]);
   }
 
@@ -60,7 +66,13 @@ export class Supervisor {
   }
 
   hand(purpose, file) {
-    const message = { type: "file", purpose, name: file.name, size: file.size, ticket: this.#files.push(file) - 1 };
+    const message = {
+      type: "file",
+      purpose,
+      name: file.name,
+      size: file.size,
+      ticket: this.#files.push(file) - 1,
+    };
     this.#conversation.send({ message, file });
   }
 
@@ -68,12 +80,18 @@ export class Supervisor {
     this.#answered = false;
     showState("loading");
     const plotting = this.#conversation.views.load(`${this.#release.runtime}plotting.js.bin`);
-    const lacksPlotting = plotting.then(() => null, ({ message }) => ({ reason: message, download: true }));
+    const lacksPlotting = plotting.then(
+      () => null,
+      ({ message }) => ({ reason: message, download: true }),
+    );
     const useSnapshot = !this.#snapshotFailed && (await hasSnapshot(this.#release));
     // Python's download and start would compete with the first plots, which the greeting waits for.
     if (!useSnapshot) await this.#greeting;
     const session = new Session(this.#release, useSnapshot, {
-      progress: (fraction) => showProgress(fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" }),
+      progress: (fraction) =>
+        showProgress(
+          fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" },
+        ),
       started: async () => {
         const greeting = await this.#greeting;
         if (!session.ended) this.#conversation.begin(session, greeting);
@@ -93,10 +111,15 @@ export class Supervisor {
   async #preview(dark) {
     const { views } = this.#conversation;
     try {
-      const { message, contents } = asJson(await download(`${this.#release.python}preview-${dark ? "dark" : "light"}.bin`));
+      const { message, contents } = asJson(
+        await download(`${this.#release.python}preview-${dark ? "dark" : "light"}.bin`),
+      );
       if (!this.#release.previewed.includes(address.currentFragment())) return null;
       views.show("lab");
-      await views.embed(message, contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer));
+      await views.embed(
+        message,
+        contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer),
+      );
       views.settled().then(() => requestAnimationFrame(() => markOnce("lrweb:preview")));
       return { type: "adopt", signature: message.signature };
     } catch (error) {
@@ -109,7 +132,9 @@ export class Supervisor {
     if (this.#conversation.established) {
       this.#openFile = this.#files[this.#conversation.status.ticket];
       const kept = this.#openFile ? "your settings and file" : "your settings";
-      this.restart(`Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`);
+      this.restart(
+        `Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`,
+      );
       return;
     }
     this.#conversation.interrupt({ forget: false });
@@ -128,11 +153,16 @@ export class Supervisor {
 // The snapshot is too large to wait for. It is used once the service worker has stored it.
 async function hasSnapshot({ python, draft }) {
   const controlled = navigator.serviceWorker?.controller;
-  return draft || Boolean(controlled && (await caches.match(`${python}snapshot.bin`, { ignoreVary: true })));
+  return (
+    draft ||
+    Boolean(controlled && (await caches.match(`${python}snapshot.bin`, { ignoreVary: true })))
+  );
 }
 
 function explain(reason, download, file) {
-  if (download) return `lrweb could not be downloaded (${reason}). Check your connection, then try again.`;
-  if (file) return `Python stopped while working on "${file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
+  if (download)
+    return `lrweb could not be downloaded (${reason}). Check your connection, then try again.`;
+  if (file)
+    return `Python stopped while working on "${file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
   return `Python could not start (${reason}). lrweb needs a recent browser and about 500 MB of free memory.`;
 }

@@ -13,13 +13,16 @@ const byPosition = (buffers) => new Map(buffers.map((buffer, index) => [String(i
 
 async function loadPlotting(url) {
   const src = asScript(await download(url));
-  await new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+  await new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })),
+  );
   Bokeh.logger.set_level("warn");
   streamlineDrawing();
   // Python sends a pane's text unescaped.
-  Bokeh.Models["panel.models.markup.HTML"].prototype.default_view.prototype.process_tex = function () {
-    return this.model.text;
-  };
+  Bokeh.Models["panel.models.markup.HTML"].prototype.default_view.prototype.process_tex =
+    function () {
+      return this.model.text;
+    };
   applyLook();
 }
 
@@ -53,7 +56,10 @@ export class Views {
     const entry = { copy, live: true };
     copy.on_change((event) => entry.live && event.sync && this.#report(view, copy, event));
     this.#shown.set(view, entry);
-    entry.drawn = await Bokeh.require("embed/standalone").add_document_standalone(copy, document.getElementById(view));
+    entry.drawn = await Bokeh.require("embed/standalone").add_document_standalone(
+      copy,
+      document.getElementById(view),
+    );
   }
 
   /** The Python behind these documents has died. They stay on show, but report nothing more. */
@@ -63,7 +69,9 @@ export class Views {
 
   /** `overtaken(key)` says whether the visitor has changed that property again since. */
   patch({ view, events, sources, numbers }, buffers, overtaken) {
-    const current = events.filter(({ kind, model, attr }) => kind !== "ModelChanged" || !overtaken(`${model.id}.${attr}`));
+    const current = events.filter(
+      ({ kind, model, attr }) => kind !== "ModelChanged" || !overtaken(`${model.id}.${attr}`),
+    );
     const { copy } = this.#shown.get(view);
     const numbered = byPosition(buffers);
     if (current.length) copy.apply_json_patch({ events: current }, numbered);
@@ -114,5 +122,7 @@ export class Views {
 // Bokeh's own `create_json_patch` spells out in full any model that came in a patch.
 function serialise(copy, event) {
   const references = new Map([...copy.all_models].map((model) => [model, model.ref()]));
-  return new (Bokeh.require("core/serialization").Serializer)({ references, binary: false }).encode(event);
+  return new (Bokeh.require("core/serialization").Serializer)({ references, binary: false }).encode(
+    event,
+  );
 }

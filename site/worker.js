@@ -6,12 +6,15 @@ let running;
 let mostFileBytes;
 
 // Python sees from the size that such a file has not arrived, and says why.
-const read = (file) => (file.size > mostFileBytes ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer()));
+const read = (file) =>
+  file.size > mostFileBytes ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer());
 
 const handlers = {
   async start({ release, useSnapshot, lock }) {
     // The page waits for this lock: getting it is the only sign that a worker has been killed.
-    navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "alive" }))).catch(console.warn);
+    navigator.locks
+      ?.request(lock, () => new Promise(() => postMessage({ type: "alive" })))
+      .catch(console.warn);
     ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
     running = await loadPython(release, { useSnapshot, onProgress });
@@ -27,10 +30,18 @@ const handlers = {
   },
 
   // Best done now, but a pack that is missed here is asked for again when it is needed.
-  stock: () => running.spare.fetchAll().catch(() => {}).then(() => postMessage({ type: "stocked" })),
+  stock: () =>
+    running.spare
+      .fetchAll()
+      .catch(() => {})
+      .then(() => postMessage({ type: "stocked" })),
 };
 
 onmessage = ({ data }) =>
   handlers[data.type](data).catch((error) => {
-    postMessage({ type: "failed", reason: String(error.message ?? error), download: error instanceof DownloadError });
+    postMessage({
+      type: "failed",
+      reason: String(error.message ?? error),
+      download: error instanceof DownloadError,
+    });
   });

@@ -97,6 +97,10 @@ class ViewDocument:
         return {"events": events, "sources": sources, "numbers": packer.numbers()}
 
     def apply(self, event: Any) -> None:
+        if event["kind"] == "ModelChanged":
+            # The visitor's change overtakes one that Python made earlier in this turn.
+            changed = event["model"]["id"], event["attr"]
+            self._changes = [earlier for earlier in self._changes if _subject(earlier) != changed]
         self._document.apply_json_patch({"events": [event]}, setter=_FROM_PAGE)
 
     def _gather(self, event: DocumentChangedEvent) -> None:
@@ -113,13 +117,17 @@ class ViewDocument:
         self._columns.clear()
 
 
+def _subject(event: DocumentPatchedEvent) -> tuple[str, str] | None:
+    return (event.model.id, event.attr) if isinstance(event, ModelChangedEvent) else None
+
+
 def _fits(event: DocumentPatchedEvent, known: set[Any]) -> bool:
     """A model that the page does not know is new and travels whole, or has come and gone."""
     return not isinstance(event, ModelChangedEvent) or event.model in known
 
 
 def adapt_panel() -> None:
-    """Switch off what Panel does for servers and notebooks."""
+    """Switch off what Panel and Bokeh do for servers and notebooks."""
     process = Syncable._process_param_change
 
     # Panel links each component to style sheets on a CDN. The page brings its own.

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-import param
-
 from lrweb.app.page import Page
 from lrweb.core.work import Progress, Work
 from lrweb.notices import Refusal
@@ -24,13 +22,11 @@ class _Job:
     progress: Progress | None = None
 
 
-class Runner(param.Parameterized):
+class Runner:
     """Jobs by key, run oldest first. Starting a key again drops its earlier job unseen."""
 
-    progress = param.Parameter(None, doc="The running job's latest Progress, or None.")
-
     def __init__(self, page: Page) -> None:
-        super().__init__()
+        self.progress: Progress | None = None
         self._page = page
         self._jobs: dict[str, _Job] = {}
         self._animations: dict[str, Callable[[float], bool]] = {}

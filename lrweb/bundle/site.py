@@ -18,7 +18,7 @@ from lrweb.bundle.sources import SITE, application
 from lrweb.data.limits import MAX_FILE_BYTES
 from lrweb.notices import Refusal
 
-_PAGE_SHEETS = ["tokens.css", "page.css", "lesson.css"]
+_PAGE_SHEETS = ["tokens.css", "page.css", "starting.css", "lesson.css"]
 _FIRST_SHARED_SHEETS = ["kit.css", "widgets.css"]
 _IN_WORKER = ["worker.js", "loader.js", "python.js"]
 _ROOT_FILES = ["icon.svg", "manifest.webmanifest"]

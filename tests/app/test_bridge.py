@@ -71,9 +71,12 @@ class Talk:
         self.status = json.loads(reply)["status"]
         return json.loads(reply)["messages"]
 
-    def slide(self, value):
+    def sliding(self, value):
         event = {"kind": "ModelChanged", "model": {"id": self.slider}, "attr": "value"}
-        return self(type="change", view="lab", event=event | {"new": value})
+        return {"type": "change", "view": "lab", "event": event | {"new": value}}
+
+    def slide(self, value):
+        return self(**self.sliding(value))
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -115,6 +118,12 @@ def test_a_part_that_came_and_went_within_a_turn_is_never_mentioned(talk):
 def test_a_value_that_python_corrects_goes_back_to_its_control(talk):
     (patch,) = talk.slide(1.0)
     assert [e["new"] for e in patch["events"] if e["model"]["id"] == talk.slider] == [0.9]
+
+
+def test_a_correction_does_not_come_back_over_a_newer_change_in_the_same_turn(talk):
+    reply, _ = talk.bridge.turn(json.dumps([talk.sliding(1.0), talk.sliding(0.4)]))
+    (patch,) = json.loads(reply)["messages"]
+    assert talk.slider not in [event["model"]["id"] for event in patch["events"]]
 
 
 def test_a_refusal_inside_a_control_becomes_an_alert_and_the_control_goes_on_working(talk):

@@ -2,7 +2,11 @@
 // works the page in a frame, and reports to the test through the host.
 
 async function until(find) {
-  for (const end = Date.now() + 90_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 50))) {
+  for (
+    const end = Date.now() + 90_000;
+    Date.now() < end;
+    await new Promise((resolve) => setTimeout(resolve, 50))
+  ) {
     const found = await find();
     if (found) return found;
   }
@@ -20,11 +24,16 @@ const problems = [];
 const fallbacks = [];
 
 async function visit(fragment) {
-  const frame = Object.assign(document.createElement("iframe"), { src: `./#${fragment}`, width: 1300, height: 700 });
+  const frame = Object.assign(document.createElement("iframe"), {
+    src: `./#${fragment}`,
+    width: 1300,
+    height: 700,
+  });
   await new Promise((resolve) => ((frame.onload = resolve), document.body.replaceChildren(frame)));
   const page = frame.contentWindow;
   page.console.error = (...parts) => problems.push(parts.join(" "));
-  page.console.warn = (...parts) => /snapshot|first plots/.test(parts[0]) && fallbacks.push(parts.join(" "));
+  page.console.warn = (...parts) =>
+    /snapshot|first plots/.test(parts[0]) && fallbacks.push(parts.join(" "));
   page.onerror = (message) => problems.push(message);
   page.onunhandledrejection = ({ reason }) => problems.push(`${reason} ${reason.stack}`);
   const root = page.document.documentElement;
@@ -39,7 +48,9 @@ async function visit(fragment) {
 }
 
 async function moveSlider({ page, find, ready }) {
-  const handle = await find((element) => element.getAttribute("aria-label") === "Polynomial degree");
+  const handle = await find(
+    (element) => element.getAttribute("aria-label") === "Polynomial degree",
+  );
   handle.dispatchEvent(new page.KeyboardEvent("keydown", { key: "ArrowRight" }));
   await ready();
   return page.location.hash;
@@ -53,8 +64,12 @@ async function classify({ page, find, ready }, table) {
   input.files = chosen.files;
   input.dispatchEvent(new page.Event("input", { bubbles: true, composed: true }));
   await ready();
-  const button = await find((element) => element.matches("button") && element.textContent.trim() === "Download results");
-  const saved = new Promise((resolve) => (page.URL.createObjectURL = (blob) => (resolve(blob), "#")));
+  const button = await find(
+    (element) => element.matches("button") && element.textContent.trim() === "Download results",
+  );
+  const saved = new Promise(
+    (resolve) => (page.URL.createObjectURL = (blob) => (resolve(blob), "#")),
+  );
   page.HTMLAnchorElement.prototype.click = () => {};
   button.click();
   return JSON.parse(await (await saved).text());
@@ -67,11 +82,15 @@ async function journey() {
     const tab = await visit("");
     visits.push({ link: await moveSlider(tab), results: await classify(tab, table) });
     if (offline) break;
-    await until(async () => (await navigator.serviceWorker.getRegistration())?.active?.state === "activated");
+    await until(
+      async () => (await navigator.serviceWorker.getRegistration())?.active?.state === "activated",
+    );
     await fetch("/go-offline");
   }
   return { visits, problems, fallbacks };
 }
 
-const report = await journey().catch((error) => ({ problems: [...problems, `${error} ${error.stack}`] }));
+const report = await journey().catch((error) => ({
+  problems: [...problems, `${error} ${error.stack}`],
+}));
 await fetch(`/report?${encodeURIComponent(JSON.stringify(report))}`);

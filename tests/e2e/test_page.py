@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.e2e.harness import Host
-from tests.e2e.tables import SECRETS, patients
+from tests.e2e.tables import GIVE, SECRETS, patients
 
 DRAG = """async ({ handle, presses }) => {
   let turns = 0;
@@ -19,17 +19,6 @@ DRAG = """async ({ handle, presses }) => {
     await Promise.resolve();
   }
   window.turnsTaken = () => ((Worker.prototype.postMessage = post), turns);
-  return document.documentElement.dataset.state;
-}"""
-
-GIVE = """([kind, text]) => {
-  const data = new DataTransfer();
-  if (kind === "drop") data.items.add(new File([text], "dropped.csv"));
-  else data.setData("text/plain", text);
-  const event = kind === "drop"
-    ? new DragEvent("drop", { dataTransfer: data, bubbles: true, cancelable: true })
-    : new ClipboardEvent("paste", { clipboardData: data, bubbles: true });
-  document.body.dispatchEvent(event);
   return document.documentElement.dataset.state;
 }"""
 

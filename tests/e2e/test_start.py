@@ -11,9 +11,15 @@ from playwright.sync_api import expect
 from lrweb.bundle.downloads import PINS
 from lrweb.bundle.site import build_site
 from tests.e2e.harness import SUB_PATH, Host, Visitor
-from tests.e2e.tables import SECRETS, patients
+from tests.e2e.tables import GIVE, SECRETS, patients
 
 WASM = "python.wasm.bin"
+
+REPLACE = """async ([url, bytes]) => {
+  for (const name of await caches.keys()) {
+    await (await caches.open(name)).put(url, new Response(new Uint8Array(bytes)));
+  }
+}"""
 
 STORED = """async () => {
   const kept = [];
@@ -76,9 +82,10 @@ def test_the_lab_shows_before_python_and_keeps_a_control_moved_meanwhile(new_vis
     assert visitor.ready().plotted("boundary") == first
 
 
-def test_before_python_a_lesson_can_be_read_and_no_other_experiment_is_shown(new_visitor, host):
+def test_before_python_no_other_plot_shows_but_lessons_read_and_files_drop(new_visitor, host):
     allowed = hold_back_python(host)
-    page = new_visitor(host).page
+    visitor = new_visitor(host)
+    page = visitor.page
     page.goto(host.url)
     expect(page.locator("canvas").first).to_be_visible()
     page.evaluate("location.hash = 'view=lab&data=circles'")
@@ -91,8 +98,9 @@ def test_before_python_a_lesson_can_be_read_and_no_other_experiment_is_shown(new
     expect(page.locator("#lesson math").first).to_be_visible()
     assert not any("preview" in request for request in host.requests)
     assert page.locator("html").get_attribute("data-state") == "loading"
-    page.close()
+    page.evaluate(GIVE, ["drop", patients()])
     allowed.set()
+    assert visitor.ready().download("Download results").json()["rows_used"] == 200
 
 
 def test_a_cut_download_is_named_and_can_be_tried_again(new_visitor, host):
@@ -187,13 +195,6 @@ def test_a_snapshot_that_cannot_be_restored_gives_way_to_the_ordinary_start(retu
     assert any("without the snapshot" in warning for warning in warnings)
     assert tab.plotted("boundary")["xs"]
     tab.page.close()
-
-
-REPLACE = """async ([url, bytes]) => {
-  for (const name of await caches.keys()) {
-    await (await caches.open(name)).put(url, new Response(new Uint8Array(bytes)));
-  }
-}"""
 
 
 def test_the_site_names_itself_and_the_licences_of_what_it_bundles(release):

@@ -10,7 +10,9 @@ const write = (name, content) => writeFileSync(`${job.folder}/${name}`, content)
 const { loadPyodide } = await import(pathToFileURL(`${job.pyodide}/pyodide.mjs`));
 const { default: createModule } = await import(pathToFileURL(`${job.pyodide}/pyodide.asm.mjs`));
 // Node takes a .js file for CommonJS, but the text of one for a module.
-const { startPython } = await import(`data:text/javascript,${encodeURIComponent(readFileSync(job.starter, "utf8"))}`);
+const { startPython } = await import(
+  `data:text/javascript,${encodeURIComponent(readFileSync(job.starter, "utf8"))}`
+);
 
 const { python, layout } = await startPython({
   loadPyodide,

@@ -11,7 +11,7 @@ from types import ModuleType
 boot = importlib.import_module("lrweb_boot")
 
 # What most visits go on to do. Anything else still works, by fetching a further pack.
-_COMMON_LINKS = ["view=learn", "view=classify", "view=lab&data=circles&degree=2&lambda=0.1"]
+_COMMON_LINKS = ["view=learn&lesson=score", "view=classify&data=titanic", "data=circles&lambda=0.1"]
 _COMMON_MODULES = ["encodings.cp1252", "encodings.utf_8_sig", "encodings.utf_16", "zlib"]
 
 
@@ -53,6 +53,7 @@ def look_around() -> str:
     bridge = boot.bridge()
     for fragment in _COMMON_LINKS:
         bridge.turn(json.dumps([{"type": "open", "fragment": fragment}]))
+        bridge._runner.finish()
     for name in _COMMON_MODULES:
         importlib.import_module(name)
     return json.dumps(_loaded())
