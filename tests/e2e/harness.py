@@ -93,6 +93,7 @@ class Visitor:
     page: object
     host: Host
     faults: list = field(default_factory=list)
+    expected: str | None = None  # words that mark the faults which the test itself causes
 
     @classmethod
     def arrive(cls, browser, host, **options):
@@ -118,7 +119,8 @@ class Visitor:
             self.faults.append(f"request to another origin: {request.url}")
 
     def assert_no_faults(self):
-        faults, self.faults[:] = list(self.faults), []
+        faults = [f for f in self.faults if not (self.expected and self.expected in str(f))]
+        self.faults.clear()
         assert not faults, "\n".join(map(str, faults))
 
     def leave(self):

@@ -127,6 +127,7 @@ def test_no_request_carries_anything_of_the_file(visitor):
 def test_the_worker_cannot_reach_a_second_origin(visitor, browser, tmp_path):
     (worker,) = visitor.open("view=lab").page.workers
     with Host(tmp_path) as other:
+        visitor.expected = other.origin.removeprefix("http://")
         worker.evaluate(REACH, other.origin)
         assert other.requests == []
         # The same attempts do arrive from a page with no policy.
@@ -134,8 +135,6 @@ def test_the_worker_cannot_reach_a_second_origin(visitor, browser, tmp_path):
             unbound.goto(f"{visitor.host.url}licences.txt")
             unbound.evaluate(REACH, other.origin)
         assert {request.split()[1] for request in other.requests} == {*REACHED}
-    port = other.origin.rpartition(":")[2]
-    visitor.faults[:] = [fault for fault in visitor.faults if port not in fault]
 
 
 def test_a_killed_worker_comes_back_with_the_same_settings_and_file(visitor):

@@ -108,16 +108,13 @@ def test_a_cut_download_is_named_and_can_be_tried_again(new_visitor, host):
         whole = (host.folder / handler.path.removeprefix(SUB_PATH)).read_bytes()
         handler.answer(whole[:9999], length=len(whole))
 
-    visitor = new_visitor(host)
-    for name in ["plotting.js.bin", WASM, "start.bin"]:
+    for name in [WASM, "start.bin", "plotting.js.bin"]:
         host.overrides = {name: cut_short}
-        if visitor.page.url == "about:blank":
-            visitor.page.goto(f"{host.url}#view=classify&data=titanic")
-        else:
-            visitor.page.get_by_role("button", name="Try again").click()
+        visitor = new_visitor(host)
+        visitor.expected = name
+        visitor.page.goto(f"{host.url}#view=classify&data=titanic")
         expect(visitor.page.get_by_role("alert")).to_contain_text(f"{name} did not arrive whole")
         assert visitor.state == "failed"
-    visitor.faults[:] = [fault for fault in visitor.faults if "LENGTH_MISMATCH" not in fault]
 
     host.overrides.clear()
     visitor.page.get_by_role("button", name="Try again").click()
