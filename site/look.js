@@ -12,6 +12,7 @@ Promise.all(sources).then((texts) => shared.replaceSync(texts.join("\n")));
 export function applyLook() {
   shareStyles();
   hideFirmly();
+  layOutOncePerPatch();
   nameSliders();
   labelCheckboxes();
   keepPlaceInPanes();
@@ -30,6 +31,27 @@ function shareStyles() {
 function hideFirmly() {
   Bokeh.require("models/ui/ui_element").UIElementView.prototype._apply_visible = function () {
     this.el.hidden = !this.model.visible;
+  };
+}
+
+// Bokeh lays the whole view out again for each class or `visible` that changes, a dozen times a fit.
+function layOutOncePerPatch() {
+  const layouts = Bokeh.require("models/layouts/layout_dom").LayoutDOMView.prototype;
+  const documents = Bokeh.require("document").Document.prototype;
+  const [invalidate, apply] = [layouts.invalidate_layout, documents.apply_json_patch];
+  let waiting = null;
+  layouts.invalidate_layout = function () {
+    if (waiting) waiting.add(this.root);
+    else invalidate.call(this);
+  };
+  documents.apply_json_patch = function (...patch) {
+    const roots = (waiting = new Set());
+    try {
+      apply.apply(this, patch);
+    } finally {
+      waiting = null;
+    }
+    for (const root of roots) root.invalidate_layout();
   };
 }
 
