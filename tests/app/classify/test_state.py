@@ -1,5 +1,7 @@
 """What is on screen always belongs together, whatever the visitor does and in whatever order."""
 
+from random import Random
+
 import pytest
 
 from lrweb.data.packing import pack
@@ -164,3 +166,39 @@ def test_a_new_header_drops_the_settings_that_named_the_old_columns():
     driver.settings.param.update(header="none", title_rows=1)
     assert driver.finish().state.result.pipeline.outcome.column == "x4"
     assert driver.alerts == []
+
+
+def test_successes_out_of_trials_can_be_set_up_in_either_order():
+    doses = "dose,tried,died\n" + "".join(f"{i + 0.5},{40 + i},{i * 2}\n" for i in range(21))
+    for order in (("target", "trials"), ("trials", "target")):
+        driver = Driver().choose(doses)
+        for name in order:
+            setattr(driver.settings, name, {"target": "died", "trials": "tried"}[name])
+            driver.finish()
+        assert driver.terms == ["dose"]
+
+
+def test_whatever_is_done_in_whatever_order_the_result_belongs_to_the_settings(monkeypatch):
+    monkeypatch.setattr("lrweb.app.runner.SLICE_SECONDS", 1e-4)
+    driver, random = Driver().choose(patients()).unfold("columns", "options", "paper"), Random(0)
+    changes = ["omit=age", "omit=", "method=firth", "method=auto", "target=ward", "target=dose"]
+    changes += ["target=", "header=none", "header=auto", "shape.age=log", "threshold=0.2"]
+    moves = [
+        lambda: driver.state.apply(random.choice(changes)),
+        lambda: driver.drop(random.choice([patients(), OTHER, UNCLEAR, ONE_CLASS, PICTURE])),
+        lambda: driver.view.open(random.choice(["view=classify", "view=classify&data=stroke"])),
+        driver.runner.stop,
+        driver.finish,
+        *[driver.runner.advance] * 4,
+    ]
+    for turn in range(240):
+        if turn % 8 == 0:
+            # Each run of moves starts from a model, so that there is something to lose.
+            assert driver.act("classify.close").choose(patients()).state.result is not None
+        random.choice(moves)()
+        state = driver.state
+        assert ("Comparison" in driver.html) == (state.result is not None)
+        if state.result is not None:
+            fitted_with = state.result.study.settings.replace(threshold=driver.settings.threshold)
+            assert fitted_with.to_link() == driver.settings.to_link()
+            assert state.result.study.table.source == state.file.content
