@@ -5,17 +5,22 @@ import { showAlert } from "./outputs.js";
 const VIEWS = ["lab", "learn", "classify"];
 // A change of these is a place that Back returns to. Other changes replace the address.
 const PLACES = ["view", "lesson", "data"];
-// Safari allows a page 100 changes of address in 30 seconds: 40 at once, and 50 spaced out.
-const [WINDOW_MS, MOST_AT_ONCE, PAUSE_MS] = [30_000, 40, 600];
+// Chrome silently ignores more than 200 changes of address in 10 seconds.
+const [WINDOW_MS, MOST_AT_ONCE, PAUSE_MS] = [10_000, 150, 600];
 
 const remembered = new Map();
 let known;
 let writes = [];
 let timer;
+let postponed = () => {};
 let pressed = false;
 addEventListener("pointerdown", () => (pressed = true), true);
-for (const name of ["pointerup", "pointercancel"])
-  addEventListener(name, () => (pressed = false), true);
+for (const name of ["pointerup", "pointercancel"]) addEventListener(name, release, true);
+
+function release() {
+  pressed = false;
+  postponed();
+}
 
 export const currentFragment = () => location.hash.slice(1);
 
@@ -49,20 +54,31 @@ export function follow(fragment, { tidying, moving }) {
   writes = writes.filter((time) => time > performance.now() - WINDOW_MS);
   const hurried = moving || pressed || writes.length >= MOST_AT_ONCE;
   const wait = hurried && !tidying ? writes.at(-1) + PAUSE_MS - performance.now() : 0;
-  if (wait > 0) timer = setTimeout(follow, wait, fragment, {});
+  if (wait > 0) postpone(fragment, wait);
   else write(fragment, "replaceState");
+}
+
+function postpone(fragment, wait) {
+  postponed = () => follow(fragment, { tidying: true });
+  timer = setTimeout(postponed, wait);
 }
 
 function remember(fragment) {
   clearTimeout(timer);
+  postponed = () => {};
   remembered.delete(viewOf(fragment));
   remembered.set(viewOf(fragment), fragment);
 }
 
 function write(fragment, method) {
   if (fragment !== currentFragment()) {
-    history[method](null, "", `#${fragment}`);
     writes.push(performance.now());
+    try {
+      history[method](null, "", `#${fragment}`);
+    } catch {
+      // Safari allows fewer, and says so.
+      postpone(fragment, PAUSE_MS);
+    }
   }
   known = currentFragment();
   const view = viewOf(fragment);

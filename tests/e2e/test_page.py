@@ -56,6 +56,19 @@ def test_a_burst_of_changes_is_busy_at_once_and_sends_only_its_first_and_newest(
     assert history_length(visitor) == entries
 
 
+def test_the_address_is_up_to_date_when_a_drag_ends(visitor):
+    page = visitor.open("view=lab&steps=10").page
+    box = slider(visitor, "Polynomial degree").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    for pixels in [45, 80, 115]:
+        page.mouse.move(box["x"] + pixels, box["y"])
+        visitor.ready()
+    page.mouse.up()
+    shown = slider(visitor, "Polynomial degree").get_attribute("aria-valuetext")
+    assert visitor.ready().link["degree"] == [shown] != ["1"]
+
+
 def test_back_returns_to_the_earlier_experiment(visitor):
     earlier = visitor.open("view=lab&data=circles&degree=2").plotted("boundary")
     assert visitor.open("view=lab&seed=4").plotted("boundary") != earlier
