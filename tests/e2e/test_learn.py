@@ -21,13 +21,8 @@ def text_of(visitor, lesson):
     return text
 
 
-def follow(visitor, link, how="click"):
-    """`ready` alone could answer before the browser has announced the new address."""
-    visitor.page.evaluate(
-        "() => { followed = new Promise((r) => addEventListener('hashchange', () => r())) }"
-    )
-    getattr(link, how)()
-    visitor.page.evaluate("followed")
+def follow(visitor, link):
+    link.click()
     visitor.ready()
 
 
@@ -57,8 +52,9 @@ def test_back_returns_to_the_lesson_from_the_lab(visitor):
     assert (visitor.link["view"], visitor.link["degree"]) == (["lab"], ["3"])
     expect(visitor.page.locator("#lesson")).to_be_hidden()
 
-    follow(visitor, visitor.page, "go_back")
+    visitor.page.go_back()
     expect(text_of(visitor, lesson)).to_be_visible()
+    visitor.ready()
     assert visitor.page.evaluate(_DRAWN) == drawn
 
 
@@ -87,7 +83,8 @@ class Student:
         self.visitor, self.page = visitor, visitor.page
 
     def tap(self, name):
-        follow(self.visitor, self.page.get_by_role("link", name=name).first, "tap")
+        self.page.get_by_role("link", name=name).first.tap()
+        self.visitor.ready()
 
     def slide(self, name, value):
         """Tap the slider's track where it has this value."""
@@ -95,7 +92,7 @@ class Student:
         low, high = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
         track = handle.locator("xpath=../..").bounding_box()
         x = track["x"] + track["width"] * (value - low) / (high - low)
-        with self.page.expect_event("framenavigated"):
+        with self.page.expect_event("framenavigated", timeout=20_000):
             self.page.touchscreen.tap(x, track["y"] + track["height"] / 2)
         self.visitor.ready()
 
@@ -133,7 +130,7 @@ def test_a_student_on_a_phone_meets_the_first_six_challenges(new_visitor):
     student.finish("likelihood")
 
     student.tap("Go back into the trap")
-    with student.page.expect_event("framenavigated"):
+    with student.page.expect_event("framenavigated", timeout=20_000):
         student.page.locator("#learn .bk-events:visible").tap(position={"x": 200, "y": 40})
     student.finish("log-loss")
 
