@@ -1,5 +1,7 @@
 """The course, through the built page."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -87,13 +89,21 @@ class Student:
         self.visitor.ready()
 
     def slide(self, name, value):
-        """Tap the slider's track where it has this value."""
+        """Drag the slider's handle to this value."""
         handle = self.page.get_by_role("slider", name=name, exact=True)
         low, high = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
-        track = handle.locator("xpath=../..").bounding_box()
-        x = track["x"] + track["width"] * (value - low) / (high - low)
-        with self.page.expect_event("framenavigated", timeout=20_000):
-            self.page.touchscreen.tap(x, track["y"] + track["height"] / 2)
+        track, grip = handle.locator("xpath=../..").bounding_box(), handle.bounding_box()
+        start = {"x": grip["x"] + grip["width"] / 2, "y": grip["y"] + grip["height"] / 2}
+        end = start | {"x": track["x"] + track["width"] * (value - low) / (high - low)}
+        # Browsers ignore a finger's first few pixels, so it goes by way of a point further off.
+        beyond = start | {"x": start["x"] + 25}
+        touches = (("Start", [start]), ("Move", [beyond]), ("Move", [end]), ("End", []))
+        screen = self.page.context.new_cdp_session(self.page)
+        # Dated a little apart: an instant drag is a fling, which swallows the next tap.
+        began = time.time() - 0.6
+        for index, (kind, points) in enumerate(touches):
+            touch = {"type": f"touch{kind}", "touchPoints": points}
+            screen.send("Input.dispatchTouchEvent", touch | {"timestamp": began + 0.2 * index})
         self.visitor.ready()
 
     def finish(self, name):
@@ -101,7 +111,8 @@ class Student:
         text = text_of(self.visitor, course()[name])
         expect(self.page.get_by_text("Challenge met")).to_be_in_viewport()
         text.get_by_role("link", name="Next").scroll_into_view_if_needed()
-        expect(self.page.locator("#learn canvas:visible").first).to_be_in_viewport(ratio=1)
+        # A canvas is rounded up to whole pixels, so a sliver of it is always clipped.
+        expect(self.page.locator("#learn canvas:visible").first).to_be_in_viewport(ratio=0.99)
         assert self.page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
         self.tap("Next")
         expect(self.page.get_by_text("Challenge met")).to_be_hidden()
@@ -130,7 +141,7 @@ def test_a_student_on_a_phone_meets_the_first_six_challenges(new_visitor):
     student.finish("likelihood")
 
     student.tap("Go back into the trap")
-    with student.page.expect_event("framenavigated", timeout=20_000):
+    with student.page.expect_event("framenavigated"):
         student.page.locator("#learn .bk-events:visible").tap(position={"x": 200, "y": 40})
     student.finish("log-loss")
 
