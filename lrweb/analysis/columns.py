@@ -149,11 +149,11 @@ def _is_serial(column: Column) -> bool:
     first = first_values(column)
     named, numbered = _named_as_identifier(column), bool(_SERIAL_NAME.search(column.name))
     tied = len(set(first.tolist())) < len(first)
-    if (first % 1).any() or (tied and not named and not numbered):
+    if (tied and not named and not numbered) or (first != np.floor(first)).any():
         return False
     values = column.numbers[~column.blank]
     filled, distinct = len(values), column.distinct
-    if (values % 1).any():
+    if (values != np.floor(values)).any():
         return False
     if (named and distinct > min(10, filled - 1)) or (
         numbered and distinct > max(_MANY_LEVELS, filled / 3)

@@ -114,7 +114,7 @@ def _scores_at(result: Result, folds: list[Fold], share: float) -> Work[list[flo
     by_fold = []
     for fold in folds:
         cases = stratified_share(fold.train, study.target, share, study.settings.seed, study.groups)
-        trained = yield from fit_fold(study, cases, result.pipeline)
-        aucs = (predictions_for(study, each, trained.pipeline).auc() for each in (cases, fold.test))
+        pipeline = (yield from fit_fold(study, cases, result.pipeline)).pipeline
+        aucs = (predictions_for(study, each, pipeline).auc() for each in (cases, fold.test))
         by_fold.append((cases.total, *aucs))
     return [mean_of(column) for column in zip(*by_fold, strict=True)]

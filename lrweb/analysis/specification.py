@@ -8,7 +8,8 @@ import numpy as np
 from lrweb.analysis.columns import MAX_COEFFICIENTS, MOST_REMEDIES, first_values
 from lrweb.analysis.guesses import affirmative
 from lrweb.analysis.outcome import named_level
-from lrweb.core.arrays import Indices, Vector
+from lrweb.core.arrays import Vector
+from lrweb.data.encoding import Selection
 from lrweb.data.features import Category, Features, Input, Number
 from lrweb.data.learning import learn_category, learn_number
 from lrweb.data.table import Column, Table
@@ -26,7 +27,7 @@ def by_column(table: Table, setting: dict[str, str]) -> dict[str, str]:
 
 
 def learn_input(
-    column: Column, rows: Indices | None, weights: Vector, reference: str | None, shape: str
+    column: Column, rows: Selection, weights: Vector, reference: str | None, shape: str
 ) -> Input:
     if column.kind == "number" and reference is None:
         number = learn_number(column, rows, weights, shape)

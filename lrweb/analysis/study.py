@@ -21,7 +21,7 @@ from lrweb.analysis.sample import Sample
 from lrweb.analysis.specification import assemble, by_column, category_offer, learn_input, varies
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.work import Progress, Work
-from lrweb.data.encoding import encode
+from lrweb.data.encoding import Selection, encode
 from lrweb.data.features import Features, Input
 from lrweb.data.learning import relearn
 from lrweb.data.reading import rereading
@@ -96,7 +96,7 @@ class Study:
         return replace(self, features=features, rows=rows, target=target, weights=weights)
 
     def sample(self) -> Sample:
-        values = encode(self.features, self.table, _unless_all(self.rows, self.table)).values
+        values = encode(self.features, self.table, _selection(self.rows, self.table)).values
         return Sample(self.outcome, self.features, values, self.target, self.weights, self.groups)
 
     def stated_settings(self) -> Settings:
@@ -144,8 +144,15 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     return Study(table, settings, outcome, features, rows, codes, sizes, skipped, tuple(notices))
 
 
-def _unless_all(rows: Indices, table: Table) -> Indices | None:
-    return None if np.array_equal(rows, np.arange(table.n_rows)) else rows
+def _selection(rows: Indices, table: Table) -> Selection:
+    """The form of these rows that picks them quickest: a mask copies whole runs at a time."""
+    if not (rows[1:] > rows[:-1]).all():
+        return rows
+    if len(rows) == table.n_rows:
+        return None
+    mask = np.zeros(table.n_rows, dtype=bool)
+    mask[rows] = True
+    return mask
 
 
 def _complete(columns: Sequence[Column], known: Mask) -> Mask:
@@ -174,7 +181,7 @@ def _learn_inputs(
     table: Table, columns: Sequence[Column], settings: Settings, rows: Indices, weights: Vector
 ) -> Work[list[Input]]:
     references, shapes = by_column(table, settings.reference), by_column(table, settings.shape)
-    inputs, some = [], _unless_all(rows, table)
+    inputs, some = [], _selection(rows, table)
     for column in columns:
         shape = shapes.get(column.name, "linear")
         inputs.append(learn_input(column, some, weights, references.get(column.name), shape))

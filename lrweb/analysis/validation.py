@@ -109,6 +109,8 @@ def cross_validate(study: Study, result: Result) -> Work[Validation]:
             trained = yield from reporting(fit_fold(study, fold.train, result.pipeline), progress)
             predictions.append(predictions_for(study, fold.test, trained.pipeline))
             separated += trained.separation is not None
+            # Or its rows would stay in memory beside the next fold's.
+            del trained
     except Refusal as refusal:
         notice = Notice("not_validated", f"The model could not be cross-validated. {refusal}")
         return Validation(classes, (), (notice,))

@@ -28,12 +28,12 @@ class Conditioned:
 def independent_terms(design: Design, row_weights: Vector | None = None) -> Indices:
     """The terms to keep. Of terms that repeat each other the earliest stays, as in R."""
     weights = np.ones(design.n_rows) if row_weights is None else row_weights
-    rows = one_in(max(1, design.n_rows // (100 * design.n_terms)), design.n_rows)
-    # Terms that are independent on some rows are independent on all.
-    if 4 * len(rows) < design.n_rows and _clearly_independent(
-        design.take(rows).gram(weights[rows])
-    ):
-        return np.arange(design.n_terms)
+    stride = design.n_rows // (100 * design.n_terms)
+    if stride > 4:
+        # Terms that are independent on some rows are independent on all.
+        rows = one_in(stride, design.n_rows)
+        if _clearly_independent(design.take(rows).gram(weights[rows])):
+            return np.arange(design.n_terms)
     return condition(design, weights / weights.sum()).kept
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lrweb.core.arrays import Indices, Matrix, Vector
-from lrweb.core.linalg import combine, inner
 
 _MOST_CELLS = 256
+_MOST_CELLS_ALONE = 20_000
 
 
 @dataclass(frozen=True)
@@ -33,23 +33,13 @@ class Cells:
     codes: Indices
     shape: tuple[int, ...]
     times: Vector | None
-    indicators: Matrix | None
-    """Terms by cells. None for a lone column, whose cells are its levels."""
 
     @classmethod
     def cross(cls, columns: Sequence[Coded]) -> "Cells":
-        shape = tuple(column.width + 1 for column in columns)
         codes = np.asarray(columns[0].codes, dtype=np.intp)
-        if len(columns) == 1:
-            return cls(codes, shape, columns[0].times, None)
         for column in columns[1:]:
             codes = codes * (column.width + 1) + column.codes
-        levels = np.indices(shape).reshape(len(shape), -1)
-        indicators = [
-            level == np.arange(1, count)[:, None]
-            for level, count in zip(levels, shape, strict=True)
-        ]
-        return cls(codes, shape, None, np.concatenate(indicators).astype(float))
+        return cls(codes, tuple(column.width + 1 for column in columns), columns[0].times)
 
     @property
     def size(self) -> int:
@@ -63,40 +53,44 @@ class Cells:
         times = None if self.times is None else self.times[rows]
         return replace(self, codes=np.ascontiguousarray(self.codes[rows]), times=times)
 
-    def spread(self, by_term: Matrix) -> Matrix:
-        """Along the last axis: from a value for each term to their sum in each cell."""
-        if self.indicators is None:
-            return np.concatenate([np.zeros((*by_term.shape[:-1], 1)), by_term], axis=-1)
-        return combine(by_term, self.indicators)
-
-    def collect(self, by_cell: Matrix) -> Matrix:
-        """Along the last axis: from a total for each cell to a total for each term."""
-        return by_cell[..., 1:] if self.indicators is None else inner(by_cell, self.indicators)
-
     def scaled(self, by_row: Matrix) -> Matrix:
         return by_row if self.times is None else by_row * self.times
 
     def dot(self, coefficients: Matrix) -> Matrix:
-        return self.scaled(self.spread(coefficients).take(self.codes, axis=-1, mode="clip"))
+        by_cell = _spread(coefficients, self.shape)
+        return self.scaled(by_cell.take(self.codes, axis=-1, mode="clip"))
 
     def transpose_dot(self, values: Matrix) -> Matrix:
-        if values.ndim > 1:
-            return np.array([self.transpose_dot(each) for each in values])
-        return self.collect(_totals(self.codes, self.scaled(values), self.size))
+        return _collect(self._totals(values), self.shape)
+
+    def numeric_gram(self, numeric: Matrix, weights: Vector) -> Matrix:
+        """Numeric terms by this set's."""
+        return _collect(np.array([self._totals(each * weights) for each in numeric]), self.shape)
 
     def gram(self, other: "Cells", weights: Vector) -> Matrix:
         """This set's terms by the other's."""
-        weights = other.scaled(self.scaled(weights))
         if other is self:
-            table = np.diag(_totals(self.codes, weights, self.size))
-        else:
-            table = _totals(self._pairs(other), weights, self.size * other.size)
-        return self.collect(other.collect(table.reshape(self.size, other.size)).T).T
+            return _own_gram(self._totals(self.scaled(weights)), self.shape)
+        weights = other.scaled(self.scaled(weights))
+        table = np.bincount(self._pairs(other), weights, self.size * other.size)
+        by_cell = np.asarray(table, dtype=float).reshape(self.size, other.size)
+        return _collect(_collect(by_cell, other.shape).T, self.shape).T
 
     def row_quadratic(self, other: "Cells", matrix: Matrix) -> Vector:
         """For each row, `own terms @ matrix @ the other's terms`."""
-        table = other.spread(self.spread(matrix.T).T)
-        return other.scaled(self.scaled(table.ravel().take(self._pairs(other), mode="clip")))
+        if other is self:
+            table, places = _own_quadratic(matrix, self.shape), self.codes
+        else:
+            table, places = (
+                _spread(_spread(matrix.T, self.shape).T, other.shape),
+                self._pairs(other),
+            )
+        return other.scaled(self.scaled(table.ravel().take(places, mode="clip")))
+
+    def _totals(self, values: Matrix) -> Matrix:
+        if values.ndim > 1:
+            return np.array([self._totals(each) for each in values])
+        return np.asarray(np.bincount(self.codes, self.scaled(values), self.size), dtype=float)
 
     def _pairs(self, other: "Cells") -> Indices:
         return self.codes * other.size + other.codes
@@ -105,6 +99,10 @@ class Cells:
 def plan_crossings(columns: Sequence[Coded], n_rows: int) -> list[list[int]]:
     """Which columns to cross, so that a table of two crossings has no more cells than rows."""
     limit = min(_MOST_CELLS, math.isqrt(n_rows))
+    cells = math.prod(column.width + 1 for column in columns)
+    if cells <= min(_MOST_CELLS_ALONE, n_rows // 4) and all(c.times is None for c in columns):
+        # A lone crossing is never paired with another, and so can be much larger.
+        limit = cells
     plan: list[list[int]] = []
     room: list[int] = []
     for index in sorted(range(len(columns)), key=lambda index: -columns[index].width):
@@ -119,5 +117,45 @@ def plan_crossings(columns: Sequence[Coded], n_rows: int) -> list[list[int]]:
     return plan
 
 
-def _totals(codes: Indices, values: Vector, size: int) -> Vector:
-    return np.asarray(np.bincount(codes, values, size), dtype=float)
+def _spread(by_term: Matrix, shape: tuple[int, ...]) -> Matrix:
+    """Along the last axis: from a value for each term to their sum in each cell."""
+    leading, end = by_term.shape[:-1], by_term.shape[-1]
+    by_cell = np.zeros((*leading, 1))
+    for count in reversed(shape):
+        levels = np.zeros((*leading, count, 1))
+        levels[..., 1:, 0] = by_term[..., end - count + 1 : end]
+        by_cell, end = (levels + by_cell[..., None, :]).reshape(*leading, -1), end - count + 1
+    return by_cell
+
+
+def _collect(by_cell: Matrix, shape: tuple[int, ...]) -> Matrix:
+    """Along the last axis: from a total for each cell to a total for each term."""
+    parts = []
+    for count in shape[:-1]:
+        table = by_cell.reshape(*by_cell.shape[:-1], count, -1)
+        parts.append(np.einsum("...lr->...l", table)[..., 1:])
+        by_cell = np.einsum("...lr->...r", table)
+    return np.concatenate([*parts, by_cell[..., 1:]], axis=-1)
+
+
+def _own_gram(by_cell: Vector, shape: tuple[int, ...]) -> Matrix:
+    """Terms by terms. Two levels of one column never meet in a row."""
+    gram = np.diag(_collect(by_cell, shape))
+    start = 0
+    for at, count in enumerate(shape[:-1]):
+        table, end = by_cell.reshape(count, -1), start + count - 1
+        gram[start:end, end:] = _collect(table[1:], shape[at + 1 :])
+        gram[end:, start:end] = gram[start:end, end:].T
+        by_cell, start = table.sum(axis=0), end
+    return gram
+
+
+def _own_quadratic(matrix: Matrix, shape: tuple[int, ...]) -> Vector:
+    """For each cell, `its terms @ matrix @ its terms`."""
+    by_cell, start = _spread(np.diag(matrix), shape), 0
+    for at, count in enumerate(shape[:-1]):
+        end, later = start + count - 1, shape[at + 1 :]
+        by_level = by_cell.reshape(-1, count, math.prod(later))
+        by_level[:, 1:] += 2 * _spread(matrix[start:end, end:], later)
+        start = end
+    return by_cell

@@ -126,10 +126,9 @@ class Design:
         stored = np.empty((self._bounds[-1],) * 2)
         count = len(self.numeric)
         stored[:count, :count] = weighted_gram(self.numeric, weights)
-        for at, column in enumerate(self.numeric if self.crossings else ()):
-            weighted = column * weights
-            for cells, span in self._spans():
-                stored[at, span] = stored[span, at] = cells.transpose_dot(weighted)
+        for cells, span in self._spans():
+            stored[:count, span] = cells.numeric_gram(self.numeric, weights)
+            stored[span, :count] = stored[:count, span].T
         for cells, span, other, other_span in self._span_pairs():
             stored[span, other_span] = cells.gram(other, weights)
             stored[other_span, span] = stored[span, other_span].T
@@ -143,10 +142,10 @@ class Design:
         total = np.empty(self.n_rows)
         for rows in row_blocks(count, self.n_rows):
             block = self.numeric[:, rows]
-            mixed = combine(stored[:count, :count], block)
-            for cells, span in self._spans():
-                mixed += cells.take(rows).dot(2 * stored[:count, span])
-            total[rows] = np.einsum("jn,jn->n", mixed, block)
+            total[rows] = np.einsum("jn,jn->n", combine(stored[:count, :count], block), block)
+        for cells, span in self._spans():
+            for column, mixed in zip(self.numeric, stored[:count, span], strict=True):
+                total += column * cells.dot(2 * mixed)
         for cells, span, other, other_span in self._span_pairs():
             repeats = 1 if other is cells else 2
             total += cells.row_quadratic(other, repeats * stored[span, other_span])
@@ -182,22 +181,6 @@ class Design:
         slots[term] = len(self.numeric)
         numeric = np.vstack([self.numeric, values * self.scale[term]])
         return replace(self, numeric=numeric, slots=slots)
-
-    def blend(self, rows: Indices, partners: Indices, gaps: Vector) -> "Design":
-        """New rows, each part of the way to a partner, with the nearer one's categories."""
-        nearer = self.take(np.where(gaps < 0.5, rows, partners))
-        start = self.numeric.take(rows, axis=1)
-        return replace(nearer, numeric=start + gaps * (self.numeric[:, partners] - start))
-
-    def scaled_numbers(self) -> Matrix:
-        """The numeric terms of Z but for the intercept, terms by rows."""
-        terms = np.flatnonzero(self.is_numeric)[1:]
-        return self.numeric[self.slots[terms]] / self.scale[terms, None]
-
-    def category_codes(self) -> list[Indices]:
-        """The codes of each categorical column, in no particular order."""
-        plain = [cells for cells in self.crossings if cells.times is None]
-        return [codes for cells in plain for codes in np.unravel_index(cells.codes, cells.shape)]
 
     def dense(self) -> Matrix:
         """Z written out, rows by terms. Only for few rows."""

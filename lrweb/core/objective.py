@@ -27,6 +27,9 @@ class Objective:
     loss: Loss = field(default_factory=LogLoss)
     penalty: Penalty = field(default_factory=ElasticNet)
     row_weights: Vector | None = None
+    _latest: dict[bytes, Matrix] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @property
     def size(self) -> int:
@@ -53,6 +56,14 @@ class Objective:
     def scores(self, weights: Matrix) -> Matrix:
         return self.design.dot(weights if self.loss.outputs == 1 else self.by_output(weights))
 
+    def _remembered_scores(self, weights: Vector) -> Matrix:
+        """The Hessian is mostly asked for just where the gradient was."""
+        key = weights.tobytes()
+        if key not in self._latest:
+            self._latest.clear()
+            self._latest[key] = self.scores(weights)
+        return self._latest[key]
+
     def mean_loss(self, weights: Matrix) -> Vector:
         """The loss without the penalty, for weights of shape (..., size)."""
         return self._mean(self.loss.value(self.scores(weights), self.target))
@@ -71,14 +82,15 @@ class Objective:
         return float(self.values(weights))
 
     def value_and_gradient(self, weights: Vector) -> tuple[float, Vector]:
-        losses, slopes = self.loss.value_and_slope(self.scores(weights), self.target)
+        losses, slopes = self.loss.value_and_slope(self._remembered_scores(weights), self.target)
         gradient = self.design.transpose_dot(slopes * self.shares).ravel() + self.ridge * weights
         return float(self._mean(losses) + self.penalty_value(weights)), gradient
 
     def hessian(self, weights: Vector) -> Matrix:
         outputs, terms = self.loss.outputs, self.design.n_terms
         blocks = np.empty((outputs, terms, outputs, terms))
-        for a, b, curvature in self.loss.curvature_blocks(self.scores(weights), self.target):
+        scores = self._remembered_scores(weights)
+        for a, b, curvature in self.loss.curvature_blocks(scores, self.target):
             blocks[a, :, b] = blocks[b, :, a] = self.design.gram(curvature * self.shares)
         return blocks.reshape(self.size, self.size) + np.diag(self.ridge)
 

@@ -11,6 +11,8 @@ from lrweb.core.design import Coded, Design
 from lrweb.data.features import Category, Features, Number, Product
 from lrweb.data.table import BLANK, UNSEEN, Table
 
+Selection = Indices | Mask | None
+"""Some rows of a table. None stands for every row, and spares a copy."""
 Values = dict[str, NDArray[Any]]
 """By input: a number, or a position among the input's levels, for each row."""
 
@@ -26,7 +28,7 @@ class Encoded:
     """Beyond the training range. Such a value stands, unless its logarithm does not exist."""
 
 
-def encode(features: Features, table: Table, rows: Indices | None = None) -> Encoded:
+def encode(features: Features, table: Table, rows: Selection = None) -> Encoded:
     """Find each input in the table by name, and fill what is blank or unknown."""
     encoded = Encoded({})
     for each in features.inputs:
@@ -38,9 +40,8 @@ def encode(features: Features, table: Table, rows: Indices | None = None) -> Enc
     return encoded
 
 
-def pick(cells: NDArray[Any], rows: Indices | None) -> NDArray[Any]:
-    """None stands for every row, and spares a copy."""
-    return cells if rows is None else cells.take(rows)
+def pick(cells: NDArray[Any], rows: Selection) -> NDArray[Any]:
+    return cells if rows is None else cells[rows]
 
 
 def blocks(features: Features, values: Values) -> list[Vector | Coded]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.weighted import median, quantiles
-from lrweb.data.encoding import pick
+from lrweb.data.encoding import Selection, pick
 from lrweb.data.features import Category, Features, Number
 from lrweb.data.table import Column, Table
 
 
-def learn_number(column: Column, rows: Indices | None, weights: Vector, shape: str) -> Number:
+def learn_number(column: Column, rows: Selection, weights: Vector, shape: str) -> Number:
     values = pick(column.numbers, rows)
     blank = np.isnan(values)
     if blank.any():
@@ -30,7 +30,7 @@ def learn_number(column: Column, rows: Indices | None, weights: Vector, shape: s
     return Number(column.name, median(values, weights), low, high, shape, _centre(low, high), knots)
 
 
-def learn_category(column: Column, rows: Indices | None, weights: Vector) -> Category:
+def learn_category(column: Column, rows: Selection, weights: Vector) -> Category:
     """The levels that the rows have, in the column's order."""
     levels, totals = column.categories.levels, level_totals(column, rows, weights)
     if not totals.any():
@@ -39,7 +39,7 @@ def learn_category(column: Column, rows: Indices | None, weights: Vector) -> Cat
     return Category(column.name, present, levels[totals.argmax()])
 
 
-def level_totals(column: Column, rows: Indices | None, weights: Vector) -> Vector:
+def level_totals(column: Column, rows: Selection, weights: Vector) -> Vector:
     """The weight of the rows at each of the column's levels."""
     categories = column.categories
     totals = np.bincount(pick(categories.codes, rows) + 1, weights, len(categories.levels) + 1)

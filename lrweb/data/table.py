@@ -70,7 +70,7 @@ class Column(ABC):
     def categories(self) -> Categories:
         texts = self.spellings.texts()
         keys, counts = self._level_keys(texts), self.spellings.counts.tolist()
-        filled = np.flatnonzero(~self.by_spelling(self.blank)).tolist()
+        filled = np.flatnonzero(~self._blank_spellings).tolist()
         index: dict[Any, int] = {}
         levels: list[str] = []
         recoding = np.full(len(texts), BLANK, np.intp)
@@ -84,9 +84,13 @@ class Column(ABC):
     def recode(self, levels: Sequence[str]) -> Indices:
         """Each row's position among another table's levels, or BLANK, or UNSEEN."""
         found = list(map(LabelIndex(levels).find, self.spellings.texts()))
-        recoding = np.where(self.by_spelling(self.blank), BLANK, UNSEEN).astype(np.intp)
+        recoding = np.where(self._blank_spellings, BLANK, UNSEEN).astype(np.intp)
         recoding[[index is not None for index in found]] = [i for i in found if i is not None]
         return recoding[self.spellings.codes]
+
+    @cached_property
+    def _blank_spellings(self) -> Mask:
+        return self.by_spelling(self.blank)
 
     def by_spelling(self, by_row: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         values = np.empty(len(self.spellings), by_row.dtype)
@@ -134,7 +138,7 @@ class TextColumn(Column):
     @cached_property
     def distinct(self) -> int:
         if len(self.cells) > MANY_SPELLINGS:
-            return int(np.count_nonzero(~self.by_spelling(self.blank)))
+            return int(np.count_nonzero(~self._blank_spellings))
         return len(self.categories.levels)
 
     @property

@@ -1,5 +1,6 @@
 import itertools
 import json
+import weakref
 
 import numpy as np
 import pytest
@@ -10,15 +11,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.class_weight import compute_sample_weight
 
+from lrweb.analysis import validation as validating
 from lrweb.analysis.complete import analyse, as_decided, results_json
 from lrweb.analysis.experiments import compare_balancing, learning_curve
-from lrweb.analysis.held_out import folds_of
+from lrweb.analysis.held_out import fit_fold, folds_of
 from lrweb.analysis.thresholds import cost_advice, rare_class_notice
 from lrweb.analysis.validation import validate
 from lrweb.core.work import finish
 from lrweb.data.reading import table_from_columns
 from lrweb.notices import Refusal
 from lrweb.settings.classify import Settings
+from tests.analysis import models
 
 EXACT = {"solver": "newton-cholesky", "tol": 1e-12}
 SCORERS = {
@@ -251,3 +254,17 @@ def test_each_balancing_method_side_by_side_is_what_choosing_it_gives():
         chosen = analysed(table, f"balance={method}").validation
         assert validation.scores(0.5).log_loss == pytest.approx(chosen.scores(0.5).log_loss)
         assert validation.scores(0.5).by_class[1].recall > plain
+
+
+def test_a_fold_lets_go_of_its_rows_before_the_next_is_fitted(monkeypatch):
+    samples = []
+
+    def watched(*arguments):
+        assert not any(sample() for sample in samples)
+        trained = yield from fit_fold(*arguments)
+        samples.append(weakref.ref(trained.sample))
+        return trained
+
+    monkeypatch.setattr(validating, "fit_fold", watched)
+    finish(validate(models.fitted(models.patients(), models.MAIN)))
+    assert len(samples) == 5

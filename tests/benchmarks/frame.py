@@ -47,10 +47,10 @@ def duration(seconds):
     return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
 
 
-def timed(function, repeats=3):
+def timed(function, repeats=20):
     """The least seconds of several calls, and the last result. Slow calls are not repeated."""
     times = []
-    while len(times) < repeats and sum(times) < 2:
+    while len(times) < repeats and sum(times) < 1:
         start = time.perf_counter()
         result = function()
         times.append(time.perf_counter() - start)

@@ -58,7 +58,8 @@ def test_a_constant_is_not_scaled_up_from_its_rounding_error():
     assert_allclose(design.dense(), np.tile([1, 0, 1, 0], (70, 1)))
 
 
-def test_a_blend_lies_between_its_parents_with_the_nearer_ones_level():
-    design = Design.raw([np.array([0.0, 10.0]), Coded(np.array([0, 1]), 1)], 2)
-    blended = design.blend(np.array([0, 0]), np.array([1, 1]), np.array([0.2, 0.7]))
-    assert_allclose(blended.dense(), [[1, 2, 0], [1, 7, 1]])
+def test_products_hold_when_all_categories_share_one_crossing():
+    blocks = mixed_blocks(400)[:-1]
+    design = Design.standardized(blocks, 400)
+    assert len(design.crossings) == 1
+    assert_products_match(design, (written_out(blocks) - design.centre) / design.scale)

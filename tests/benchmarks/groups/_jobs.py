@@ -44,7 +44,7 @@ def time_job(path, link, job):
 
     run = {f.__name__: f for f in (first_stage, fit, coefficients_alone, validate, path_of_100)}
     times = []
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < 20 and sum(times) < 1:
         start = time.perf_counter()
         answer = run[job]()
         times.append(time.perf_counter() - start)

@@ -69,7 +69,8 @@ def seconds_to(expected, frame, fit):
     """Infinite if the peer's log-likelihood is not the expected one."""
     with warnings.catch_warnings(action="ignore"):
         seconds, probabilities = timed(fit)
-    own = probabilities()[np.arange(len(frame)), pd.factorize(frame.y, sort=True)[0]]
+        predicted = probabilities()
+    own = predicted[np.arange(len(frame)), pd.factorize(frame.y, sort=True)[0]]
     return seconds if abs(np.log(own).sum() - expected) < 1e-2 else np.inf
 
 
