@@ -65,7 +65,27 @@ def rough_start(objective: Objective) -> Work[Vector]:
         units = np.where(design.is_numeric, 1.0, np.minimum(design.scale, 1.0))
         sample = replace(sample, penalty=ElasticNet(0.3 / len(rows), scale=units))
     solution = yield from minimise(sample, tolerance=0.1 * objective.size / len(rows))
-    return solution.weights
+    return _level_by_level(objective, solution.weights)
+
+
+def _level_by_level(objective: Objective, weights: Vector) -> Vector:
+    """Shift each level that a sample misjudged by its log odds ratio, observed over expected.
+
+    Newton's method would cover that distance at about one unit a step.
+    """
+    design, loss = objective.design, objective.loss
+    plain = design.crossings and all(cells.times is None for cells in design.crossings)
+    if not plain or not isinstance(loss, LogLoss) or objective.penalty.strength:
+        return weights
+    levels = np.flatnonzero(~design.is_numeric)
+    indicators = design.select(np.append(0, levels))
+    cases = objective.shares * design.n_rows
+    by_row = [cases, cases * objective.target, cases * loss.probabilities(design.dot(weights))]
+    total, *events = (indicators.transpose_dot(np.array(by_row)) * indicators.scale)[:, 1:]
+    observed, expected = (np.log((each + 0.5) / (total - each + 0.5)) for each in events)
+    shifts = observed - expected
+    weights[levels] += np.where(np.abs(shifts) > 0.3, shifts, 0.0) * design.scale[levels]
+    return weights
 
 
 def intercept_only(objective: Objective) -> Vector:

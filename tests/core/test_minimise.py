@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
-from lrweb.core.design import Design
+from lrweb.core.design import Coded, Design
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.minimise import minimise
@@ -85,3 +85,12 @@ def test_the_nuclear_norm_reaches_a_low_rank_point_that_no_proximal_step_moves()
     gradient = objective.value_and_gradient(weights)[1]
     assert_allclose(objective.shrink(weights - gradient, 1.0), weights, atol=1e-7)
     assert 0 < np.linalg.matrix_rank(objective.by_output(weights)[:, 1:], tol=1e-9) < 4
+
+
+def test_a_tall_table_with_a_level_that_the_sample_misjudges_equals_statsmodels():
+    rng = np.random.RandomState(0)
+    codes = np.minimum(rng.geometric(0.6, 20_000) - 1, 5)
+    blocks = [rng.normal(size=20_000), Coded(codes, 5)]
+    target = (rng.logistic(size=20_000) < blocks[0] - 4 * (codes == 5)) * 1.0
+    found = coefficients(Objective(Design.standardized(blocks, 20_000), target))
+    assert_allclose(found[0], sm.Logit(target, written_out(blocks)).fit(disp=0).params, atol=1e-7)
