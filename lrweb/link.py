@@ -30,8 +30,3 @@ def read_pairs(link: str) -> list[Pair]:
 def write_pairs(pairs: Iterable[Pair]) -> str:
     """A fragment, or a piece of one, without the `#`."""
     return urlencode(list(pairs), safe=",:")
-
-
-def view_of(link: str) -> str | None:
-    """The view that a link names, if it names one."""
-    return dict(read_pairs(link)).get("view")

@@ -60,8 +60,3 @@ class ValidationSettings(BaseSettings):
     def reweights_classes(self) -> bool:
         """Whether the fit sees other class shares than the file has."""
         return self.balance != "none" or any(each != 1 for each in self.class_weight.values())
-
-    @property
-    def reshapes_fit(self) -> bool:
-        """Whether balancing or selection has made the usual standard errors invalid."""
-        return self.reweights_classes or self.select != "none"
