@@ -11,7 +11,13 @@ from lrweb.core.likelihood import maximum_likelihood
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
-from lrweb.core.profile import deviance_lost, likelihood_ratio_p_values, profile_intervals
+from lrweb.core.profile import (
+    _Point,
+    _Profile,
+    deviance_lost,
+    likelihood_ratio_p_values,
+    profile_intervals,
+)
 from lrweb.core.wald import Wald
 from lrweb.core.work import finish
 from tests.core.problems import mixed_blocks, outcome, small_problem, written_out
@@ -94,3 +100,15 @@ def test_firth_bounds_are_found_where_the_profile_has_two_peaks(seed):
     low, high = finish(profile_intervals(FirthObjective.of(objective), weights)).T
     coefficients = objective.design.to_original(weights)
     assert (low < coefficients).all() and (coefficients < high).all()
+
+
+def test_a_profile_that_jumps_past_its_bound_ends_at_the_jump():
+    class Jumping(_Profile):
+        def _fit(self, offset, *_):
+            yield
+            return _Point(offset, np.zeros(1), abs(offset) / 10 + 3 * (abs(offset) > 1.5))
+
+    objective = Objective(Design.raw([], 1), np.ones(1))
+    one = np.ones(1)
+    profile = Jumping(objective, _Point(0.0, np.zeros(1), 0.0), 0.0, np.eye(1), one, one)
+    assert finish(profile.bound(-1)) == pytest.approx(-1.5, rel=1e-3)
