@@ -205,7 +205,7 @@ def test_only_the_link_asked_for_carries_the_table(session):
 def test_folded_questions_are_worked_out_when_opened_and_again_for_each_model(session):
     assert "SMOTE</th>" not in session.html
     for fold in ("path", "learning", "balancing"):
-        session.act(f"fold.classify.{fold}")
+        session.act(f"fold.{fold}")
     first = session.html
     assert all(text in first for text in ("SMOTE</th>", "after training on", "6 coefficients for"))
     session.change(feature=["months", "plan"])
@@ -215,8 +215,8 @@ def test_folded_questions_are_worked_out_when_opened_and_again_for_each_model(se
 
 def test_several_classes_get_scores_by_class_and_no_threshold():
     session = Session("target=plan")
-    for fold in ("path", "learning", "balancing", "case"):
-        session.act(f"fold.classify.{fold}")
+    for fold in ("path", "learning", "balancing", "classify.case"):
+        session.act(f"fold.{fold}")
     assert "Class by class" in session.html
     assert "false alarms" not in session.html
     assert session.take("alert") == []
@@ -229,8 +229,9 @@ def test_hostile_names_stay_text():
         content = content.replace(word, hostile.encode() + word)
     session = Session(file=ChosenFile(hostile, content))
     session.choose("predict", ChosenFile(hostile, content))
-    for fold in ("path", "balancing", "case", "share", "method", "costs"):
-        session.act(f"fold.classify.{fold}")
+    others = [f"classify.{name}" for name in ("case", "share", "method", "costs")]
+    for fold in ("path", "balancing", *others):
+        session.act(f"fold.{fold}")
     session.act("classify.type", "0", f'">{hostile}')
     assert session.html.count("&lt;img") > 15
     assert "<img" not in session.html
