@@ -60,6 +60,21 @@ def interval(low: float | None, high: float | None, digits: int = 3) -> str:
     return f"{number(low, digits)} to {number(high, digits)}"
 
 
+def ratio_digits(value: float | None, low: float | None, high: float | None) -> int:
+    """Enough digits, from 3 to 6, to tell a ratio's bounds from the ratio and from 1."""
+    pairs = [(bound, other) for bound in (low, high) for other in (value, 1) if bound and other]
+    for digits in range(3, 6):
+        if all(a == b or f"{a:.{digits}g}" != f"{b:.{digits}g}" for a, b in pairs):
+            return digits
+    return 6
+
+
+def ratio_with_interval(value: float | None, low: float | None, high: float | None) -> str:
+    """As journals print it: 2.85 (1.55 to 5.25), or 1.025 (1.005 to 1.047)."""
+    digits = ratio_digits(value, low, high)
+    return number(value, digits) + ("" if low is None else f" ({interval(low, high, digits)})")
+
+
 def count(amount: float, noun: str = "", plural: str = "") -> str:
     """An amount with its noun: 1 row, 1,309 rows, 3 classes (given `plural`)."""
     figure = f"{amount:,.0f}" if float(amount).is_integer() else short(amount, 4)

@@ -47,3 +47,19 @@ def test_counts_agree_with_their_noun():
 def test_a_long_list_counts_its_tail():
     assert wording.names(["a", "b"], "or") == '"a" or "b"'
     assert wording.listing("abcdef", limit=3) == "a, b and 4 more"
+
+
+@pytest.mark.parametrize(
+    ("values", "text"),
+    [
+        ((2.846, 1.545, 5.246), "2.85 (1.54 to 5.25)"),
+        ((1.0254, 1.0046, 1.0467), "1.025 (1.005 to 1.047)"),
+        ((1.0181, 1.0128, 1.0235), "1.018 (1.013 to 1.024)"),
+        ((0.99, 0.98, 0.99996), "0.99000 (0.98000 to 0.99996)"),
+        ((1.0000001, 0.5, 2), "1.00 (0.500 to 2.00)"),
+        ((1.0, None, None), "1.00"),
+        ((None, None, None), "–"),
+    ],
+)
+def test_the_bounds_of_a_ratio_do_not_round_to_1_or_to_the_ratio(values, text):
+    assert wording.ratio_with_interval(*values) == text

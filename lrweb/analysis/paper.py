@@ -116,7 +116,7 @@ def _notes(result: Result, name: str, firth: list[str]) -> tuple[str, ...]:
     against = "all others" if pipeline.link == "ovr" else quoted(pipeline.outcome.classes[0])
     notes = [
         f"Odds of {quoted(name)} against {against} in {quoted(pipeline.outcome.column)}, from "
-        f"{count(study.class_sizes.sum(), 'case')}.",
+        f"{count(study.class_sizes.sum(), 'observation')}.",
         "A crude odds ratio comes from a model of that column alone, on the same rows; an "
         "adjusted one from the model of all the columns shown.",
         _INTERVALS[result.estimates.intervals],

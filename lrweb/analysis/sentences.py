@@ -12,7 +12,17 @@ from lrweb.core.distributions import chi_square_p_value
 from lrweb.core.linalg import solve_damped
 from lrweb.core.weighted import standard_deviation
 from lrweb.data.features import Category, Number
-from lrweb.wording import count, interval, listing, names, number, percent, quoted, short
+from lrweb.wording import (
+    count,
+    interval,
+    listing,
+    names,
+    number,
+    percent,
+    quoted,
+    ratio_digits,
+    short,
+)
 
 CAVEAT = (
     "Each effect compares rows that are alike in the model's other columns, and shows an "
@@ -154,11 +164,12 @@ def _effect(result: Result, contrast: Contrast, outcome_class: str, ratio: Effec
         change = percent(abs(ratio.value - 1), int(abs(ratio.value - 1) < 0.1))
         direction = "higher" if ratio.value > 1 else "lower"
         text += f"{change} {direction}{comparison and ' than' + comparison}"
-    text += f"{when} (odds ratio {number(ratio.value)}"
+    digits = ratio_digits(ratio.value, ratio.low, ratio.high)
+    text += f"{when} (odds ratio {number(ratio.value, digits)}"
     if ratio.low is None or ratio.high is None:
         text += ")."
     else:
-        text += f", 95% interval {interval(ratio.low, ratio.high)})."
+        text += f", 95% interval {interval(ratio.low, ratio.high, digits)})."
         text += "" if ratio.excludes(1) else " The data cannot tell this from no difference."
     curved = " The effect is curved, so other values compare differently."
     return text + curved if contrast.kind == "span" else text

@@ -26,6 +26,14 @@ def cost_advice(validation: Validation, settings: ValidationSettings) -> tuple[f
     return threshold, f"{reason}.{there}"
 
 
+def costs_without_a_model(validation: Validation, settings: ValidationSettings) -> str:
+    """What the model's mistakes have to beat."""
+    calls = validation.ranking.confusion(settings.threshold)
+    none = settings.cost_fn * (calls.true_positives + calls.false_negatives)
+    every = settings.cost_fp * (calls.true_negatives + calls.false_positives)
+    return f"Flagging no row would cost {short(none, 4)}, and flagging every row {short(every, 4)}."
+
+
 def base_rate_threshold(validation: Validation) -> float:
     """Flags every row that is likelier than the average to be positive, much as balancing does."""
     return _tidy(validation.ranking.prevalence, 2)

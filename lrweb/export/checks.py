@@ -60,7 +60,7 @@ def hosmer_lemeshow_grid(test: HosmerLemeshow) -> Grid:
         f"Hosmer–Lemeshow chi-square {number(test.statistic)} on {test.df} degrees of freedom, "
         f"p-value {p_value(test.p_value)}. A small p-value says that the probabilities are off."
     )
-    header = ["Group, by rising probability", "Cases", "Events", "Expected events"]
+    header = ["Group, by rising probability", "N", "Events", "Expected events"]
     return Grid("Do the probabilities match what happened?", header, rows, [note])
 
 

@@ -9,7 +9,19 @@ from lrweb.analysis.ratios import OddsRatio
 from lrweb.analysis.result import Result
 from lrweb.analysis.sentences import event
 from lrweb.export.grid import Grid, Row
-from lrweb.wording import MISSING, count, fixed, interval, names, number, p_value, percent, quoted
+from lrweb.wording import (
+    MISSING,
+    count,
+    fixed,
+    interval,
+    names,
+    number,
+    p_value,
+    percent,
+    quoted,
+    ratio_digits,
+    ratio_with_interval,
+)
 
 _INTERVAL = "95% interval"
 
@@ -18,7 +30,9 @@ def odds_ratio_grids(result: Result, effects: Sequence[OddsRatio]) -> list[Grid]
     """One table for each class that has odds ratios."""
     rows: dict[str, list[list[str]]] = {}
     for each in effects:
-        cells = [each.column, each.label, number(each.ratio.value), *_uncertainty(each.ratio)]
+        ratio = each.ratio
+        digits = ratio_digits(ratio.value, ratio.low, ratio.high)
+        cells = [each.column, each.label, number(ratio.value, digits), *_uncertainty(ratio, digits)]
         rows.setdefault(each.outcome_class, []).append(cells)
     header = ["Column", "Comparison", "Odds ratio", _INTERVAL, "p-value"]
     note = (
@@ -53,7 +67,7 @@ def coefficient_grids(result: Result) -> list[Grid]:
 def paper_grids(result: Result, tables: Sequence[PaperTable]) -> list[Grid]:
     header = [
         "Characteristic",
-        "Cases",
+        "N",
         "Events (%)",
         "Crude OR (95% CI)",
         "Adjusted OR (95% CI)",
@@ -105,8 +119,7 @@ def _paper_rows(rows: Sequence[PaperRow]) -> Iterator[Row]:
                 f"{count(row.events)} ({percent(row.events / row.cases, 1)})",
             ]
         ratios = [
-            _with_interval(row.crude),
-            _with_interval(row.adjusted),
+            *(ratio_with_interval(x.value, x.low, x.high) for x in (row.crude, row.adjusted)),
             p_value(row.adjusted.p_value),
         ]
         figures = [*counts, *(["Reference"] * 2 if row.reference else ratios)]
@@ -119,13 +132,8 @@ def _paper_rows(rows: Sequence[PaperRow]) -> Iterator[Row]:
             )
 
 
-def _with_interval(ratio: Effect) -> str:
-    bounds = "" if ratio.low is None else f" ({interval(ratio.low, ratio.high)})"
-    return number(ratio.value) + bounds
-
-
-def _uncertainty(estimate: Effect) -> list[str]:
-    bounds = MISSING if estimate.low is None else interval(estimate.low, estimate.high)
+def _uncertainty(estimate: Effect, digits: int = 3) -> list[str]:
+    bounds = MISSING if estimate.low is None else interval(estimate.low, estimate.high, digits)
     return [bounds, p_value(estimate.p_value)]
 
 

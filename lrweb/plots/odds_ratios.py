@@ -10,7 +10,7 @@ from bokeh.models import FixedTicker, Line, PlainText, Scatter, Segment
 from lrweb.analysis.ratios import OddsRatio
 from lrweb.core.arrays import Vector
 from lrweb.plots.base import Layer, Plot, Span, span
-from lrweb.wording import count, interval, number, short, shortened
+from lrweb.wording import count, ratio_with_interval, short, shortened
 
 _MOST = 14
 _LONGEST_LABEL = 26
@@ -106,8 +106,7 @@ def _ticks(extent: Span) -> dict[float, str]:
 
 def _in_words(effect: OddsRatio) -> str:
     ratio = effect.ratio
-    bounds = "" if ratio.low is None else f" ({interval(ratio.low, ratio.high)})"
-    return number(ratio.value) + bounds
+    return ratio_with_interval(ratio.value, ratio.low, ratio.high)
 
 
 def _summary(shown: Sequence[OddsRatio], total: int) -> str:

@@ -186,6 +186,12 @@ def test_a_damaged_model_file_leaves_the_analysis_as_it_was(session):
     assert session.state.model is model
 
 
+def test_a_shared_model_says_when_it_calls_a_case_positive(session):
+    session.change(threshold=0.25)
+    colleague = Session("", ChosenFile("model.json", session.download("classify.save")))
+    assert "when that probability is 0.25 or more" in colleague.html
+
+
 def test_a_model_link_cut_short_says_so(session):
     session.act("classify.copy-model")
     colleague = Session(session.take("copy")[0]["text"].partition("#")[2][:-30], None)

@@ -204,3 +204,10 @@ def test_a_researcher_takes_adjusted_odds_ratios_from_a_messy_workbook_into_a_pa
             assert printed == pytest.approx(expected.tolist(), 5e-3)
     assert rows["1"][1:5:3] == [str((complete.stage == 1).sum()), "Reference"]
     assert "Of 400 rows, 390 were used" in empty.download("Download report").text
+
+
+def test_a_paper_table_of_ordinary_length_is_seen_whole(visitor):
+    unfold(visitor.open("view=classify&data=credit"), "Table for a paper")
+    table = visitor.page.get_by_role("region", name="crude and adjusted")
+    assert table.locator("tbody tr").count() > 20
+    assert table.evaluate("region => region.scrollHeight - region.clientHeight") <= 1

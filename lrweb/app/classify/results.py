@@ -18,6 +18,14 @@ from lrweb.wording import count, listing
 REMEDY, _REFINE = "classify.remedy", "classify.refine"
 _RATIOS, _WORDS, _COEFFICIENTS = "Odds ratios", "In words", "Coefficients"
 _MOST_SENTENCES = 60
+# These lose no cell of the table and change no number, unlike the other notices on reading.
+_TIDYING = {
+    "other_sheets": "the choice of sheet",
+    "encoding_guessed": "the encoding",
+    "rows_outside_table": "rows outside the table",
+    "labels_merged": "spellings of one label",
+    "unit": "units",
+}
 
 
 class ResultsSection(pn.viewable.Viewer):
@@ -77,12 +85,20 @@ def _notices(notices: list[Notice]) -> Content:
     """Risks first. What was done as a matter of course must not crowd them out."""
     skips = [each for each in notices if each.code == "column_skipped"]
     offers = [each for each in notices if each.code == "maybe_category"]
-    risks = [each for each in notices if each not in skips + offers]
-    unused = [name for each in skips for name in each.columns]
-    title = ["Not used, and why", tag("small", listing(unused))]
-    folded = details(title, notice_list(skips, REMEDY, "aside")) if skips else None
-    shown = notice_list(risks, REMEDY), notice_list(offers, REMEDY, "aside"), folded
+    tidying = [each for each in notices if each.code in _TIDYING]
+    risks = [each for each in notices if each not in skips + offers + tidying]
+    shown = [
+        notice_list(risks, REMEDY),
+        notice_list(offers, REMEDY, "aside"),
+        _folded("Not used, and why", [name for each in skips for name in each.columns], skips),
+        _folded("Tidied while reading", [_TIDYING[each.code] for each in tidying], tidying),
+    ]
     return tag("div", shown, class_="flow") if notices else None
+
+
+def _folded(title: str, topics: list[str], notices: list[Notice]) -> Content:
+    heading = [title, tag("small", listing(dict.fromkeys(topics)))]
+    return details(heading, notice_list(notices, REMEDY, "aside")) if notices else None
 
 
 def _in_words(result: Result) -> Content:

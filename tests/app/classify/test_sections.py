@@ -131,3 +131,30 @@ def test_the_questions_that_take_many_fits_are_answered_and_follow_the_threshold
     columns.settings.threshold = 0.3
     assert "The threshold is 0.3" in columns.finish().text
     assert columns.alerts == []
+
+
+def test_routine_tidying_is_folded_and_what_changes_the_answer_is_not():
+    header, _, *rows = patients().replace("west", "West", 2).splitlines()
+    page = Driver().choose("\n".join(["Audit", "", header, "60,<2,east,no", *rows]))
+    folds = re.findall(r"<details>.*?</details>", page.html, flags=re.DOTALL)
+    (folded,) = [fold for fold in folds if "Tidied while reading" in fold]
+    assert all(words in folded for words in ("above the table", "were joined", "Keep them apart"))
+    for risk in ("beyond a limit", "left out of the fit"):
+        assert risk in page.text
+        assert risk not in folded
+
+
+def test_an_interval_that_excludes_1_is_never_printed_as_reaching_it():
+    page = Driver("view=classify&per.age=0.03").choose(patients()).unfold("paper")
+    tables = page.text
+    in_words = page.act("tabs.estimates", "In words").text
+    for text in (tables, in_words):
+        assert re.search(r"1\.00\d+ to 1\.00\d", text)
+        assert "1.00 to 1.00" not in text
+
+
+def test_the_cost_of_the_mistakes_stands_beside_that_of_using_no_model():
+    table = patients()
+    page = Driver("view=classify&cost_fp=2&cost_fn=5").choose(table).unfold("classify.costs")
+    none, every = 5 * table.count(",yes\n"), 2 * table.count(",no\n")
+    assert f"no row would cost {none}, and flagging every row {every}." in page.text

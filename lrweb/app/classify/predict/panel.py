@@ -83,7 +83,10 @@ def _describe(model: SavedModel) -> Content:
     subject, calls = f"each class of {quoted(outcome.column)}", ""
     if outcome.positive is not None:
         subject = f"{quoted(outcome.column)} being {quoted(outcome.positive)}"
-        calls = f" It predicts that from a probability of {short(model.threshold)}."
+        calls = (
+            f" A case is called {quoted(outcome.positive)} when that probability is "
+            f"{short(model.threshold)} or more."
+        )
     return [
         tag(
             "p",

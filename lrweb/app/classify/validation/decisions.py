@@ -2,7 +2,7 @@
 
 import panel as pn
 
-from lrweb.analysis.thresholds import cost_advice, rare_class_notice
+from lrweb.analysis.thresholds import cost_advice, costs_without_a_model, rare_class_notice
 from lrweb.app.classify.state import State
 from lrweb.app.kit.confusion import confusion_rates, confusion_table
 from lrweb.app.kit.controls import Entry, control
@@ -67,12 +67,14 @@ class Decisions(pn.viewable.Viewer):
         settings = self._state.settings
         threshold, reason = cost_advice(self._state.validation, settings)
         cost = confusion.cost(settings.cost_fp, settings.cost_fn)
+        rivals = costs_without_a_model(self._state.validation, settings)
         label = f"Use threshold {short(threshold, 6)}"
         return tag(
             "div",
             tag(
-                "p", "The mistakes above cost ", tag("strong", short(cost, 4)), " in all. ", reason
+                "p", "The mistakes above cost ", tag("strong", short(cost, 4)), f" in all. {rivals}"
             ),
+            tag("p", reason),
             buttons(button(label, _USE, kind="primary", disabled=threshold == settings.threshold)),
             class_="flow",
         )
