@@ -1,6 +1,7 @@
 """The whole analysis as one HTML file that needs no network and is fit to print."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -25,7 +26,7 @@ from lrweb.plots.fitted import scored_rows
 from lrweb.plots.odds_ratios import OddsRatioPlot
 from lrweb.plots.roc import RocPlot
 from lrweb.plots.sigmoid import SigmoidPlot
-from lrweb.wording import count, fixed, percent
+from lrweb.wording import count, fixed, percent, short
 
 _MOST_SENTENCES = 20
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -90,9 +91,10 @@ def _scores(validation: Validation, threshold: float) -> Content:
     roc.update(validation.pooled, classes, threshold)
     calibration.update(validation.pooled, classes)
     bounds = " ({} to {})".format(*map(fixed, scores.auc_interval)) if scores.auc_interval else ""
+    at = f" at a threshold of {short(threshold, 6)}" if len(classes) == 2 else ""
     rows = [
         ["AUC" + " (95% interval)" * bool(bounds), fixed(scores.auc) + bounds],
-        ["Accuracy", percent(scores.accuracy, 1)],
+        [f"Accuracy{at}", percent(scores.accuracy, 1)],
         ["Accuracy of always guessing the commonest class", percent(scores.baseline_accuracy, 1)],
         ["Log loss", fixed(scores.log_loss)],
         ["Brier score", fixed(scores.brier)],
@@ -100,8 +102,9 @@ def _scores(validation: Validation, threshold: float) -> Content:
     overall = Grid(
         "On rows that were not fitted", ["Score", "Value"], rows, [f"From {validation.method}."]
     )
+    calls = confusion_grid(scores, classes)
     return [
-        _tables([overall, confusion_grid(scores, classes), class_grid(scores, classes)]),
+        _tables([overall, replace(calls, title=calls.title + at), class_grid(scores, classes)]),
         _figures({"ROC curve": roc, "Calibration": calibration}),
     ]
 

@@ -60,3 +60,10 @@ def test_the_drawn_dots_stand_where_the_odds_ratios_are_and_print_in_light_colou
 def test_the_methods_paragraph_says_what_was_really_done(link, phrases):
     paragraph = methods_paragraph(titanic(link), None, 0.5)
     assert [phrase for phrase in phrases if phrase not in paragraph] == []
+
+
+def test_the_scores_that_depend_on_the_threshold_name_it():
+    result = titanic()
+    report = finish(report_html(result, finish(validate(result)), 0.118, "titanic.csv"))
+    for label in ("Accuracy", "Truth against prediction"):
+        assert f"{label} at a threshold of 0.118" in report
