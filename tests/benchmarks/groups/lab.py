@@ -5,7 +5,7 @@ import time
 from lrweb.analysis.lab.data_sets import BLANK, OWN, TITLES
 from tests.benchmarks.frame import Row
 
-SMOOTH = 30
+SMOOTH, SMOOTH_ON_ANY_SET = 30, 20
 SLIDERS = {
     "Rows": "",
     "Noise": "",
@@ -22,14 +22,15 @@ SLIDERS = {
 }
 FOLDS = {"Positive share": "More on the data", "Threshold": "More on the model"}
 
-# A frame counts if, since the one before, new data has arrived and a plot has painted.
+# A frame counts, once, if a plot paints in it and data has arrived since any plot last painted.
 # The clock starts at the first. `move` is called in every frame, as a hand that never rests would.
 _COUNT = """async (seconds, move) => {
   const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted && view.is_displayed);
   const models = [...plots[0].model.document.all_models];
   const sources = models.filter(({ type }) => type === "ColumnDataSource");
   let [arrived, painted, updates, frame] = [false, false, 0, 0];
-  const [onData, onPaint] = [() => (arrived = true), () => (painted ||= arrived)];
+  const onData = () => (arrived = true);
+  const onPaint = () => ([painted, arrived] = [painted || arrived, false]);
   for (const source of sources) source.properties.data.change.connect(onData);
   for (const plot of plots) plot.repainted.connect(onPaint);
   let start = performance.now();
@@ -37,7 +38,7 @@ _COUNT = """async (seconds, move) => {
     move(models, frame++);
     await new Promise(requestAnimationFrame);
     if (painted && !updates) start = performance.now();
-    if (painted) [arrived, painted, updates] = [false, false, updates + 1];
+    if (painted) [painted, updates] = [false, updates + 1];
   }
   for (const source of sources) source.properties.data.change.disconnect(onData);
   for (const plot of plots) plot.repainted.disconnect(onPaint);
@@ -102,7 +103,8 @@ def measure(bench):
         for what, rates in (("Dragging the rate", drags), ("Playing", plays)):
             worst = min(rates, key=rates.get)
             detail = f"{worst}; median {sorted(rates.values())[len(rates) // 2]:.0f}"
-            yield Row(f"{what}, slowest data set", rates[worst], " updates/s", detail=detail)
+            title = f"{what}, slowest data set"
+            yield Row(title, rates[worst], " updates/s", at_least=SMOOTH_ON_ANY_SET, detail=detail)
         worst = max(opening, key=opening.get)
         yield Row("Another data set, slowest", opening[worst], " s", detail=worst)
 
