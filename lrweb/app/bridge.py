@@ -41,8 +41,11 @@ class Bridge:
     def turn(self, request: str, files: Sequence[Reader] = ()) -> tuple[str, list[bytes]]:
         """A file is copied in only when its message comes up, since that may run out of memory."""
         for message in json.loads(request):
+            view = self._shell.name
             with self._reporting():
                 self._receive(message, files)
+            if self._shell.name != view:
+                self._runner.pause_animations()
         with self._reporting():
             self._runner.advance()
         with self._reporting():

@@ -22,6 +22,12 @@ class _Job:
     progress: Progress | None = None
 
 
+@dataclass
+class _Animation:
+    frame: Callable[[float], bool]
+    pause: Callable[[], None] | None
+
+
 class Runner:
     """Jobs by key, run oldest first. Starting a key again drops its earlier job unseen."""
 
@@ -29,7 +35,7 @@ class Runner:
         self.progress: Progress | None = None
         self._page = page
         self._jobs: dict[str, _Job] = {}
-        self._animations: dict[str, Callable[[float], bool]] = {}
+        self._animations: dict[str, _Animation] = {}
 
     @property
     def busy(self) -> bool:
@@ -68,9 +74,18 @@ class Runner:
         self.cancel(key)
         self._jobs[key] = _Job(steps(), stopped, time.perf_counter() + delay)
 
-    def animate(self, key: str, frame: Callable[[float], bool]) -> None:
+    def animate(
+        self, key: str, frame: Callable[[float], bool], pause: Callable[[], None] | None = None
+    ) -> None:
         """Call `frame(seconds since the last frame)` once per paint, while it returns True."""
-        self._animations[key] = frame
+        self._animations[key] = _Animation(frame, pause)
+
+    def pause_animations(self) -> None:
+        """Nobody is watching: call each one's `pause`, and drop it."""
+        for animation in list(self._animations.values()):
+            if animation.pause:
+                animation.pause()
+        self._animations.clear()
 
     def cancel(self, key: str) -> None:
         """Drop a job or an animation, calling nothing."""
@@ -102,12 +117,12 @@ class Runner:
         self.progress = None
 
     def draw_frame(self, seconds: float) -> None:
-        for key, frame in list(self._animations.items()):
+        for key, animation in list(self._animations.items()):
             again = False
             try:
-                again = frame(seconds)
+                again = animation.frame(seconds)
             finally:
-                if not again and self._animations.get(key) is frame:
+                if not again and self._animations.get(key) is animation:
                     del self._animations[key]
 
     def _step(self, key: str, job: _Job) -> None:

@@ -108,7 +108,7 @@ class Player(pn.viewable.Viewer):
             self.pause()
         elif self._session.frame:
             self._position = self._next(0)
-            self._session.runner.animate(self._key, self._advance)
+            self._session.runner.animate(self._key, self._advance, self.pause)
             if not self._session.glide(self._position):
                 self._settings.step = int(self._position)
             self._write()
