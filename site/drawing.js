@@ -1,4 +1,5 @@
 // Spares BokehJS the work that lrweb's plots never need. Without this a frame costs several times more.
+import { stampMarkers, styleSegmentsOnce } from "./marks.js";
 
 /** Call once, after Bokeh has loaded and before anything is embedded. */
 export function streamlineDrawing() {
@@ -8,6 +9,9 @@ export function streamlineDrawing() {
   keepFramesStill();
   drawEachGlyphOnce();
   loadDataWhole();
+  indexOnDemand();
+  stampMarkers();
+  styleSegmentsOnce();
   followAxisLabels();
   forgetOldBounds();
 }
@@ -69,6 +73,15 @@ function keepFramesStill() {
     const { width, height } = size.call(this);
     return { width, height: this.panel.side === "left" ? Math.max(height, 48) : height };
   };
+  // Axes are measured only when a range or the plot has changed, and they move no other plot.
+  const layOut = plotView()._invalidate_layout_if_needed;
+  plotView()._invalidate_layout_if_needed = function () {
+    if (this._needs_layout) return layOut.call(this);
+    const resized = (panel) => this.renderer_views.get(panel)?.layout?.has_size_changed();
+    if (!this._invalidate_all || !this.model.side_panels.some(resized)) return;
+    this._compute_layout();
+    this.after_layout();
+  };
 }
 
 // Bokeh keeps four more copies of each glyph: selected, unselected, muted and thinned.
@@ -88,14 +101,31 @@ function drawEachGlyphOnce() {
     this.glyph.set_visuals(source, this.all_indices);
     this.glyph.after_visuals();
     await this.glyph.after_lazy_visuals();
-    this.plot_view.invalidate_dataranges = true;
+    const { x_range, y_range } = this.plot_model;
+    const follows = ({ renderers }) => renderers && (!renderers.length || renderers.includes(this.model));
+    if (follows(x_range) || follows(y_range)) this.plot_view.invalidate_dataranges = true;
   };
   view.map_data = function () {
     this.glyph.map_data();
   };
   view._update_masked_indices = function () {
-    return this.glyph.mask_data();
+    return this.all_indices;
   };
+}
+
+// Only the pointer and an automatic range need a glyph's spatial index.
+function indexOnDemand() {
+  const view = Bokeh.require("models/glyphs/glyph").GlyphView.prototype;
+  const build = view.index_data;
+  view.index_data = function () {
+    this._index = null;
+  };
+  Object.defineProperty(view, "index", {
+    get() {
+      if (!this._index) build.call(this);
+      return this._index;
+    },
+  });
 }
 
 // A glyph takes in new data over several microtasks. Loads that overlap, or a paint in the middle

@@ -140,6 +140,7 @@ class Plot:
 
     def style_axis(self, axis: Model) -> None:
         axis.update(
+            level="overlay",  # a canvas of their own, which new data leaves alone
             axis_label_text_font=FONT,
             axis_label_text_font_size="12px",
             axis_label_text_font_style="normal",
