@@ -19,7 +19,7 @@ from lrweb.core.ranking import Ranking
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.table import Table
 from lrweb.notices import Notice, Refusal
-from lrweb.wording import count, fixed, names, percent, quoted
+from lrweb.wording import count, fixed, names, percent, quoted, short
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,14 @@ class Validation:
             f"{where}, it was right {percent(scores.accuracy)} of the time; always guessing the "
             f"commonest class is right {percent(scores.baseline_accuracy)} of the time."
         )
+        if len(self.classes) == 2 and threshold != 0.5 and scores.auc is not None:
+            # A moved threshold gives up accuracy on purpose, so accuracy would misjudge it.
+            calls = self.ranking.confusion(threshold)
+            sentence = (
+                f"{where}, with a threshold of {short(threshold, 6)}, it found "
+                f"{percent(calls.recall)} of the {quoted(self.classes[1])} rows and rightly passed "
+                f"{percent(calls.specificity)} of the others."
+            )
         if scores.auc is None:
             return sentence
         scale = "0.5 is chance, 1 is perfect"

@@ -17,6 +17,7 @@ _MISSING_CODES = frozenset(
     {0, -1, 888, 8888, *(sign * (10**digits - 1) for digits in range(1, 8) for sign in (1, -1))}
 )
 _SMALLEST_PILE = 3
+_SUSPECT_ALONE = 99  # a single age of 999 is enough to hide the effect of age
 _MOST_SHOWN = 3
 
 
@@ -93,7 +94,8 @@ def _piles(column: Column, settings: ReadingSettings) -> Iterator[Notice]:
     for code in sorted({float(values.min()), float(values.max())} & _MISSING_CODES):
         others = values[values != code]
         size = len(values) - len(others)
-        if size >= _SMALLEST_PILE and _stands_apart(code, others):
+        suspect = size >= _SMALLEST_PILE or abs(code) >= _SUSPECT_ALONE
+        if suspect and _stands_apart(code, others):
             name, text = column.name, str(int(code))
             message = (
                 f"{quoted(name)} is {text} in {count(size, 'row')}, apart from its other values "

@@ -268,3 +268,12 @@ def test_a_fold_lets_go_of_its_rows_before_the_next_is_fitted(monkeypatch):
     monkeypatch.setattr(validating, "fit_fold", watched)
     finish(validate(models.fitted(models.patients(), models.MAIN)))
     assert len(samples) == 5
+
+
+def test_a_moved_threshold_is_judged_by_what_it_finds_and_not_by_accuracy():
+    validation = analysed(table_of(*signal())).validation
+    pooled = validation.pooled
+    found = (pooled.probabilities[pooled.labels == 1, 1] >= 0.2).mean()
+    assert f"threshold of 0.2, it found {found:.0%}" in validation.headline(0.2)
+    assert "always guessing" not in validation.headline(0.2)
+    assert "always guessing" in validation.headline(0.5)

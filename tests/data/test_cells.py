@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lrweb.data.labels import find_label
+from lrweb.data.reading import read_table
 from lrweb.data.table import BLANK, UNSEEN
 from tests.data.tables import contents, notice, one_column, read, remedied, values
 
@@ -202,3 +203,10 @@ def test_identifiers_are_counted_without_making_their_levels():
     column = one_column([f"id-{n}" for n in range(12_000)] + ["NA", ""])["v"]
     assert (column.distinct, column.blank.sum()) == (12_000, 2)
     assert "categories" not in vars(column)
+
+
+@pytest.mark.parametrize(("stray", "noticed"), [(999, True), (-99, True), (99, False), (0, False)])
+def test_one_unmistakable_code_for_a_blank_is_enough_for_a_notice(stray, noticed):
+    lines = ["age,ill", *(f"{age},{age % 2}" for age in [*range(40, 95), stray])]
+    codes = [notice.code for notice in read_table("\n".join(lines).encode()).notices]
+    assert ("possible_blank_code" in codes) == noticed
