@@ -79,8 +79,10 @@ class Validation:
             )
         if scores.auc is None:
             return sentence
+        # Two decimals would pass 0.996 off as perfect.
+        auc = fixed(min(scores.auc, 0.999), 3) if 0.99 < scores.auc < 1 else fixed(scores.auc, 2)
         scale = "0.5 is chance, 1 is perfect"
-        return f"{sentence} It {_verdict(scores)} (AUC {fixed(scores.auc, 2)}; {scale})."
+        return f"{sentence} It {_verdict(scores)} (AUC {auc}; {scale})."
 
     def to_dict(self, threshold: float) -> dict[str, object] | None:
         if not self.folds:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrweb.core.arrays import Vector
 from lrweb.core.curvature import ThriftyCurvature
-from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.log import LogLoss, logit
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.line_search import promised_gain
@@ -82,7 +82,7 @@ def _level_by_level(objective: Objective, weights: Vector) -> Vector:
     cases = objective.shares * design.n_rows
     by_row = [cases, cases * objective.target, cases * loss.probabilities(design.dot(weights))]
     total, *events = (indicators.transpose_dot(np.array(by_row)) * indicators.scale)[:, 1:]
-    observed, expected = (np.log((each + 0.5) / (total - each + 0.5)) for each in events)
+    observed, expected = (logit((each + 0.5) / (total + 1)) for each in events)
     shifts = observed - expected
     weights[levels] += np.where(np.abs(shifts) > 0.3, shifts, 0.0) * design.scale[levels]
     return weights
@@ -93,8 +93,7 @@ def intercept_only(objective: Objective) -> Vector:
     weights = objective.by_output(np.zeros(objective.size))
     loss, shares = objective.loss, objective.shares
     if isinstance(loss, LogLoss):
-        rate = np.clip(shares @ objective.target, 1e-12, 1 - 1e-12)
-        weights[0, 0] = np.log(rate / (1 - rate))
+        weights[0, 0] = logit(float(shares @ objective.target))
     elif isinstance(loss, SoftmaxLoss):
         rates = np.bincount(objective.target.astype(np.intp), shares, loss.classes)
         logs = np.log(np.maximum(rates, 1e-12))

@@ -13,6 +13,7 @@ import numpy as np
 
 from lrweb.core.arrays import Mask, Vector
 from lrweb.core.distributions import Z_95
+from lrweb.core.losses.log import logit
 
 
 @dataclass(frozen=True)
@@ -174,7 +175,7 @@ def auc_interval(folds: Sequence[Ranking]) -> tuple[float, float] | None:
     auc = sum(fold.auc() or 0.0 for fold in folds) / len(folds)
     if not (0 < auc < 1 and 1e-20 < variance < math.inf):
         return None
-    centre = math.log(auc / (1 - auc))
+    centre = logit(auc)
     reach = Z_95 * math.sqrt(variance) / (auc * (1 - auc))
     return (1 + math.tanh((centre - reach) / 2)) / 2, (1 + math.tanh((centre + reach) / 2)) / 2
 

@@ -11,9 +11,12 @@ from lrweb.wording import count, fixed, percent, short
 
 
 def confusion_grid(scores: Scores, classes: tuple[str, ...]) -> Grid:
+    confusion = scores.confusion
+    if len(classes) == 2:
+        # The positive class comes first, as it does beside the threshold slider.
+        classes, confusion = classes[::-1], confusion[::-1, ::-1]
     rows = [
-        [name, *map(count, cases)]
-        for name, cases in zip(classes, scores.confusion.tolist(), strict=True)
+        [name, *map(count, cases)] for name, cases in zip(classes, confusion.tolist(), strict=True)
     ]
     return Grid("Truth against prediction", ["Really", *(f"Called {x}" for x in classes)], rows)
 

@@ -17,6 +17,7 @@ from lrweb.analysis.experiments import compare_balancing, learning_curve
 from lrweb.analysis.held_out import fit_fold, folds_of
 from lrweb.analysis.thresholds import cost_advice, rare_class_notice
 from lrweb.analysis.validation import validate
+from lrweb.core.metrics import Predictions
 from lrweb.core.work import finish
 from lrweb.data.reading import table_from_columns
 from lrweb.notices import Refusal
@@ -277,3 +278,11 @@ def test_a_moved_threshold_is_judged_by_what_it_finds_and_not_by_accuracy():
     assert f"threshold of 0.2, it found {found:.0%}" in validation.headline(0.2)
     assert "always guessing" not in validation.headline(0.2)
     assert "always guessing" in validation.headline(0.5)
+
+
+def test_a_nearly_perfect_auc_is_not_rounded_to_perfect():
+    chances = np.linspace(0.01, 0.99, 200)
+    labels = (np.arange(200) >= 100) * 1
+    labels[[99, 100]] = 1, 0
+    fold = Predictions(np.column_stack([1 - chances, chances]), labels, np.ones(200))
+    assert "AUC 0.999;" in validating.Validation(("no", "yes"), (fold,)).headline(0.5)

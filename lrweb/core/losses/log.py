@@ -1,16 +1,25 @@
 """Log loss: minus the log of the probability given to what happened."""
 
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.base import Loss
 
+Chances = TypeVar("Chances", float, Matrix)
+
 
 def sigmoid(scores: Matrix) -> Matrix:
     tail = _tail(scores)
     return np.where(scores > 0, 1.0, tail) / (1 + tail)
+
+
+def logit(probability: Chances) -> Chances:
+    """The log-odds. Certainty is taken to be a hair short of it, so the result is finite."""
+    chance = np.clip(probability, 1e-16, 1 - 1e-16)
+    return cast(Chances, np.log(chance / (1 - chance)))
 
 
 @dataclass(frozen=True)
