@@ -145,8 +145,9 @@ def adapt_panel() -> None:
     HTML._update = lambda self, ref, model: model.update(text=self.object or "")  # type: ignore[method-assign]
     # Checking every column's type on each change takes as long as computing it.
     ColumnData.validate = lambda *_, **__: None  # type: ignore[method-assign]
-    # The tidying of Panel's busy flag is the one thing that would start a timer.
-    type(state)._schedule_busy_cleanup = lambda self: None  # type: ignore[method-assign]
+    # Nothing reads Panel's busy flag. It slows each change, and its tidying would start a timer.
+    for name in ("_add_busy_event", "_remove_busy_event", "_schedule_busy_cleanup"):
+        setattr(type(state), name, lambda *_: None)
     # As in the browser, where there is only one thread.
     type(state)._thread_id = type(state)._current_thread  # type: ignore[method-assign]
     # Panel logs every exception that passes through a widget, refusals included.

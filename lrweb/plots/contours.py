@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from lrweb.core.arrays import Matrix, Vector
 
@@ -13,8 +13,18 @@ class Contours:
     """Heights are ys x xs. Every shape comes as points x 2."""
 
     def __init__(self, xs: Vector, ys: Vector, heights: Matrix) -> None:
-        self._generator = contour_generator(
-            xs, ys, heights, line_type="Separate", fill_type="ChunkCombinedOffset"
+        # The checks in `contour_generator` take longer than tracing a draft does.
+        x, y = np.meshgrid(xs, ys)
+        self._generator = SerialContourGenerator(
+            x,
+            y,
+            heights,
+            ~np.isfinite(heights),
+            corner_mask=True,
+            line_type=LineType.Separate,
+            fill_type=FillType.ChunkCombinedOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
         )
 
     def lines(self, levels: Iterable[float]) -> list[Matrix]:

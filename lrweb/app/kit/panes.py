@@ -21,7 +21,8 @@ class Html(pn.pane.HTML):
         """Replace what is shown. An empty pane takes no room."""
         text = str(join(*content))
         mark = f"<!--{self._revision}-->" if self._revision else ""
-        self.param.update(object=text + mark, visible=bool(text))
+        if (text + mark, bool(text)) != (self.object, self.visible):
+            self.param.update(object=text + mark, visible=bool(text))
 
     def revise(self) -> None:
         """Have the next `write` reach the page even if its text is the same.
