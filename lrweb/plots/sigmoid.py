@@ -94,4 +94,5 @@ def _summary(rows: Scored, drawn: int) -> str:
     if len(rows.classes) > 2:
         return text
     called = count(int((sigmoid(rows.scores) >= rows.threshold).sum()))
-    return f"{text} {called} reach a probability of {short(rows.threshold)} for {rows.classes[1]}."
+    chance = f"P({rows.classes[1]}) is at least {short(rows.threshold)}"
+    return f"{text} {chance} for {called} of them."

@@ -13,6 +13,7 @@ from bokeh.models import (
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.progress import Curves, Descent, descent
 from lrweb.analysis.lab.race import Racer
+from lrweb.core.optimizers.status import Status
 from lrweb.plots.base import Layer, Plot, marks, span
 from lrweb.plots.chart import Changes, Chart, Pointer
 from lrweb.plots.theme import run_styles
@@ -45,7 +46,7 @@ class ProgressPlot(Plot):
         styles = run_styles([racer.optimizer for racer in now.racers])
         if curves is not self._curves:
             self._curves = curves
-            self._show_curves(curves, [style.colour for style in styles])
+            self._show_curves(curves, [style.colour for style in styles], _usual(now.racers))
             named = dict(zip((racer.label for racer in now.racers), styles, strict=True))
             self.key(named if 1 < len(named) <= _MOST_IN_KEY else {}, "above")
             self.summary = " ".join(map(_ending, now.racers))
@@ -58,13 +59,13 @@ class ProgressPlot(Plot):
         self._heads.show(x=x, y=np.fmin(y, self._ceiling), **marks(styles))
         self._cursor.show(x=[float(now.step)] if curves.across == "steps" else [])
 
-    def _show_curves(self, curves: Curves, colours: list[str]) -> None:
+    def _show_curves(self, curves: Curves, colours: list[str], usual: float) -> None:
         heights = np.concatenate([*curves.train, *curves.test])
         first = curves.train[0][0]
         if curves.gap:
             low, high = np.floor(heights.min()) - 0.2, np.ceil(min(heights.max(), first + 3)) + 0.2
         else:
-            low, high = 0.0, span(0, min(heights.max(), _TALLEST * max(first, 0.3)))[1]
+            low, high = 0.0, span(0, min(heights.max(), _TALLEST * max(first, usual, 0.3)))[1]
         self._ceiling = high + 100 * (high - low)
         for layer, series in ((self._train, curves.train), (self._test, curves.test)):
             runs = len(series)
@@ -76,6 +77,12 @@ class ProgressPlot(Plot):
         axis.formatter, axis.ticker.min_interval = self._formats[curves.gap], float(curves.gap)
         across = "Step" if curves.across == "steps" else "Passes over the data"
         self.label(across, "Loss above the lowest" if curves.gap else "Loss")
+
+
+def _usual(racers: list[Racer]) -> float:
+    """A loss that must stay in view, lest a lone run that overshoots be all above the plot."""
+    runs = [racer.run for racer in racers if racer.run.status is not Status.DIVERGED]
+    return min((float(run.losses.mean()) for run in runs), default=0.0)
 
 
 def _ending(racer: Racer) -> str:

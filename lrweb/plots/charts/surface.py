@@ -12,6 +12,7 @@ from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.softmax import SoftmaxLoss
+from lrweb.core.optimizers.status import Status
 from lrweb.plots.base import Layer, marks
 from lrweb.plots.chart import Changes, Chart, Pointer
 from lrweb.plots.contours import Contours, columns
@@ -123,7 +124,9 @@ class SurfacePlot(ShapedPlot):
         on_screen = -np.array(gradients) @ land.plane.axes.T / [land.window.stretch, 1]
         slope, first = np.hypot(*on_screen.T)
         length = 0.3 * math.sqrt(slope / max(first, slope)) if slope else 0.0
-        if length < 0.04:
+        # At the corner of a penalty, a run can come to rest where the loss still slopes.
+        arrived = racer.run.status is Status.CONVERGED and view.now.step >= racer.last
+        if arrived or length < 0.04:
             self._arrow.clear()
             return
         x, y = on_screen[0] / slope * length * land.window.height

@@ -205,3 +205,16 @@ def test_names_from_a_table_stay_text(lab):
     html = lab.open("data=own").html
     assert "&lt;img src=x&gt;" in html
     assert not any(markup in html for markup in ("<img", "<b>a", "<i>b"))
+
+
+def test_the_loss_plot_keeps_a_run_that_overshoots_in_view(lab):
+    lab.open("rate=500")
+    top = lab.board.chart("progress").plot.figure.y_range.end
+    assert (lab.now.racer.run.losses < top).mean() > 0.8
+
+
+def test_no_arrow_leaves_an_optimum_at_the_corner_of_a_penalty(lab):
+    lab.open("lambda=0.15&l1_ratio=1")
+    assert len(lab.drawn("gradient")["x"]) == 0
+    lab.set(step=0)
+    assert len(lab.drawn("gradient")["x"]) == 1
