@@ -7,7 +7,7 @@ import numpy as np
 from bokeh.models import FixedTicker, Line, Scatter, Segment
 
 from lrweb.core.arrays import Indices, Vector
-from lrweb.core.losses.log import sigmoid
+from lrweb.core.losses.log import logit, sigmoid
 from lrweb.plots.base import Layer, Plot
 from lrweb.plots.rows import RowMarks
 from lrweb.plots.theme import class_style
@@ -61,7 +61,7 @@ class SigmoidPlot(Plot):
         self._curve.show(x=curve, y=sigmoid(curve))
         self.frame(x=(-reach, reach))
         if binary and 0 < rows.threshold < 1:
-            cut = math.log(rows.threshold / (1 - rows.threshold))
+            cut = logit(rows.threshold)
             self._cut.show(x=[-reach, cut, cut], y=[rows.threshold, rows.threshold, -0.08])
         else:
             self._cut.clear()

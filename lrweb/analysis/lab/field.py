@@ -1,6 +1,5 @@
 """How sure the model is of each class, all over the plane of the first two features."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from lrweb.analysis.lab.rows import Rows, rows, unedited_rows
 from lrweb.analysis.lab.terms import terms
 from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.losses.log import logit
 from lrweb.core.work import Work
 
 _CURVE_POINTS = 241
@@ -38,10 +38,7 @@ class Field:
     @property
     def cut(self) -> float:
         """The lead at which the called class changes."""
-        if len(self.leads) > 2:
-            return 0.0
-        share = min(max(self.threshold, 1e-16), 1 - 1e-16)
-        return math.log(share / (1 - share))
+        return 0.0 if len(self.leads) > 2 else logit(self.threshold)
 
 
 def places(data: Rows) -> tuple[Vector, Vector]:

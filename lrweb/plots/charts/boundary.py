@@ -12,7 +12,7 @@ from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.field import Field, field, places
 from lrweb.analysis.lab.rows import Rows, rows, with_edit
 from lrweb.core.arrays import Mask
-from lrweb.core.losses.log import sigmoid
+from lrweb.core.losses.log import logit, sigmoid
 from lrweb.notices import Refusal
 from lrweb.plots.base import Layer
 from lrweb.plots.chart import Changes, Chart, Pointer
@@ -24,7 +24,7 @@ from lrweb.settings.lab import MOST_POINTS
 from lrweb.settings.lab_fields import Point
 from lrweb.wording import count, percent
 
-_SHADES = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
+_SHADES = [logit(p) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
 _SIZES = {"circle": 8.5, "square": 7.5}  # pointed shapes need more, to look as large
 _REACH = 0.055  # of the plot's height: about a fingertip
 

@@ -32,6 +32,7 @@ from lrweb.analysis.lab.training import balanced
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.cases import Cases
 from lrweb.core.folds import stratified_share
+from lrweb.core.losses.log import logit
 from lrweb.core.metrics import Predictions
 from lrweb.core.optimizers.optimum import optimum
 from lrweb.core.work import Progress, Work, reporting
@@ -146,7 +147,7 @@ def resamples(experiment: Experiment) -> Work[Picture]:
     grid = np.tile(data.features.mean(axis=0), (_GRID**2, 1))
     grid[:, :2] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     threshold = min(max(experiment.settings.threshold, 1e-16), 1 - 1e-16)
-    cut = np.log(threshold / (1 - threshold))
+    cut = logit(threshold)
     marks: list[Mark] = [*by_class(x, y, data.labels, size=5, alpha=0.45)]
     calls = []
     for done, trial in enumerate(repeats):
