@@ -16,6 +16,7 @@ export function applyLook() {
   nameSliders();
   labelCheckboxes();
   keepPlaceInPanes();
+  takeEveryClick();
 }
 
 function shareStyles() {
@@ -101,4 +102,11 @@ function rememberScrolling(pane) {
   const boxes = () => [...pane.querySelectorAll(".scrolling")];
   const offsets = new Map(boxes().map((box) => [box.ariaLabel, [box.scrollLeft, box.scrollTop]]));
   return () => boxes().forEach((box) => offsets.has(box.ariaLabel) && box.scrollTo(...offsets.get(box.ariaLabel)));
+}
+
+// Bokeh would lose a quick second click as a double tap, and a slow click or drag as a press.
+function takeEveryClick() {
+  const { UIGestures } = Bokeh.require("core/ui_gestures");
+  UIGestures.doubletap_threshold = 0;
+  UIGestures.press_threshold = 2 ** 31 - 1; // the longest that a timer can wait
 }

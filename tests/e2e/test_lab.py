@@ -2,12 +2,13 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.race import current
 from lrweb.core.work import finish
+from lrweb.plots.theme import class_style
 from lrweb.settings.lab import LabSettings
 from tests.e2e.harness import PHONE
 
@@ -110,6 +111,35 @@ def test_points_are_added_and_removed_by_clicking(visitor):
     click(visitor.press("Remove"), "boundary", 3, 2)
     assert visitor.plotted("train 1")["x"] == pytest.approx([1], abs=0.05)
     visitor.press("Move")
+
+
+def test_quick_clicks_each_add_a_point(visitor):
+    visitor.open("view=lab&data=blank").press("Add B")
+    for place in [on_screen(visitor, "boundary", x, -1) for x in (-1, 0, 1)]:
+        visitor.page.mouse.click(*place)
+    assert visitor.ready().plotted("train 1")["x"] == pytest.approx([3, -1, 0, 1], abs=0.05)
+    visitor.press("Move")
+
+
+def test_a_point_that_is_held_for_a_moment_can_still_be_dragged(visitor):
+    mouse = visitor.open("view=lab&data=blank").page.mouse
+    mouse.move(*on_screen(visitor, "boundary", 3, 2))
+    mouse.down()
+    visitor.page.wait_for_timeout(400)  # Bokeh would call 300 ms a press
+    mouse.move(*on_screen(visitor, "boundary", 1, 1), steps=8)
+    mouse.up()
+    assert visitor.ready().plotted("train 1")["x"] == pytest.approx([1], abs=0.05)
+
+
+def test_rows_are_painted_at_their_places_in_their_colours(visitor):
+    data = assert_plots_match_link(visitor.open("view=lab&size=40&test_share=0")).rows
+    picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+    right = [
+        picture.getpixel([round(at) for at in on_screen(visitor, "boundary", *row)])
+        == ImageColor.getrgb(class_style(label).colour)
+        for row, label in zip(data.features, data.labels, strict=True)
+    ]
+    assert np.mean(right) >= 0.75  # a few lie under others, or under the key
 
 
 def test_clicking_the_surface_sets_the_start(visitor):
