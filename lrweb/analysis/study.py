@@ -158,7 +158,8 @@ def _selection(rows: Indices, table: Table) -> Selection:
 def _complete(columns: Sequence[Column], known: Mask) -> Mask:
     complete = known.copy()
     for column in columns:
-        complete &= ~column.blank
+        if np.count_nonzero(column.blank):
+            complete &= ~column.blank
     return complete
 
 

@@ -22,9 +22,27 @@ def median(values: Vector, weights: Vector) -> float:
     """Every fit takes one of each column, so equal weights are spared the sort."""
     if (weights != weights[0]).any():
         return float(quantiles(values, weights, [0.5])[0])
-    half = len(values) // 2
-    parted = np.partition(values, half)
-    return float(parted[half] if len(values) % 2 else (parted[:half].max() + parted[half]) / 2)
+    lower, upper = (len(values) - 1) // 2, len(values) // 2
+    below, middle = _around_the_middle(values)
+    if not below <= lower <= upper < below + len(middle):
+        below, middle = 0, values
+    places = [lower - below, upper - below]
+    return float(np.partition(middle, places)[places].mean())
+
+
+def _around_the_middle(values: Vector) -> tuple[int, Vector]:
+    """A stretch that very likely holds the median, and how many values lie below it.
+
+    Comparing with two bounds from a sample is several times quicker than partitioning it all.
+    """
+    if len(values) < 20_000:
+        return 0, values
+    sample = values[:: len(values) // 1000]
+    places = [len(sample) * 45 // 100, len(sample) * 55 // 100]
+    low, high = np.partition(sample, places)[places]
+    from_low = values >= low
+    inside = np.flatnonzero(from_low & (values <= high))
+    return len(values) - int(np.count_nonzero(from_low)), values[inside]
 
 
 def standard_deviation(values: Vector, weights: Vector) -> float:

@@ -19,3 +19,12 @@ def test_weighted_summaries_are_those_of_the_repeated_values(size, heaviest):
 def test_weights_that_add_up_to_one_still_spread_the_quantiles():
     values, weights = np.array([1.0, 2.0, 3.0]), np.array([0.25, 0.25, 0.5])
     assert quantiles(values, weights, [0, 0.5, 1]).tolist() == [1, 2.5, 3]
+
+
+@pytest.mark.parametrize("rows", [1, 2, 7, 30_000, 30_001])
+def test_the_median_equals_numpys_even_where_a_sample_of_the_rows_misleads(rows):
+    random = np.random.RandomState(0)
+    spread = random.normal(size=rows)
+    periodic = spread + 100 * (np.arange(rows) % 30 == 0)
+    for values in (spread, np.sort(spread), spread.round(), periodic, np.arange(rows) % 2 * 1.0):
+        assert median(values, np.ones(rows)) == np.median(values)
