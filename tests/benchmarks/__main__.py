@@ -32,9 +32,8 @@ def main():
     if unknown := set(asked.groups) - set(GROUPS):
         parser.error(f"there is no group {', '.join(unknown)}; choose from {', '.join(GROUPS)}")
 
-    print(
-        f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
-    )
+    machine = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}\n")
     print("| what | measured | target | | detail |\n|---|---|---|---|---|", flush=True)
     broken = False
     with Bench(asked.smoke, draft=asked.smoke and bool(os.environ.get("LRWEB_DRAFT"))) as bench:
