@@ -142,4 +142,5 @@ def test_twin_files_agree(reference_data, first, second):
 def test_the_zeros_of_blood_pressure_are_pointed_out(reference_data):
     table = read_table(reference_data / "files" / "pima_diabetes.csv")
     columns = [each.columns[0] for each in table.notices if each.code == "possible_blank_code"]
-    assert columns == ["Glucose", "BloodPressure", "BMI"]
+    # SkinThickness has a lone 99, where the next largest is 63.
+    assert columns == ["Glucose", "BloodPressure", "SkinThickness", "BMI"]
