@@ -49,9 +49,9 @@ class Cells:
     def width(self) -> int:
         return sum(self.shape) - len(self.shape)
 
-    def take(self, rows: Indices | slice) -> "Cells":
+    def take(self, rows: Indices) -> "Cells":
         times = None if self.times is None else self.times[rows]
-        return replace(self, codes=np.ascontiguousarray(self.codes[rows]), times=times)
+        return replace(self, codes=self.codes[rows], times=times)
 
     def scaled(self, by_row: Matrix) -> Matrix:
         return by_row if self.times is None else by_row * self.times

@@ -94,7 +94,7 @@ def _row_sample(objective: Objective) -> Objective | None:
     if design.n_rows < 4 * count:
         return None
     rows = one_in(design.n_rows // count, design.n_rows)
-    if objective.row_weights is not None and not objective.row_weights[rows].any():
+    if not objective.shares[rows].any():
         return None
     sample = objective.take(rows)
     # Standardised terms have a mean square near one, unless the sample missed their rare values.

@@ -74,7 +74,7 @@ def well_conditioned(objective: Objective) -> tuple[Objective, Matrix]:
     """The objective on terms that are far from collinear, and the way back for its weights."""
     conditioned = condition(objective.design, objective.shares)
     basis = np.asarray(np.kron(np.eye(objective.loss.outputs), conditioned.basis), dtype=float)
-    return objective.on(conditioned.design), basis
+    return replace(objective, design=conditioned.design), basis
 
 
 def _polish(objective: Objective, solution: Solution) -> tuple[Estimate, bool]:

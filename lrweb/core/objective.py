@@ -101,10 +101,6 @@ class Objective:
         rates = self.by_output(rate) if isinstance(rate, np.ndarray) else rate
         return self.penalty.shrink(self.by_output(weights), rates).ravel()
 
-    def on(self, design: Design) -> Self:
-        """The same objective on other terms for the same rows."""
-        return replace(self, design=design)
-
     def take(self, rows: Indices | Mask) -> Self:
         """The same objective on some of the rows."""
         weights = None if self.row_weights is None else self.row_weights[rows]

@@ -7,6 +7,7 @@ import param
 from lrweb.link import VERSION, Pair, read_pairs, write_pairs
 from lrweb.notices import Refusal
 from lrweb.settings.fields import Choice, Field, Flag, Many, PerColumn, Real, Strength, Text, Whole
+from lrweb.wording import quoted
 
 _MOST_PROBLEMS = 8
 _MOST_QUOTED = 60
@@ -178,4 +179,4 @@ def _version_problems(text: str) -> list[str]:
 
 
 def _quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= _MOST_QUOTED else f'"{text[:_MOST_QUOTED]}…"'
+    return quoted(text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}…")
