@@ -81,7 +81,7 @@ class BoundaryPlot(ShapedPlot):
             self._rows = data
             for marks, chosen in ((self._train, data.train), (self._test, data.test)):
                 marks.show(data.labels[chosen], x=x[chosen], y=y[chosen])
-            self.key({name: class_style(k) for k, name in enumerate(data.classes)}, "top_left")
+            self.key({name: class_style(k) for k, name in enumerate(data.classes)}, "above")
             self.label(data.names[0], _y_label(data))
         self.shape(grid.window, fill=grid.window.stretch != 1)
         self._wrong.show(x=x[view.wrong], y=y[view.wrong])
