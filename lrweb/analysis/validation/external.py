@@ -94,7 +94,7 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
         notices += (Notice(Message("test_unweighted", column=absent), (absent,)),)
     slope = intercept = None
     if result.family.has_threshold:
-        slope = yield from calibration_slope(predictions)
+        slope = calibration_slope(predictions)
         intercept = calibration_intercept(predictions)
     sampling = by_row if study.survey and weighed else None
     test = ExternalTest(len(scored), fitted, filled, slope, intercept)

@@ -1,36 +1,91 @@
-"""Cox's calibration: the outcome regressed on the log-odds that a model gave it."""
+"""Cox's calibration: the outcome regressed on the log-odds that a model gave it.
+
+A bootstrap asks for hundreds of these fits. They have a few dense terms and start close to their
+answer, so they take bare Newton steps, without the general solver's preparations.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.core.design.matrix import Design
-from lrweb.core.losses.log import logit
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.losses.log import LogLoss, logit
 from lrweb.core.metrics.predictions import Predictions
-from lrweb.core.objective import Objective
-from lrweb.core.solvers.likelihood import Estimate, maximum_likelihood
-from lrweb.core.solvers.minimise import minimise
-from lrweb.core.solvers.newton import exact_curvature
-from lrweb.core.work import Work, finish
+
+_MOST_STEPS = 100
+_LONGEST_STEP = 10.0
+_SETTLED = 1e-6
+"""A step this short leaves an error of about its square."""
+_FLAT = 1e-9
 
 
-def calibration_slope(predictions: Predictions) -> Work[float | None]:
-    """1 is right; below 1 the probabilities are too extreme. None where there is no estimate."""
-    log_odds, sample_weight = logit(predictions.probabilities[:, 1]), predictions.sample_weight
-    if not (np.ptp(predictions.labels) and np.ptp(log_odds)):
+@dataclass(frozen=True)
+class Correction:
+    """What to add to a model's log-odds, as coefficients of some terms, to fit the outcomes."""
+
+    coef: Vector
+    information: Matrix
+    residuals: Vector
+    """Each outcome less its corrected probability."""
+
+
+def calibration_line(predictions: Predictions) -> tuple[float, float] | None:
+    """The intercept and the slope, fitted together. None where there is no finite estimate."""
+    log_odds = logit(predictions.probabilities[:, 1])
+    if not has_slope(predictions, log_odds):
         return None
-    design = Design.standardized([log_odds], len(log_odds), sample_weight)
-    objective = Objective(design, predictions.labels.astype(float), sample_weight=sample_weight)
-    found = yield from maximum_likelihood(objective)
-    if not (isinstance(found, Estimate) and found.converged):
+    centre, scale = float(log_odds.mean()), float(log_odds.std())
+    terms = np.array([np.ones(len(log_odds)), (log_odds - centre) / scale])
+    if (found := fit_correction(predictions, log_odds, terms)) is None:
         return None
-    return float(design.to_original(found.coef)[1])
+    level, tilt = found.coef.tolist()
+    return level - tilt * centre / scale, 1 + tilt / scale
+
+
+def calibration_slope(predictions: Predictions) -> float | None:
+    """1 is right; below 1 the probabilities are too extreme."""
+    line = calibration_line(predictions)
+    return line[1] if line else None
 
 
 def calibration_intercept(predictions: Predictions) -> float | None:
     """With the slope held at 1. 0 is right; above 0 the probabilities are too low."""
-    if not np.ptp(predictions.labels):
+    log_odds = logit(predictions.probabilities[:, 1])
+    found = fit_correction(predictions, log_odds, np.ones((1, len(log_odds))))
+    return float(found.coef[0]) if found else None
+
+
+def has_slope(predictions: Predictions, log_odds: Vector) -> bool:
+    """Whether the two classes overlap, without which the slope runs to infinity."""
+    counted, positive = predictions.sample_weight > 0, predictions.labels == 1
+    ones, zeros = log_odds[counted & positive], log_odds[counted & ~positive]
+    if not (ones.size and zeros.size):
+        return False
+    return bool(min(ones.max() - zeros.min(), zeros.max() - ones.min()) > _FLAT)
+
+
+def fit_correction(predictions: Predictions, log_odds: Vector, terms: Matrix) -> Correction | None:
+    """`terms` is terms x rows, of about unit size. None where the estimate does not settle."""
+    target, sample_weight = predictions.labels.astype(float), predictions.sample_weight
+    if not (sample_weight @ target > 0 and sample_weight @ (1 - target) > 0):
         return None
-    log_odds, sample_weight = logit(predictions.probabilities[:, 1]), predictions.sample_weight
-    design, target = Design.raw([], len(log_odds)), predictions.labels.astype(float)
-    objective = Objective(design, target, sample_weight=sample_weight, offset=log_odds)
-    start = objective.intercept_only() - np.average(log_odds, weights=sample_weight)
-    return float(finish(minimise(objective, start, curvature=exact_curvature)).coef[0])
+    weighted, loss = terms * sample_weight, LogLoss()
+    coef, step, least = np.zeros(len(terms)), np.zeros(len(terms)), np.inf
+    for _ in range(_MOST_STEPS):
+        values, slopes = loss.value_and_slope(log_odds + (coef + step) @ terms, target)
+        if (value := float(sample_weight @ values)) > least * (1 + 1e-12):
+            step /= 2
+            continue
+        coef, least, misses = coef + step, value, np.abs(slopes)
+        curvature = misses * (1 - misses)
+        information = (weighted * curvature) @ terms.T
+        try:
+            # The floor keeps a step finite where every probability has rounded to 0 or 1.
+            floor = 1e-30 * np.eye(len(terms))
+            step = -np.linalg.solve(information + floor, weighted @ slopes)
+        except np.linalg.LinAlgError:
+            return None
+        if (length := np.abs(step).max()) < _SETTLED:
+            return Correction(coef + step, information, -slopes)
+        step *= min(1.0, _LONGEST_STEP / length)
+    return None
