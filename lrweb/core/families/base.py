@@ -25,6 +25,8 @@ class Family(ABC):
 
     name: ClassVar[str]
     """As links and model files have it, and the key to the family's templates."""
+    has_probabilities: ClassVar[bool] = True
+    """A row has a probability of its own. Without, there are odds ratios but no predictions."""
     has_threshold: ClassVar[bool] = False
     """Class 1 is the positive one, and is called from a threshold up. Otherwise the likeliest."""
     has_baseline: ClassVar[bool] = False
