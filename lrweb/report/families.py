@@ -29,6 +29,9 @@ class Words(NamedTuple):
     curve_test_note: str = ""
     no_margin_interval: str = N_("An effect has no interval where its odds ratio has none.")
     ranked: str = N_("AUC is how often the model ranks a row of a class above a row of another.")
+    assumptions: str = N_("Straight lines, overlapping columns")
+    chances: str = N_("Next: {others:list}.")
+    contributions: str = N_("What changes the odds here:")
 
 
 _BINOMIAL = Words(
@@ -44,6 +47,7 @@ _BINOMIAL = Words(
     validated=N_("Predictive scores are from {method}, at a threshold of {threshold:short}."),
     coefficients=N_("Coefficients"),
     ranked=N_("AUC is how often the model ranks a {last:q} row above a {first:q} row."),
+    assumptions=N_("Straight lines, overlapping columns, Hosmer–Lemeshow"),
 )
 _TRIALS = _BINOMIAL._replace(
     model=N_(
@@ -103,6 +107,9 @@ WORDS = {
             "own units."
         ),
         events=N_("In {last:q} (%)"),
+        assumptions=N_("Straight lines, proportional odds, overlapping columns"),
+        chances=N_("From low to high: {shares:list12}."),
+        contributions=N_("What changes the odds of a higher class here:"),
     ),
 }
 

@@ -111,6 +111,7 @@ class Estimates:
     """The likelihood-ratio tests made so far, each of an effect with its interactions."""
     sums: dict[tuple[int, bytes], Effect] = field(default_factory=dict)
     """Sums of several terms with profile intervals of their own, by row and by `direction`."""
+    has_intercept: bool = True
     cutpoints: tuple[Cutpoint, ...] = ()
     equal_slopes: TermTest | None = None
     """Where a family's predictors share their slopes: the test that they do."""
@@ -119,7 +120,7 @@ class Estimates:
     @property
     def shown_terms(self) -> range:
         """Cut-points take the intercept's place."""
-        return range(bool(self.cutpoints), len(self.terms))
+        return range(not self.has_intercept, len(self.terms))
 
     @property
     def partly_profiled(self) -> bool:

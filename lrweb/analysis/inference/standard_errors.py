@@ -1,7 +1,6 @@
 """Standard errors with Wald's intervals and p-values, and the choice of what to profile."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -46,7 +45,7 @@ def _with_errors(study: Study, trained: Trained, estimates: Estimates) -> Work[E
         invalid = at[_without_errors(study, fit) | (hidden.flat[at] > BLIND) | (df <= 0)]
         estimates.errors.flat[invalid] = np.nan
         later = at[_to_profile(study, fit, wald)] if kind == "profile" else at[:0]
-        later = later[_is_reported(trained, estimates).flat[later]]
+        later = later[_is_reported(estimates).flat[later]]
         profiled.flat[np.setdiff1d(later, invalid)] = True
         for bounds in (estimates.low, estimates.high):
             bounds.flat[invalid] = bounds.flat[later] = np.nan
@@ -79,22 +78,21 @@ def _coefficients_alone(trained: Trained) -> Estimates:
         if fit.finite is not None:
             row = 0 if family.joint else number % len(classes)
             coefficients.flat[positions(estimates, row, fit)[~fit.finite]] = np.nan
-    return replace(estimates, symmetric=symmetric)
+    return replace(estimates, symmetric=symmetric, has_intercept=family.has_intercept)
 
 
-def _is_reported(trained: Trained, estimates: Estimates) -> Mask:
+def _is_reported(estimates: Estimates) -> Mask:
     """Not the copies of shared slopes, nor intercepts that are given as cut-points."""
     reported = np.zeros(estimates.coefficients.shape, dtype=bool)
-    reported[: len(estimates.classes), trained.pipeline.family.ordered :] = True
+    reported[: len(estimates.classes), estimates.shown_terms] = True
     return reported
 
 
 def _reported(trained: Trained, whole: Estimates) -> Estimates:
-    pipeline, rows = trained.pipeline, len(whole.classes)
-    gaps = enumerate(pairwise(pipeline.outcome.classes)) if pipeline.family.ordered else ()
+    classes, rows = trained.pipeline.outcome.classes, len(whole.classes)
     cutpoints = tuple(
-        Cutpoint(*pair, whole.at(row, 0, times=-1), valid(whole.errors[row, 0]))
-        for row, pair in gaps
+        Cutpoint(classes[low], classes[high], whole.at(at, 0, -1), valid(whole.errors[at, 0]))
+        for at, (low, high) in enumerate(trained.pipeline.family.cuts)
     )
     names = ("coefficients", "errors", "p_values", "low", "high", "profiled", "hidden")
     parts = {name: part[:rows] for name in names if (part := getattr(whole, name)) is not None}

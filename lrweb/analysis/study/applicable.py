@@ -38,6 +38,13 @@ def without_absent_indicators(table: Table, settings: Settings) -> Settings:
     return settings
 
 
+def idle_arrangements(settings: Settings, family: Family) -> dict[str, object]:
+    """The settings that arrange the classes of other families, with their defaults."""
+    unread = (key for key in ("order", "baseline") if key not in family.arranged_by)
+    defaults = {key: Settings.param[key].default for key in unread}
+    return {key: value for key, value in defaults.items() if getattr(settings, key) != value}
+
+
 def idle_notices(table: Table, settings: Settings, family: Family) -> list[Notice]:
     """Settings that are valid, but that others have put out of work."""
     idle = {
@@ -45,10 +52,7 @@ def idle_notices(table: Table, settings: Settings, family: Family) -> list[Notic
         for key in ("positive", "baseline")
         if settings.trials is not None and getattr(settings, key) is not None
     }
-    if settings.order and not family.ordered:
-        idle["order"] = "setting_unused.order"
-    if settings.baseline is not None and family.ordered:
-        idle["baseline"] = "setting_unused.baseline"
+    idle |= {key: f"setting_unused.{key}" for key in idle_arrangements(settings, family)}
     grouped = {table[name].name for name in settings.reference}
     for key in _FOR_AMOUNTS:
         for name in (each for each in getattr(settings, key) if table[each].name in grouped):

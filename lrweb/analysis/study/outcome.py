@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lrweb.analysis.study.class_order import evident_order, required_order
-from lrweb.analysis.study.cutoff import cutoff_offer
-from lrweb.analysis.study.positive import affirmative
-from lrweb.analysis.study.stray_classes import ask_about_stray_classes
+from lrweb.analysis.study.classes.cutoff import cutoff_offer
+from lrweb.analysis.study.classes.order import evident_order, required_order
+from lrweb.analysis.study.classes.positive import affirmative
+from lrweb.analysis.study.classes.strays import ask_about_stray_classes
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.families.catalogue import family_for
 from lrweb.data.cells.labels import find_label
@@ -80,30 +80,42 @@ def find_outcome(
         code = "outcome.all_successes" if codes[0] else "outcome.all_failures"
         raise Refusal(Message(code, Message("outcome.needs_both"), column=column.name))
     sizes = level_sizes(column, rows, sample_weight)
-    labels = list(sizes)
-    if len(labels) < 2:
+    if len(sizes) < 2:
         return None
-    family = family_for(len(labels), settings.multiclass)
-    if family.ordered and settings.positive is None:
-        order = required_order(column, labels, settings)
-        return Outcome(column.name, order, order=order)
-    baseline = commonest(column, sizes)
+    usual = family_for(len(sizes), settings.multiclass).arranged_by[0]
+    return _ARRANGEMENTS[usual if settings.positive is None else "positive"](
+        column, sizes, settings
+    )
+
+
+def _in_order(column: Column, sizes: dict[str, float], settings: Settings) -> Outcome:
+    order = required_order(column, list(sizes), settings)
+    return Outcome(column.name, order, order=order)
+
+
+def _against_baseline(column: Column, sizes: dict[str, float], settings: Settings) -> Outcome:
+    labels, baseline = list(sizes), commonest(column, sizes)
     if settings.baseline is not None:
         baseline = named_level(column.name, settings.baseline, labels)
-    if not family.has_threshold and settings.positive is None:
-        order = evident_order(column, labels)
-        others = (each for each in labels if each != baseline)
-        return Outcome(column.name, (baseline, *others), order=order)
+    others = (each for each in labels if each != baseline)
+    return Outcome(column.name, (baseline, *others), order=evident_order(column, labels))
+
+
+def _positive_last(column: Column, sizes: dict[str, float], settings: Settings) -> Outcome:
+    labels = list(sizes)
+    if settings.baseline is not None:
+        positive = labels[labels[0] == named_level(column.name, settings.baseline, labels)]
     if settings.positive is not None:
         positive = named_level(column.name, settings.positive, labels)
-    elif settings.baseline is not None:
-        positive = labels[labels[0] == baseline]
-    else:
+    elif settings.baseline is None:
         positive = _guess_positive(column, by_alphabet(column, labels), sizes)
     labels.remove(positive)
     if len(labels) > 1:
         return Outcome(column.name, (f"not {positive}", positive), against_rest=True)
     return Outcome(column.name, (labels[0], positive))
+
+
+_ARRANGEMENTS = {"order": _in_order, "baseline": _against_baseline, "positive": _positive_last}
 
 
 def named_level(column: str, label: str, levels: list[str]) -> str:
@@ -151,7 +163,7 @@ def class_notices(
         found.append(Message("doubtful_classes.rare", labels=rare, n=len(rare), few=_FEW, **about))
     notices = [Notice(each, (column.name,)) for each in found]
     # Whoever chose another family has seen the choices.
-    if outcome.order and not family.ordered and (amounts or family == family_for(len(classes))):
+    if outcome.order and family.per_class and (amounts or family == family_for(len(classes))):
         code = "doubtful_classes.amounts" if amounts else "ordered_classes"
         message = Message(code, low=outcome.order[0], high=outcome.order[-1], **about)
         cutoff = (cutoff_offer(table, column, settings),) if amounts else ()

@@ -16,6 +16,7 @@ from lrweb.analysis.study.columns import (
     skip_notices,
     why_constant,
 )
+from lrweb.analysis.study.conflicts import conflicts
 from lrweb.analysis.study.outcome import Outcome, class_notices, find_outcome
 from lrweb.analysis.study.pooling import pooling_notices
 from lrweb.analysis.study.prepared import find_target, marking_blanks, preparation_notices
@@ -31,7 +32,7 @@ from lrweb.analysis.study.rows import (
 from lrweb.analysis.study.sample import Sample
 from lrweb.analysis.study.specification import assemble, category_offer, learn_inputs
 from lrweb.analysis.study.survey import Survey
-from lrweb.analysis.study.weights import both_kinds, doubtful_counts
+from lrweb.analysis.study.weights import doubtful_counts
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
@@ -181,9 +182,9 @@ class Study:
     def class_strata(self) -> Indices:
         """For each class, its code in random draws, which the order of listing must not change."""
         first, *others = classes = self.outcome.classes
-        if not self.family.ordered:
-            others = by_alphabet(self.table[self.outcome.column], others)
-        return np.array([[first, *others].index(label) for label in classes])
+        listed = (first, *by_alphabet(self.table[self.outcome.column], others))
+        listed = listed if self.family.fits_alike(classes, listed) else classes
+        return np.array([listed.index(label) for label in classes])
 
     @property
     def strata(self) -> Indices:
@@ -236,7 +237,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     """The study keeps its own copy of the settings, and reads the table again if they ask."""
     settings = settings.replace()
     source = yield from rereading(table, settings)
-    ask([*source.questions, *both_kinds(settings)])
+    ask([*source.questions, *conflicts(settings)])
     prepared = yield from prepare(source, settings)
     table = prepared.table
     target = find_target(prepared, settings)
@@ -268,6 +269,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     ask(doubtful_counts(table, settings, target, columns, np.flatnonzero(known)))
 
     family = family_for(len(outcome.classes), settings.multiclass)
+    ask(conflicts(settings, family))
     features, unusable = assemble(table, inputs, applicable, family)
     if marked:
         notices.append(marked_notice(marked))

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lrweb.analysis.study.applicable import idle_notices
+from lrweb.analysis.study.classes.positive import affirmative
 from lrweb.analysis.study.columns import MAX_COEFFICIENTS, MOST_REMEDIES, first_values
 from lrweb.analysis.study.outcome import named_level
 from lrweb.analysis.study.pooling import pool_settings
-from lrweb.analysis.study.positive import affirmative
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.work import Progress, Work

@@ -16,16 +16,6 @@ _FULL_ENOUGH = 0.25
 """Of the combinations of its columns' values, a tally lists at least this share."""
 
 
-def both_kinds(settings: ModelSettings) -> list[Question]:
-    if settings.weights is None or settings.survey_weights is None:
-        return []
-    answers = (
-        Remedy(Message("weights.use_counts", column=settings.weights), "survey_weights="),
-        Remedy(Message("weights.use_sampling", column=settings.survey_weights), "weights="),
-    )
-    return [Question(Message("weights.both"), (), answers)]
-
-
 def doubtful_counts(
     table: Table, settings: ModelSettings, target: Column, features: Sequence[Column], rows: Indices
 ) -> list[Question]:

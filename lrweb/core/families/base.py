@@ -38,8 +38,10 @@ class Family(ABC):
     """There is one likelihood, so there are tests over all classes and bands for probabilities."""
     binary_fits: ClassVar[bool] = False
     """Each likelihood sets one class against all others."""
-    ordered: ClassVar[bool] = False
-    """The codes run from low to high, and cut-points between them take the intercept's place."""
+    has_intercept: ClassVar[bool] = True
+    """The first term's coefficient is reported as such, and not as a cut-point."""
+    arranged_by: ClassVar[tuple[str, ...]] = ("baseline",)
+    """The settings that say which class has which code, the usual one first."""
 
     @property
     def n_predictors(self) -> int:
@@ -63,6 +65,15 @@ class Family(ABC):
     def compared(self) -> range:
         """The classes that have odds ratios: those of the first free predictors."""
         return range(1, self.n_classes)
+
+    @property
+    def cuts(self) -> list[tuple[int, int]]:
+        """For each cut-point, the classes on either side of it."""
+        return []
+
+    def listed(self, sizes: Vector) -> Indices:
+        """The order in which to tell classes of these sizes."""
+        return np.argsort(-sizes, kind="stable")
 
     def against(self, label: int) -> list[int]:
         """The classes on the other side of this one's odds."""

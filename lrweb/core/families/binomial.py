@@ -18,6 +18,7 @@ class Binomial(Family):
 
     name = "logit"
     has_threshold = binary_fits = True
+    arranged_by = ("positive", "baseline")
 
     @property
     def n_predictors(self) -> int:

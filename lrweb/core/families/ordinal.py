@@ -6,6 +6,7 @@ is minus its cut-point.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,8 +23,8 @@ _TINY = 1e-300
 @dataclass(frozen=True)
 class Ordinal(Family):
     name = "ordinal"
-    ordered = True
-    has_firth = False
+    has_firth = has_intercept = False
+    arranged_by = ("order",)
 
     @property
     def n_predictors(self) -> int:
@@ -33,6 +34,13 @@ class Ordinal(Family):
     def compared(self) -> range:
         """One set of odds ratios serves every cut-point. It goes under the highest class."""
         return range(self.n_classes)[-1:]
+
+    @property
+    def cuts(self) -> list[tuple[int, int]]:
+        return list(pairwise(range(self.n_classes)))
+
+    def listed(self, sizes: Vector) -> Indices:
+        return np.arange(self.n_classes)
 
     def scarcest(self, class_sizes: Vector) -> list[int]:
         """The smaller side of the most even cut, which alone would give the slopes."""

@@ -101,11 +101,9 @@ MESSAGES: dict[str, Template] = {
         "{column:q} has fractions, and is read as counts of cases, as you chose. Intervals and "
         "p-values therefore depend on its scale."
     ),
-    "weights.both": N_(
-        "A model takes counts or sampling weights, and both are set. Which is to be used?"
-    ),
-    "weights.use_counts": N_("The counts in {column:q}"),
-    "weights.use_sampling": N_("The sampling weights in {column:q}"),
+    "weights.both": N_("A model takes counts or sampling weights, and both are set."),
+    "conflict.without": N_("Do without {setting:q}"),
+    "conflict.reset": N_("Set {setting:q} to {to:q}"),
     "weights": N_("What are the weights in {column:q}?"),
     "weights.fractions": N_(
         "The column runs from {low:short4} to {high:short4} and has fractions, which counts do not."

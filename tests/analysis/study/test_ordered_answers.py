@@ -38,7 +38,7 @@ def test_an_ordered_outcome_is_offered_the_ordinal_model_in_one_click(labels):
     plain = planned(columns, GRADES)
     assert [plain.outcome.classes[code] for code in plain.outcome.listed] == list(labels)
     study = after(columns, GRADES, notice(plain, "ordered_classes").remedies[0])
-    assert study.family.ordered and study.outcome.classes == labels
+    assert study.family.name == "ordinal" and study.outcome.classes == labels
     assert "ordered_classes" not in codes(study)
 
 
@@ -79,7 +79,7 @@ def test_without_an_evident_order_it_asks_and_every_answer_settles_it(labels, or
     assert asked.code == "order" and '"order"' in asked.message
     *ordinal, plain = (after(columns, ORDINAL, answer) for answer in asked.answers)
     assert len({study.outcome.order for study in ordinal}) == orders
-    assert not plain.family.ordered
+    assert plain.family.name == "softmax"
 
 
 def test_dont_know_is_left_out_of_an_ordinal_outcome_only_when_asked():

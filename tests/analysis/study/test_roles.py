@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lrweb.analysis.study.applicable import without_unusable
+from lrweb.analysis.study.classes.positive import affirmative
 from lrweb.analysis.study.plan import plan_study
-from lrweb.analysis.study.positive import affirmative
 from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Refusal, Unanswered

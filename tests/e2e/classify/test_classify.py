@@ -152,6 +152,7 @@ def test_a_refused_change_puts_its_control_back(visitor):
 def test_a_change_in_the_middle_of_a_fit_wins(visitor):
     page = visitor.open("view=classify&data=churn").page
     unfold(visitor, "More options")
+    unfold(visitor, "Rarely needed")
     page.evaluate("link => { location.hash = link }", SLOW)
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     expect(page.locator(".section.waiting").first).to_contain_text("Results")

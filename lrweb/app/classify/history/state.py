@@ -6,6 +6,7 @@ from typing import Any
 
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.loading import load_model
+from lrweb.analysis.study.applicable import idle_arrangements
 from lrweb.app.classify.history.arrival import Arrival
 from lrweb.app.classify.history.memory import lighten
 from lrweb.app.classify.history.moment import FROM_FILE, Attached, Moment, bare
@@ -64,8 +65,8 @@ class State(Present):
             settings = settings.replace(weights_are="auto")
         if self.study and settings.multiclass != before.multiclass:
             # Its control goes, so nothing could take the setting back.
-            ordered = family_for(self.study.family.n_classes, settings.multiclass).ordered
-            settings = settings.replace(baseline=None) if ordered else settings.replace(order=[])
+            family = family_for(self.study.family.n_classes, settings.multiclass)
+            settings = settings.replace(**idle_arrangements(settings, family))
         moment = replace(self.now, settings=settings, result=None, **more)
         if not moment.same_fit(self.now):
             self.recipe = None

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
-from lrweb.analysis.study.class_order import evident_order
+from lrweb.analysis.study.classes.order import evident_order
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.data.prepare.preparation import Prepared

@@ -1,52 +1,73 @@
 """The choices of the Model section that most analyses leave alone."""
 
+from typing import Any
+
+import panel as pn
+
+from lrweb.analysis.study.conflicts import allowed
 from lrweb.app.classify.history.state import State
+from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.kit.bound import Control
 from lrweb.app.kit.controls import Entry, Menu, control
 from lrweb.app.kit.elements import field, text_input
+from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.typed import typed_value
 from lrweb.app.page import Action
 from lrweb.core.families.catalogue import families_for
 from lrweb.markup import tag
 from lrweb.settings.classify import Settings
+from lrweb.settings.fields import Choice
 from lrweb.translation import N_
 from lrweb.wording import say
 
-_GROUPS = (
-    (N_("Rows"), ("missing", "weights", "weights_are", "survey_weights", "trials")),
-    (N_("Estimates"), ("method", "intervals", "errors", "cluster", "multiclass", "degree")),
-    (N_("Penalty"), ("lambda_", "l1_ratio", "standardize", "nuclear")),
-    (N_("Rare classes and many columns"), ("balance", "select", "select_count")),
-)
-OPTIONS = (*(name for _, names in _GROUPS for name in names), "class_weight")
-_COLUMN_SETTINGS = ("weights", "survey_weights", "trials", "cluster")
+_GROUPS = {
+    N_("Rows"): ("missing", "weights", "weights_are", "trials"),
+    N_("Study design"): ("survey_weights", "cluster"),
+    N_("Estimates"): ("method", "intervals", "errors", "multiclass"),
+    N_("Penalty"): ("lambda_", "l1_ratio", "standardize"),
+    N_("Rare classes"): ("class_weight",),
+}
+_RARELY_NEEDED = ("balance", "select", "select_count", "nuclear", "degree")
+OPTIONS = (*(name for names in _GROUPS.values() for name in names), *_RARELY_NEEDED)
+_NUMBER_COLUMNS = ("weights", "survey_weights", "trials")
+_ANY_COLUMNS = ("cluster",)
 _CLASS_WEIGHT = "model.class-weight"
 _WEIGHT = Settings.param.class_weight.item
 _MOST_WEIGHTS = 12
+_ANY_VALUE = object()
 
 
 class Options(Part):
+    """A control shows where it applies, or where its setting must be taken back."""
+
     def __init__(self, state: State) -> None:
         self._state = state
-        self._controls = {name: self._control(name) for _, names in _GROUPS for name in names}
+        self._controls = {name: self._control(name) for name in OPTIONS if name != "class_weight"}
+        help = say("Or type a strength, such as 0.01. Larger values shrink more.")
+        self._strength = Entry(state.settings, "lambda_", say("Strength λ"), help=help)
         self._class_weights = Html()
-        self.layout = box()
-        for title, names in _GROUPS:
-            controls = [self._controls[name] for name in names]
-            if "lambda_" in names:
-                help = say("Or type a strength, such as 0.01. Larger values shrink more.")
-                controls.insert(1, Entry(state.settings, "lambda_", say("Strength λ"), help=help))
-            heading = Html(tag("h3", say(title), class_="eyebrow"))
-            self.layout.extend([heading, box(*controls, classes="fields")])
-        self.layout.append(self._class_weights)
+        self._groups = {title: self._group(title, names) for title, names in _GROUPS.items()}
+        rare = box(*(self._controls[name] for name in _RARELY_NEEDED), classes="fields")
+        self._rare = Disclosure(state.page, "rare-options", say("Rarely needed"), lambda: rare)
+        self.layout = box(*self._groups.values(), box(self._rare, classes="folds"))
         state.page.on_action(_CLASS_WEIGHT, self._set_class_weight)
         state.follow(self._draw, "study", "problem")
+
+    def _group(self, title: str, names: tuple[str, ...]) -> pn.Column:
+        heading = Html(tag("h3", say(title), class_="eyebrow"))
+        if "class_weight" in names:
+            return box(heading, self._class_weights, classes="stack")
+        controls = [self._controls[name] for name in names]
+        if "lambda_" in names:
+            controls.insert(1, self._strength)
+        return box(heading, box(*controls, classes="fields"), classes="stack")
 
     def _control(self, name: str) -> Control:
         settings = self._state.settings
         if name != "lambda_":
-            return control(settings, name, options={} if name in _COLUMN_SETTINGS else None)
+            of_columns = name in _NUMBER_COLUMNS + _ANY_COLUMNS
+            return control(settings, name, options={} if of_columns else None)
         strengths = {
             say("None"): 0.0,
             say("Best by cross-validation"): "cv",
@@ -65,19 +86,28 @@ class Options(Part):
             self._draw()
 
     def _draw(self) -> None:
-        state, controls = self._state, self._controls
+        state = self._state
         if not state.planned:
             return
-        for name in _COLUMN_SETTINGS:
-            fitting = (
-                c for c in state.prepared.table.columns if name == "cluster" or c.kind == "number"
-            )
-            controls[name].offer({say("(none)"): None} | {each.name: each.name for each in fitting})
-        settings, study = state.settings, state.study
+        relevant = self._relevance()
+        shown = {name for name in OPTIONS if relevant.get(name, True) and self._has_choice(name)}
+        for name, each in self._controls.items():
+            if (choices := self._choices(name)) is not None:
+                each.offer(choices)
+            each.reveal(name in shown)
+        self._strength.reveal("lambda_" in shown)
+        for title, names in _GROUPS.items():
+            self._groups[title].visible = not shown.isdisjoint(names)
+        self._rare.layout.visible = not shown.isdisjoint(_RARELY_NEEDED)
+        in_force = say("; ").join(describe_settings(state.settings, _RARELY_NEEDED))
+        self._rare.summary = in_force or say("Balancing, selection, polynomials")
+        self._draw_class_weights()
+
+    def _relevance(self) -> dict[str, object]:
+        """For the settings that have an effect only beside others: whether they have one now."""
+        settings, study = self._state.settings, self._state.study
         penalised, design_based = settings.lambda_ != 0, settings.survey_weights or settings.cluster
-        applies = {
-            "weights": not settings.survey_weights or settings.weights,
-            "survey_weights": not settings.weights or settings.survey_weights,
+        return {
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
             "intervals": not design_based or settings.intervals != "auto",
@@ -89,18 +119,39 @@ class Options(Part):
             "standardize": penalised,
             "nuclear": penalised and study and study.family.has_nuclear_norm,
             "select_count": settings.select != "none",
+            "class_weight": study,
         }
-        for name, wanted in applies.items():
-            controls[name].reveal(bool(wanted))
-        methods = Settings.param.method.titles
-        if study and not study.family.has_firth:
-            del methods["firth"]
-        controls["method"].offer({title: method for method, title in methods.items()})
+
+    def _has_choice(self, name: str) -> bool:
+        if isinstance(declared := Settings.param[name], Choice):
+            return len(self._choices(name) or ()) > 1
+        changed = getattr(self._state.settings, name) != declared.default
+        return changed or self._allowed(name, _ANY_VALUE)
+
+    def _choices(self, name: str) -> dict[str, Any] | None:
+        state = self._state
+        if isinstance(declared := Settings.param[name], Choice):
+            now, titles = getattr(state.settings, name), declared.titles
+            if name == "method" and state.study and not state.study.family.has_firth:
+                del titles["firth"]
+            return {text: x for x, text in titles.items() if x == now or self._allowed(name, x)}
+        if name not in _NUMBER_COLUMNS + _ANY_COLUMNS:
+            return None
+        columns = state.prepared.table.columns
+        names = (each.name for each in columns if each.kind == "number" or name in _ANY_COLUMNS)
+        return {say("(none)"): None} | {each: each for each in names}
+
+    def _allowed(self, name: str, value: object) -> bool:
+        study = self._state.study
+        return allowed(name, value, self._state.settings, study.family if study else None)
+
+    def _draw_class_weights(self) -> None:
+        study, given = self._state.study, self._state.settings.class_weight
         classes = (study.outcome.order or study.outcome.classes) if study else ()
         weights = (
             field(
                 say("Weight of class {name:q}", name=name),
-                text_input(f"{settings.class_weight.get(name, 1):g}", _CLASS_WEIGHT, name),
+                text_input(f"{given.get(name, 1):g}", _CLASS_WEIGHT, name),
             )
             for name in classes[:_MOST_WEIGHTS]
         )

@@ -57,7 +57,7 @@ class ModelSection(Part):
         self._outcome.write(tag("div", fields, class_="fields"))
         self._columns.summary = _columns_used(study) if study else ""
         in_force = say("; ").join(describe_settings(state.settings, OPTIONS))
-        self._options.summary = in_force or say("Blanks, weights, method, penalty, balancing")
+        self._options.summary = in_force or say("Study design, blanks, method, penalty")
 
     def _target(self) -> Markup:
         state = self._state
@@ -72,7 +72,9 @@ class ModelSection(Part):
     def _order_field(self) -> Content:
         """A menu for each place of ordered classes. It also answers the question of their order."""
         study, problem = self._state.study, self._state.problem
-        self._order = list(study.outcome.classes) if study and study.family.ordered else []
+        self._order = (
+            [*study.outcome.classes] if study and "order" in study.family.arranged_by else []
+        )
         for question in problem.questions if isinstance(problem, Unanswered) else ():
             if question.code == "order":
                 self._order = list(dict(question.finding.values)["labels"])  # type: ignore[call-overload]

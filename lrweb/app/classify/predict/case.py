@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import panel as pn
 
 from lrweb.analysis.saved.model import SavedModel
@@ -15,6 +16,7 @@ from lrweb.app.page import Action
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
+from lrweb.report.families import WORDS
 from lrweb.report.sentences import probability_sentence
 from lrweb.translation import N_
 from lrweb.wording import paragraph, percent, quoted, say, short
@@ -109,6 +111,7 @@ def _derived(case: Case) -> Content:
 
 def _answer(case: Case, model: SavedModel) -> Content:
     outcome, family = model.pipeline.outcome, model.pipeline.family
+    words = WORDS[family.name]
     about = say("Probability that {column:q} is {name:q}", column=outcome.column, name=case.subject)
     within = None
     if case.interval:
@@ -117,11 +120,10 @@ def _answer(case: Case, model: SavedModel) -> Content:
     if family.has_threshold:
         called = N_("At threshold {threshold:short} it is called {name:q}.")
         rest = say(called, threshold=model.threshold, name=case.predicted)
-    elif family.ordered:
-        rest = say("From low to high: {shares:list12}.", shares=_shares(case, outcome.classes))
     else:
-        others = sorted(case.probabilities, key=lambda name: -case.probabilities[name])[1:]
-        rest = say("Next: {shares:list}.", shares=_shares(case, others))
+        chances = np.array([case.probabilities[name] for name in outcome.classes])
+        shares = _shares(case, (outcome.classes[code] for code in family.listed(chances)))
+        rest = say(words.chances, shares=shares, others=shares[1:])
     figure = tag("p", tag("b", _percent(case.probability)), " ", within, class_="probability")
     balanced = say("The classes were balanced, so this is a score for ranking, not a real rate.")
     return [
@@ -131,7 +133,7 @@ def _answer(case: Case, model: SavedModel) -> Content:
         hint(balanced) if model.balanced else None,
         (callout(tag("p", remark.text), tone="caution") for remark in case.remarks),
         (hint(each.message) for each in case.notices if each.code == "filter_unchecked"),
-        _contributions(case, family.ordered),
+        _contributions(case, say(words.contributions)),
     ]
 
 
@@ -139,15 +141,14 @@ def _shares(case: Case, classes: Iterable[str]) -> list[str]:
     return [f"{quoted(name)} {_percent(case.probabilities[name])}" for name in classes]
 
 
-def _contributions(case: Case, ordered: bool) -> Content:
+def _contributions(case: Case, heading: str) -> Content:
     moved = [(name, shift) for name, shift in case.contributions.items() if abs(shift) > 1e-9]
     if not moved:
         return hint(say("This is the typical case. Change a value to see what it does."))
     reach = max(1.0, abs(moved[0][1]))
     rows = (_contribution(columns, shift, reach) for columns, shift in moved[:_MOST_BARS])
     typical = say("A typical case gets {typical}.", typical=_percent(case.typical))
-    higher = say("What changes the odds of a higher class here:")
-    caption = paragraph(typical, higher if ordered else say("What changes the odds here:"))
+    caption = paragraph(typical, heading)
     more = len(moved) - _MOST_BARS
     return [
         tag("table", tag("caption", caption), rows, class_="contributions"),

@@ -137,7 +137,7 @@ class FileScorer(Part):
 def _preview(prediction: Prediction, remedy: str) -> Content:
     table, classes = prediction.table, prediction.classes
     called = np.bincount(prediction.called, minlength=len(classes))
-    listed = np.arange(len(classes)) if prediction.family.ordered else np.argsort(-called)
+    listed = prediction.family.listed(called.astype(float))
     tally = [say("{n:count} as {name:q}", n=called[at], name=classes[at]) for at in listed]
     remarks = sorted(prediction.remarks, key=lambda remark: -remark.rows.sum())[:_MOST_REMARKS]
     guesses = [str(Message("remark.rows", n=each.rows.sum(), remark=each.text)) for each in remarks]

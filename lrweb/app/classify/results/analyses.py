@@ -27,6 +27,7 @@ from lrweb.notices import Message, Notice, Refusal
 from lrweb.plots.effect_curve import EffectCurvePlot
 from lrweb.plots.influence import InfluencePlot
 from lrweb.report import checks
+from lrweb.report.families import WORDS
 from lrweb.report.tables import crude_and_adjusted_tables, marginal_tables
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -35,7 +36,6 @@ _NO_TESTS = N_(
     "The usual tests do not hold after a penalty, balancing or selection, or for one class "
     "against the rest at a time."
 )
-_OF_SEVERAL_CLASSES = N_("Straight lines, overlapping columns")
 _INFLUENTIAL_ROWS = 12
 _CHECKING = Progress("diagnostics")
 
@@ -101,12 +101,10 @@ class Tests(OnDemand):
 
 class Assumptions(OnDemand):
     key, title = "assumptions", N_("Assumptions")
-    summary = N_("Straight lines, overlapping columns, Hosmer–Lemeshow")
+    summary = WORDS["logit"].assumptions
 
     def summary_for(self, family: Family) -> str:
-        if family.ordered:
-            return say("Straight lines, proportional odds, overlapping columns")
-        return say(self.summary if family.has_threshold else _OF_SEVERAL_CLASSES)
+        return say(WORDS[family.name].assumptions)
 
     def working(self, result: Result) -> Work[Shown]:
         lines = yield from linearity_checks(result)

@@ -2,7 +2,7 @@
 
 import itertools
 
-from lrweb.analysis.study.stray_classes import leave_out_classes
+from lrweb.analysis.study.classes.strays import leave_out_classes
 from lrweb.data.cells.labels import find_label
 from lrweb.data.cells.order import natural_order, order_of_answers
 from lrweb.data.table import Column, TextColumn
