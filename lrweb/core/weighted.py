@@ -18,6 +18,14 @@ def quantiles(values: Vector, sample_weight: Vector, shares: Sequence[float] | V
     return np.asarray(low + position % 1 * (high - low))
 
 
+def population_quantiles(values: Vector, sample_weight: Vector, shares: Sequence[float]) -> Vector:
+    """The least value that reaches each share of the weight, as R's `svyquantile` has it."""
+    order = np.argsort(values)
+    reached = np.cumsum(sample_weight[order])
+    places = np.searchsorted(reached, reached[-1] * np.asarray(shares) * (1 - 1e-12))
+    return np.asarray(values[order[places]])
+
+
 def median(values: Vector, sample_weight: Vector) -> float:
     """Every fit takes one of each column, so equal weights are spared the sort."""
     if (sample_weight != sample_weight[0]).any():

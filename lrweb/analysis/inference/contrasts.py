@@ -72,7 +72,7 @@ def odds_ratios(result: Result, change: Contrast | Interaction) -> dict[str, Eff
 
     For an interaction, each is a ratio of two odds ratios.
     """
-    combined = result.estimates.combine(_shares(result, change))
+    combined = result.estimates.combine(term_shares(result, change))
     return {name: each.exp() for name, each in combined.items()}
 
 
@@ -80,7 +80,7 @@ def sums_of_terms(result: Result) -> list[Vector]:
     """Of the odds ratios that rest on several terms, each term's share."""
     own = (each for x in result.pipeline.features.inputs for each in contrasts(result, x))
     changes: list[Contrast | Interaction] = [*own, *itertools.chain(*interactions(result))]
-    every = (_shares(result, change) for change in changes)
+    every = (term_shares(result, change) for change in changes)
     return [shares for shares in every if np.count_nonzero(shares) > 1]
 
 
@@ -170,7 +170,8 @@ def _changes(result: Result, number: Number) -> list[tuple[str, Message, float, 
     ]
 
 
-def _shares(result: Result, change: Contrast | Interaction) -> Vector:
+def term_shares(result: Result, change: Contrast | Interaction) -> Vector:
+    """What the change adds to each term."""
     features = result.pipeline.features
     if isinstance(change, Interaction):
         return _difference(features, (change.first, change.second), change.given)

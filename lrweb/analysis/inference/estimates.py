@@ -37,6 +37,12 @@ class Effect:
     def excludes(self, value: float) -> bool:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
+    def to_dict(self) -> dict[str, object]:
+        value, *bounds = (
+            x if x is None or math.isfinite(x) else None for x in (self.value, self.low, self.high)
+        )
+        return {"value": value, "interval": None if bounds == [None, None] else bounds}
+
 
 @dataclass(frozen=True)
 class TermTest:
