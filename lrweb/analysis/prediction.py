@@ -49,7 +49,7 @@ def predict(model: SavedModel, table: Table) -> Work[Prediction]:
     notices = check_columns(model, table)
     yield Progress("prediction")
     features = model.pipeline.features
-    prepared = yield from replay(model, table, features.by_name)
+    prepared = yield from replay(model, table, features.needed)
     encoded = encode(features, prepared.table)
     yield Progress("prediction")
     probabilities = probabilities_for(model, encoded, table.row_numbers)

@@ -40,12 +40,12 @@ def remarks_on(
 ) -> tuple[Remark, ...]:
     """`encoded` is of these `rows` of the prepared table, counted before any filter."""
     features, made = model.pipeline.features, {step.name for step, _ in model.preparation.steps}
-    direct = features.by_name.keys() - made
+    direct = features.needed.keys() - made
     gaps = {name: pick(_gaps(prepared, name), rows) for name in model.sources if name not in direct}
     gaps = {name: each for name, each in gaps.items() if each.any()}
     gaps |= {name: each for name, each in encoded.blank.items() if name in direct}
     filled, remarks = _unmarked_blanks(model, encoded), list[Remark]()
-    for each in features.inputs:
+    for each in features.needed.values():
         if each.name in filled:
             sources = model.preparation.sources([each.name])
             remarks += _on_blanks(model, each, filled[each.name], sources, gaps)
@@ -161,7 +161,7 @@ def _on_unseen_sources(
 ) -> Iterator[Remark]:
     """A misspelt label would otherwise make a condition false in silence."""
     features = model.pipeline.features
-    trees = (tree for _, tree in model.preparation.needed_for(features.by_name).steps)
+    trees = (tree for _, tree in model.preparation.needed_for(features.needed).steps)
     tested = {x.args[0].value for tree in trees for x in tree.walk() if x.op == "in"}
     for name in (each for each in model.sources if each in tested and each in model.summaries):
         own, levels = features.by_name.get(name), model.summaries[name].levels

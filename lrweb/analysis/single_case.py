@@ -54,7 +54,7 @@ class Case:
 
 def case_fields(model: SavedModel) -> list[CaseField]:
     """In the order of the readings, which for a prepared model is that of its file."""
-    preparation, inputs = model.preparation, model.pipeline.features.by_name
+    preparation, inputs = model.preparation, model.pipeline.features.needed
     made = {step.name for step, _ in preparation.steps}
     orders = {step.name: step.order for step, _ in preparation.steps if step.role == "levels"}
     tests = (x for _, tree in preparation.steps for x in tree.walk() if x.op == "is_blank")
@@ -90,6 +90,9 @@ def explain_case(model: SavedModel, typed: Mapping[str, str]) -> Case:
     typical = design_of(features, usual.values)
     shifts = family.log_odds(pipeline.coefficients, subject) * (row - typical.dense())[0]
     contributions = {effect: float(shifts[at].sum()) for effect, at in features.effects.items()}
+    if offset := features.offset:
+        name = offset.name
+        contributions[name,] = float(encoded.values[name][0] - usual.values[name][0])
     shifted = [name for name in pipeline.blank_shifts if name in encoded.blank]
     for name, shift in pipeline.blank_shifts.items():
         change = (name in encoded.blank) - (name in usual.blank)
@@ -123,20 +126,20 @@ def _one_row(model: SavedModel, typed: Mapping[str, str]) -> Table:
 
 def _encoded(model: SavedModel, table: Table) -> Encoded:
     features = model.pipeline.features
-    return encode(features, finish(replay(model, table, features.by_name)).table)
+    return encode(features, finish(replay(model, table, features.needed)).table)
 
 
 def _typical(model: SavedModel) -> Encoded:
     """The median weight and height need not give the median bmi, and the form starts on those."""
     features = model.pipeline.features
-    if not model.preparation.needed_for(features.by_name).steps:
+    if not model.preparation.needed_for(features.needed).steps:
         return Encoded(typical_values(features, 1))
     typed = {each.name: each.summary.typical for each in case_fields(model)}
     return _encoded(model, _one_row(model, typed))
 
 
 def _derived(model: SavedModel, table: Table) -> dict[str, list[float | str | None]]:
-    steps = model.preparation.needed_for(model.pipeline.features.by_name).steps
+    steps = model.preparation.needed_for(model.pipeline.features.needed).steps
     derived: dict[str, list[float | str | None]] = {}
     for roles in (("column",), ("column", "cut")):
         early = Preparation(tuple(pair for pair in steps if pair[0].role in roles))

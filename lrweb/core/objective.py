@@ -11,6 +11,7 @@ from lrweb.core.design.matrix import Design
 from lrweb.core.linalg import inner
 from lrweb.core.losses.base import Loss
 from lrweb.core.losses.log import LogLoss
+from lrweb.core.losses.offset import intercepts_beside
 from lrweb.core.penalties import ElasticNet, Penalty
 
 
@@ -43,6 +44,7 @@ class Objective:
     penalty: Penalty = field(default_factory=ElasticNet)
     sample_weight: Vector | None = None
     offset: Matrix | None = None
+    """For each output, and on top of any that the design has for them all."""
     _latest: dict[bytes, Matrix] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -82,8 +84,14 @@ class Objective:
     def intercept_only(self) -> Vector:
         """The best coefficients without slopes, where the loss knows them; otherwise zeros."""
         coef = np.zeros((self.loss.outputs, self.design.n_terms))
-        coef[:, 0] = self.loss.intercepts(self.target, self.shares)
+        coef[:, 0] = self._intercepts
         return self.flat(coef)
+
+    @cached_property
+    def _intercepts(self) -> Vector | float:
+        if self.design.offset is None:
+            return self.loss.intercepts(self.target, self.shares)
+        return intercepts_beside(self.design.offset, self.loss, self.target, self.shares)
 
     @cached_property
     def total_weight(self) -> float:
@@ -103,7 +111,13 @@ class Objective:
 
     def linear_predictor(self, coef: Matrix) -> Matrix:
         eta = self._dot(coef)
-        return eta if self.offset is None else eta + self.offset
+        for offset in (self.design.offset, self.offset):
+            eta = eta if offset is None else eta + offset
+        return eta
+
+    def predictor_change(self, move: Vector) -> Matrix:
+        """What a move of the coefficients adds to the linear predictor."""
+        return self._dot(move)
 
     def row_scores(self, coef: Vector) -> Matrix:
         """Outputs x rows: the derivative of one case's loss by each of its linear predictors."""

@@ -91,6 +91,16 @@ class ModelSettings(BaseSettings):
         doc="A column that says how much of a population each row stands for, as in a survey. "
         "Errors are design-based, with the clusters as sampling units.",
     )
+    survey_strata = OptionalText(
+        label="Strata",
+        doc="A column that names the parts of a survey's population that were sampled apart. "
+        "Clusters lie within strata, and errors are design-based.",
+    )
+    offset = OptionalText(
+        label="Offset",
+        doc="A column that is added to the log-odds as it stands, with no coefficient, such as an "
+        "earlier model's log-odds. New rows need it too.",
+    )
     trials = OptionalText(
         label="Trials",
         doc="A column with the number of trials, where the outcome counts successes.",

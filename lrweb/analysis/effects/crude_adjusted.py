@@ -12,7 +12,7 @@ from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
 from lrweb.core.work import Progress, Work, reporting
-from lrweb.data.features.terms import Features, Input
+from lrweb.data.features.terms import Input
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def crude_and_adjusted(result: Result) -> Work[list[CrudeAdjusted]]:
 
 
 def _fit_alone(result: Result, column: Input) -> Work[Result]:
-    """The unpenalised model of one column, on the very same rows."""
+    """The unpenalised model of one column, with any offset and on the very same rows."""
     settings = result.study.settings
     keeps_method = result.family.has_threshold or result.pipeline.method == "firth"
     all_profiled = result.estimates.intervals == "profile" and not result.estimates.partly_profiled
@@ -70,7 +70,7 @@ def _fit_alone(result: Result, column: Input) -> Work[Result]:
         method=settings.method if keeps_method else "mle",
         intervals="profile" if all_profiled else settings.intervals,
     )
-    features = Features((column,), degree=result.pipeline.features.degree)
+    features = replace(result.pipeline.features, inputs=(column,), interactions=())
     study = replace(result.study, features=features, settings=plain)
     return (yield from refine((yield from fit_study(study))))
 

@@ -55,7 +55,7 @@ class LinearityCheck:
 def fit_statistics(result: Result) -> FitStatistics:
     study, fitted, free = result.study, result.case_log_likelihood, result.n_parameters
     cases = float(study.sample_weight.sum())
-    null = cases * float(study.class_shares @ np.log(study.class_shares))
+    null = cases * _null_log_likelihood(result)
     saturated, observations = 0.0, cases * len(result.family.compared)
     if study.outcome.trials:
         _, trials, events = study.by_row
@@ -70,6 +70,16 @@ def fit_statistics(result: Result) -> FitStatistics:
         nagelkerke=math.expm1(2 * (null - fitted) / cases) / math.expm1(2 * null / cases),
         events_per_term=events_per_term(study, result.trained),
     )
+
+
+def _null_log_likelihood(result: Result) -> float:
+    """For each case, without any slope. As in R, an offset stays."""
+    sample, shares = result.trained.sample, result.study.class_shares
+    if sample.features.offset is None:
+        return float(shares @ np.log(shares))
+    design = sample.design.select(np.zeros(1, np.intp))
+    (null,) = result.family.objectives(design, sample.target, sample.sample_weight)
+    return -null.value(null.intercept_only())
 
 
 def effect_tests(result: Result) -> Work[EffectTests | None]:

@@ -42,7 +42,7 @@ def _weights_by_hand(sample: Sample, settings: ValidationSettings) -> Vector:
 
 
 def _numeric(sample: Sample) -> set[str]:
-    return {each.name for each in sample.features.inputs if isinstance(each, Number)}
+    return {name for name, each in sample.features.needed.items() if isinstance(each, Number)}
 
 
 def _points(sample: Sample) -> Points:

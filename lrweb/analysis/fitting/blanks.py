@@ -73,5 +73,5 @@ class _Scored:
 def _score(pipeline: Pipeline, table: Table, cases: Labelled) -> tuple[_Scored, dict[str, Mask]]:
     rows, target, sample_weight = cases
     encoded = encode(pipeline.features, table, rows)
-    eta = design_of(pipeline.features, encoded.values).dot(pipeline.coefficients)
+    eta = design_of(pipeline.features, encoded.values).linear_predictor(pipeline.coefficients)
     return _Scored(pipeline.family, eta, target, sample_weight), encoded.blank

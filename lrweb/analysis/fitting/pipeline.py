@@ -41,7 +41,7 @@ class Pipeline:
         return self.probabilities_for(encode(self.features, table, rows))
 
     def probabilities_for(self, encoded: Encoded) -> Matrix:
-        eta = design_of(self.features, encoded.values).dot(self.coefficients)
+        eta = design_of(self.features, encoded.values).linear_predictor(self.coefficients)
         for name, shift in self.blank_shifts.items():
             if name in encoded.blank:
                 eta[:, encoded.blank[name]] += shift[:, None]
@@ -49,4 +49,4 @@ class Pipeline:
 
     def probabilities_of(self, design: Design) -> Matrix:
         """For a design on the original scale, which knows nothing of blanks."""
-        return self.family.probabilities(design.dot(self.coefficients))
+        return self.family.probabilities(design.linear_predictor(self.coefficients))

@@ -79,7 +79,7 @@ def _held_out_losses(
     losses = []
     for coefficients in path:
         yield Progress("tuning")
-        logs = family.log_probabilities(design.dot(coefficients))
+        logs = family.log_probabilities(design.linear_predictor(coefficients))
         own = logs[test.target, np.arange(design.n_rows)]
         losses.append(-np.average(own, weights=sample_weight))
     return np.array(losses)

@@ -26,8 +26,7 @@ def interval_notices(study: Study, trained: Trained, estimates: Estimates) -> It
         return
     exists = ~np.isnan(estimates.coefficients)
     if estimates.df <= 0:
-        terms, units = Message("terms", n=len(trained.terms)), estimates.df + len(trained.terms)
-        yield Notice(Message("no_inference.df", n=units, terms=terms))
+        yield _no_freedom(study, Message("terms", n=len(trained.terms)))
     elif study.errors != "model":
         yield from _sandwich_notices(study, estimates, exists)
     elif trained.pipeline.method == "firth" and study.settings.intervals == "auto":
@@ -48,6 +47,14 @@ def events_per_term(study: Study, trained: Trained) -> float:
     """Cases of the family's scarcest classes for each term but the intercept."""
     sizes = study.class_sizes
     return float(sizes[study.family.scarcest(sizes)].sum()) / max(len(trained.terms) - 1, 1)
+
+
+def _no_freedom(study: Study, terms: Message) -> Notice:
+    assert study.survey
+    units, strata = study.survey.sizes(study.rows)
+    if study.survey.strata_column is None:
+        return Notice(Message("no_inference.df", n=units, terms=terms))
+    return Notice(Message("no_inference.strata", units=units, n=strata, terms=terms))
 
 
 def _terms_of(estimates: Estimates, coefficients: Mask) -> list[str]:

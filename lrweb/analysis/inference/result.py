@@ -50,7 +50,7 @@ class Result:
     def linear_predictor(self) -> Matrix:
         """The family's predictors x `study.rows`."""
         design = self.trained.sample.design
-        return design.dot(design.to_working(self.pipeline.coefficients))
+        return design.linear_predictor(design.to_working(self.pipeline.coefficients))
 
     @cached_property
     def probabilities(self) -> Matrix:
@@ -97,6 +97,7 @@ class Result:
             "positive": study.outcome.positive,
             "classes": list(classes),
             "features": [each.name for each in study.features.inputs],
+            **self._design(),
             "references": study.features.references,
             "settings": study.stated_settings().to_link(),
             "method": self.pipeline.method,
@@ -122,6 +123,18 @@ class Result:
             "cross_validation": None,
             "notices": [notice.to_dict() for notice in self.notices],
         }
+
+    def _design(self) -> dict[str, object]:
+        survey, offset = self.study.survey, self.study.features.offset
+        fields: dict[str, object] = {"offset": offset.name} if offset else {}
+        if survey:
+            lonely = survey.lonely(self.study.rows)
+            fields["survey"] = {
+                "strata": survey.n_strata,
+                "units": survey.n_units,
+                "lonely": lonely,
+            }
+        return fields
 
     def _preparation(self) -> dict[str, object]:
         if not self.study.is_prepared:

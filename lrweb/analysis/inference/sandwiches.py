@@ -22,7 +22,8 @@ def cluster_codes(study: Study) -> Indices | None:
         # The trials of one row share whatever makes rows vary more than a binomial does.
         by_row = study.survey or (study.errors == "robust" and study.outcome.trials)
         return study.rows if by_row else None
-    codes = study.table[study.settings.cluster].categories.codes[study.rows]
+    clusters = study.table[study.settings.cluster].categories.codes
+    codes = (study.survey.units if study.survey else clusters)[study.rows]
     if codes.min() == codes.max():
         raise Refusal(Message("one_cluster", column=study.settings.cluster))
     return codes
@@ -32,11 +33,16 @@ def working_covariance(study: Study, fit: Fit) -> Work[Matrix]:
     assert fit.estimate is not None
     if study.errors == "model":
         return fit.estimate.covariance
-    clusters = cluster_codes(study)
+    clusters, survey = cluster_codes(study), study.survey
+    if survey and survey.strata_column:
+        strata = survey.strata[study.rows]
+        of_units, of_strata = (study.sample_weight * np.sqrt(x)[strata] for x in survey.corrections)
+        whole = yield from sandwich(fit.objective, fit.estimate, of_units, clusters)
+        return whole - (yield from sandwich(fit.objective, fit.estimate, of_strata, strata))
     found = yield from sandwich(fit.objective, fit.estimate, study.sample_weight, clusters)
     if clusters is None or study.errors == "robust":
         return found
-    count = study.survey.n_units if study.survey else len(np.unique(clusters))
+    count = survey.n_units if survey else len(np.unique(clusters))
     return np.asarray(found * count / (count - 1))
 
 

@@ -64,7 +64,7 @@ class SavedModel:
     @cached_property
     def sources(self) -> list[str]:
         """The columns that a file must have: those that the inputs are made from."""
-        return self.preparation.sources(self.pipeline.features.by_name)
+        return self.preparation.sources(self.pipeline.features.needed)
 
     @property
     def outcome_columns(self) -> tuple[str, ...]:
@@ -114,7 +114,7 @@ class SavedModel:
 
     def _prepared_as(self, study: Study) -> "SavedModel":
         """How other columns were read or made is no business of whoever gets the model."""
-        whole, inputs = study.prepared.preparation, self.pipeline.features.by_name
+        whole, inputs = study.prepared.preparation, self.pipeline.features.needed
         # An indicator that the fit has left out still tells that blanks were expected.
         marks = (mark for mark, marked in indicators(whole).items() if marked in inputs)
         used = (*inputs, *marks, *self.outcome_columns)
@@ -137,6 +137,7 @@ class SavedModel:
             tuple(each for each in features.inputs if each.name in needed),
             tuple(pair for pair in features.interactions if needed.issuperset(pair)),
             features.degree,
+            features.offset,
         )
         kept = np.array([needed.issuperset(term.columns) for term in features.terms])
         covariance = self.covariance

@@ -120,6 +120,11 @@ class _File(Struct, rename={"strength": "lambda"}):
     df: Annotated[_Whole, Meta(ge=1, le=10**9)] | None
     preparation: Annotated[tuple[_Step, ...], Meta(max_length=_MOST_STEPS)] = ()
     summaries: dict[str, _Summary] = {}
+    offset: _Number | None = None
+
+    @property
+    def needed(self) -> list[_Number | _Category]:
+        return [*self.inputs, self.offset] if self.offset else self.inputs
 
 
 def model_from(document: dict[str, Any]) -> SavedModel:
@@ -187,6 +192,7 @@ def _pipeline(file: _File) -> Pipeline:
     _require(file.link in families, "link")
     family = families[file.link]
     features = _features(file, MAX_COEFFICIENTS // (n_classes - 1))
+    _require(not (features.offset and family.per_class), "offset")
     n_rows = family.n_predictors
     _require(list(map(len, file.coefficients)) == [len(features.terms)] * n_rows, "coefficients")
     shifts = {each.input: np.array(each.shift) for each in file.blank_shifts}
@@ -198,14 +204,21 @@ def _pipeline(file: _File) -> Pipeline:
 
 def _features(file: _File, most_terms: int) -> Features:
     inputs = tuple(_input(each, f"inputs[{at}]") for at, each in enumerate(file.inputs))
-    features = Features(inputs, file.interactions, int(file.degree))
-    _require(len(features.by_name) == len(inputs), "inputs")
+    features = Features(inputs, file.interactions, int(file.degree), _offset(file.offset))
+    _require(len(features.needed) == len(file.needed), "inputs")
     for pair in file.interactions:
         _require(_distinct(pair) and features.by_name.keys() >= set(pair), "interactions")
     if features.count_terms(most_terms) > most_terms:
         raise damaged(Message("model.too_many_terms", most=MAX_COEFFICIENTS))
     _require(file.terms == [term.name for term in features.terms], "terms")
     return features
+
+
+def _offset(each: _Number | None) -> Number | None:
+    if each is None:
+        return None
+    _require(each.shape == "linear" and each.low <= each.fill <= each.high, "offset")
+    return Number(each.name, each.fill, each.low, each.high)
 
 
 def _input(each: _Number | _Category, place: str) -> Input:
@@ -227,12 +240,12 @@ def _readings(file: _File) -> dict[str, ColumnReading]:
         # It left marks and units to be detected in each file, and made <0.5 a blank.
         number = ColumnReading(limit="blank", first_version=True)
         category = ColumnReading("category", numeric=False, first_version=True)
-        return {x.name: number if isinstance(x, _Number) else category for x in file.inputs}
+        return {x.name: number if isinstance(x, _Number) else category for x in file.needed}
     if file.preparation:
         _require(len(file.readings) <= _MOST_STEPS and "" not in file.readings, "readings")
         return {name: _reading(each, f"readings.{name}") for name, each in file.readings.items()}
     optional = (x for x in (file.outcome.column, file.outcome.trials) if x and x in file.readings)
-    names = (*(each.name for each in file.inputs), *optional)
+    names = (*(each.name for each in file.needed), *optional)
     return {name: _reading(file.readings.get(name), f"readings.{name}") for name in names}
 
 
@@ -253,11 +266,11 @@ def _preparation(file: _File, readings: dict[str, ColumnReading]) -> Preparation
     for at, (step, tree) in enumerate(preparation.steps):
         if step.role in ("cut", "levels"):
             _require(tree.columns == [step.name], f"preparation[{at}]")
-    for at, each in enumerate(file.inputs):
+    for at, each in enumerate(file.needed):
         _require(each.name in kinds or each.name in readings, f"readings.{each.name}")
         is_number = kinds.get(each.name, "number") == "number"
         _require(is_number or isinstance(each, _Category), f"inputs[{at}].kind")
-    names = [each.name for each in file.inputs]
+    names = [each.name for each in file.needed]
     _require(not steps or ("" not in names and bool(preparation.sources(names))), "inputs")
     return preparation
 

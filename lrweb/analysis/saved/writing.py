@@ -95,6 +95,8 @@ def _document(model: SavedModel, most_covariance: int) -> dict[str, object]:
         "covariance": triangle,
         "df": model.df if math.isfinite(model.df) else None,
     }
+    if features.offset:
+        document["offset"] = _input(features.offset)
     if model.preparation.steps:
         document["preparation"] = [_stated(step) for step, _ in model.preparation.steps]
         document["summaries"] = {name: _stated(each) for name, each in model.summaries.items()}

@@ -57,7 +57,9 @@ def idle_notices(table: Table, settings: Settings, family: Family) -> list[Notic
     for key in _FOR_AMOUNTS:
         for name in (each for each in getattr(settings, key) if table[each].name in grouped):
             idle[f"{key}.{name}"] = "setting_unused.categories"
-    roles = {table.find(name) for name in (settings.target, settings.weights) if name}
+    roles = {
+        table.find(name) for name in (settings.target, settings.weights, settings.offset) if name
+    }
     for key in ("feature", "include"):
         for name in (each for each in getattr(settings, key) if table[each] in roles):
             idle[f"{key}={name}"] = "setting_unused.role"

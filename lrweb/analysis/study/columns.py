@@ -170,7 +170,8 @@ def _ways_back(names: list[str], settings: Settings) -> tuple[Remedy, ...]:
 def _set_aside(table: Table, settings: Settings, target: str, asked: set[str]) -> dict[str, Skip]:
     """The columns that the settings leave out, or give another job."""
     codes = {x: "skip.not_chosen" for x in table.names if settings.feature and x not in asked}
-    for name, code in ((settings.cluster, "skip.clusters"), (settings.group, "skip.groups")):
+    units = {settings.cluster: "skip.clusters", settings.group: "skip.groups"}
+    for name, code in (units | {settings.survey_strata: "skip.survey_strata"}).items():
         if name is not None and table[name].name not in asked:
             codes[table[name].name] = code
     skipped = {name: Skip(Message(code), usable=True, chosen=True) for name, code in codes.items()}
@@ -179,6 +180,7 @@ def _set_aside(table: Table, settings: Settings, target: str, asked: set[str]) -
         settings.weights: Message("skip.weights"),
         settings.survey_weights: Message("skip.survey_weights"),
         settings.trials: Message("skip.trials"),
+        settings.offset: Message("skip.offset"),
         target: Message("skip.outcome"),
     }
     return skipped | {table[x].name: Skip(role, chosen=True) for x, role in roles.items() if x}

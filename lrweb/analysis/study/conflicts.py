@@ -52,6 +52,8 @@ COUNTS, SURVEY = Option("weights"), Option("survey_weights")
 
 CONFLICTS: tuple[tuple[Option | OfFamily, Option | OfFamily, str], ...] = (
     (SURVEY, COUNTS, "weights.both"),
+    (Option("survey_strata"), COUNTS, "conflict.strata_counts"),
+    (Option("offset"), OfFamily(lambda family: family.per_class), "conflict.offset_classes"),
 )
 """Two options, and the code of the reason why they do not go together."""
 

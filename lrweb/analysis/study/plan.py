@@ -1,6 +1,7 @@
 """Everything that is decided before a fit: the outcome, the features and the rows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from lrweb.analysis.study.columns import (
     why_constant,
 )
 from lrweb.analysis.study.conflicts import conflicts
+from lrweb.analysis.study.offset import learn_offset
 from lrweb.analysis.study.outcome import Outcome, class_notices, find_outcome
 from lrweb.analysis.study.pooling import pooling_notices
 from lrweb.analysis.study.prepared import find_target, marking_blanks, preparation_notices
@@ -31,7 +33,7 @@ from lrweb.analysis.study.rows import (
 )
 from lrweb.analysis.study.sample import Sample
 from lrweb.analysis.study.specification import assemble, category_offer, learn_inputs
-from lrweb.analysis.study.survey import Survey
+from lrweb.analysis.study.survey import Survey, nested_codes
 from lrweb.analysis.study.weights import doubtful_counts
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.families.base import Family
@@ -41,7 +43,7 @@ from lrweb.core.work import Work
 from lrweb.data.features.encoding import encode, selection_of
 from lrweb.data.features.learning import relearn
 from lrweb.data.features.terms import Category, Features
-from lrweb.data.features.ties import alphabetical_codes, by_alphabet, term_precedence
+from lrweb.data.features.ties import by_alphabet, term_precedence
 from lrweb.data.io.reading import rereading
 from lrweb.data.prepare.preparation import Prepared, prepare
 from lrweb.data.prepare.steps import INDICATOR_SUFFIX, PreparationStep
@@ -114,7 +116,8 @@ class Study:
     def steps(self) -> list[PreparationStep]:
         """The steps of preparation that bear on the model."""
         roles = (self.outcome.column, self.outcome.trials, self.weight_column, *self.kept_together)
-        names = [*self.features.by_name, *(self.table[x].name for x in roles if x is not None)]
+        roles += (self.settings.survey_strata,)
+        names = [*self.features.needed, *(self.table[x].name for x in roles if x is not None)]
         return [step for step, _ in self.prepared.preparation.needed_for(names, True).steps]
 
     @property
@@ -175,8 +178,14 @@ class Study:
     @cached_property
     def groups(self) -> Indices | None:
         """For each entry of `rows`, a code that must stay in one fold. A survey's row is one."""
-        codes = [alphabetical_codes(self.table[name], self.rows) for name in self.kept_together]
+        codes = self.unit_codes(self.table, self.kept_together, self.rows)
         return linked_groups(self.rows, codes) if codes or self.survey else None
+
+    def unit_codes(self, table: Table, names: Iterable[str], rows: Indices) -> list[Indices]:
+        """For some of `kept_together`, in this table or another. Clusters lie within strata."""
+        cluster, strata = self.settings.cluster, self.settings.survey_strata
+        within = {self.table[cluster].name: strata} if cluster and table.find(strata or "") else {}
+        return [nested_codes(table, name, within.get(name), rows) for name in names]
 
     @property
     def class_strata(self) -> Indices:
@@ -242,7 +251,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     table = prepared.table
     target = find_target(prepared, settings)
     roles = (target.name, settings.weights, settings.survey_weights, settings.trials)
-    units = (settings.cluster, settings.group)
+    units = (settings.cluster, settings.group, settings.survey_strata, settings.offset)
     ask(table.questions, (table[name].name for name in roles + units if name is not None))
     known, sample_weight, notices = known_rows(table, target, settings)
     prepared, columns, skipped, marked = yield from _candidates(prepared, settings, target, known)
@@ -271,6 +280,9 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     family = family_for(len(outcome.classes), settings.multiclass)
     ask(conflicts(settings, family))
     features, unusable = assemble(table, inputs, applicable, family)
+    if settings.offset is not None:
+        offset, doubts = learn_offset(table[settings.offset], rows, sizes)
+        features, notices = replace(features, offset=offset), notices + doubts
     if marked:
         notices.append(marked_notice(marked))
     if unmarked := {name: n for name, n in blanks.items() if name not in marked}:
@@ -282,6 +294,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     notices += preparation_notices(prepared, wanted) + category_offer(table, features)
     if survey := Survey.of(prepared, settings, rows, sizes):
         sizes, sample_weight = sizes * survey.sample_weight[rows], survey.sample_weight
+        notices += survey.notices(rows)
     lost = np.flatnonzero(known & ~used)
     dropped = outcome.cases(table, lost, sample_weight[lost]) if len(lost) else None
     cases, said = (rows, codes, sizes), tuple(notices)

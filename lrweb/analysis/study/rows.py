@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrweb.analysis.study.columns import MARK, leave_out
+from lrweb.analysis.study.offset import check_offset
 from lrweb.analysis.study.outcome import Outcome, check_classes, check_trials, read_counts
 from lrweb.core.arrays import Mask, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
@@ -44,9 +45,10 @@ def known_rows(
         if (name := getattr(settings, role)) is not None:
             counts = read_counts(table, table[name], role)
             gaps[table[name].name] = (~(counts > 0), "rows_dropped.zero")
-    if settings.cluster is not None:
-        cluster = table[settings.cluster]
-        gaps.setdefault(cluster.name, (cluster.blank, "rows_dropped.blank"))
+    if settings.offset is not None:
+        check_offset(table[settings.offset], target)
+    for name in filter(None, (settings.cluster, settings.survey_strata, settings.offset)):
+        gaps.setdefault(table[name].name, (table[name].blank, "rows_dropped.blank"))
     known = ~np.logical_or.reduce([mask for mask, _ in gaps.values()])
     if not known.any():
         raise Refusal(Message("study.no_usable_row", columns=list(gaps)))

@@ -9,7 +9,7 @@ from lrweb.analysis.study.outcome import Outcome
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.sampling.cases import Cases
-from lrweb.data.features.encoding import Values, blocks
+from lrweb.data.features.encoding import Values, blocks, with_offset
 from lrweb.data.features.learning import SLACK
 from lrweb.data.features.terms import Category, Features
 
@@ -42,9 +42,10 @@ class Sample:
 
     @cached_property
     def design(self) -> Design:
-        return Design.standardized(
+        design = Design.standardized(
             blocks(self.features, self.values), len(self.target), self.sample_weight
         )
+        return with_offset(design, self.features, self.values)
 
     def take(self, positions: Indices, sample_weight: Vector | None = None) -> "Sample":
         """Some of the rows, with their own weights unless others are given."""

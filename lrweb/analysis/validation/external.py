@@ -67,7 +67,7 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
     weights = [study.table[study.weight_column].name] if study.weight_column else []
     weighed = [name for name in weights if not _lacking(model, source, name)]
     groups = [name for name in study.kept_together if not _lacking(model, source, name)]
-    needed = (*model.pipeline.features.by_name, *model.outcome_columns, *weighed)
+    needed = (*model.pipeline.features.needed, *model.outcome_columns, *weighed)
     on_reading = check_columns(model, source, model.preparation.sources(needed, filtered=True))
     prepared = yield from replay(model, source, (*needed, *groups), filtered=True)
     if prepared.kept is not None and not prepared.kept.any():

@@ -35,6 +35,8 @@ class Design:
     centre: Vector
     """Zero for indicators: they are small already, and the intercept absorbs the difference."""
     scale: Vector
+    offset: Vector | None = None
+    """By row: a part of the linear predictor that has no coefficient."""
 
     @classmethod
     def raw(cls, blocks: Sequence[Block], n_rows: int) -> "Design":
@@ -120,6 +122,10 @@ class Design:
             eta += cells.dot(stored[..., span])
         return eta
 
+    def linear_predictor(self, coef: Matrix) -> Matrix:
+        """`Z b + offset`. For a difference of coefficients, or a part of them, use `dot`."""
+        return self.dot(coef) if self.offset is None else self.dot(coef) + self.offset
+
     def transpose_dot(self, values: Matrix) -> Matrix:
         """`Z' r`, from (..., rows) to (..., terms)."""
         stored = inner(values, self.numeric)
@@ -162,7 +168,9 @@ class Design:
         """Some of the rows, in the same coordinates."""
         chosen = np.flatnonzero(rows) if rows.dtype == bool else np.asarray(rows, dtype=np.intp)
         crossings = tuple(cells.take(chosen) for cells in self.crossings)
-        return replace(self, numeric=self.numeric.take(chosen, axis=1), crossings=crossings)
+        numeric = self.numeric.take(chosen, axis=1)
+        offset = None if self.offset is None else self.offset[chosen]
+        return replace(self, numeric=numeric, crossings=crossings, offset=offset)
 
     def select(self, terms: Indices) -> "Design":
         """Some of the terms, in rising order, starting with the intercept."""
@@ -180,6 +188,7 @@ class Design:
             (np.cumsum(used, dtype=np.intp) - 1)[slots],
             self.centre[terms],
             self.scale[terms],
+            self.offset,
         )
 
     def with_term(self, term: int, values: Vector) -> "Design":
@@ -198,6 +207,7 @@ class Design:
             np.append(self.slots + count * ~self.is_numeric, first + np.arange(count)),
             np.append(self.centre, np.zeros(count)),
             np.append(self.scale, np.ones(count)),
+            self.offset,
         )
 
     def dense(self) -> Matrix:

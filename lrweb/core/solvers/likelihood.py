@@ -157,7 +157,7 @@ def _polish(objective: Objective, solution: Solution) -> tuple[Estimate, bool]:
         gradient = objective.value_and_gradient(coef)[1]
         inverse = solve_damped(objective.hessian(coef), np.eye(objective.size), 1e-15)
         move = -inverse @ gradient
-        shift = np.abs(objective.linear_predictor(move)).max()
+        shift = np.abs(objective.predictor_change(move)).max()
         if not shift < 0.01:
             break
         coef = coef + move

@@ -108,7 +108,8 @@ def _wide_ridge_path(
     means = columns.mean(axis=0)
     left, sizes, right = np.linalg.svd(columns - means, full_matrices=False)
     rank = int((sizes > 1e-12 * sizes[0]).sum())
-    narrow = replace(objective, design=Design.plain((left * sizes)[:, :rank]), penalty=ElasticNet())
+    design = replace(Design.plain((left * sizes)[:, :rank]), offset=objective.design.offset)
+    narrow = replace(objective, design=design, penalty=ElasticNet())
     path = narrow.expanded((yield from fit_path(narrow, strengths, tolerance)))
     slopes = path[..., 1:] @ right[:rank]
     intercepts = path[..., :1] - (slopes @ means)[..., None]

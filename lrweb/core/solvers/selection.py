@@ -15,6 +15,7 @@ from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.families.base import Family
 from lrweb.core.families.binomial import Binomial
+from lrweb.core.linalg import solve_damped
 from lrweb.core.objective import Objective
 from lrweb.core.penalties import ElasticNet
 from lrweb.core.solvers.minimise import minimise
@@ -41,6 +42,8 @@ class Association:
     def of(
         cls, family: Family, design: Design, labels: Indices, sample_weight: Vector
     ) -> "Association":
+        if design.offset is not None:
+            return cls._beside_offset(family.objectives(design, labels, sample_weight)[0])
         gram = design.gram(sample_weight)
         total, sums = gram[0, 0], gram[0]
         shares = np.bincount(labels, sample_weight, family.n_classes) / total
@@ -53,6 +56,19 @@ class Association:
         size = np.sqrt(np.where(np.diag(gram) > 0, np.diag(gram), 1.0))
         covariance = (gram - np.outer(sums, sums) / total) / np.outer(size, size)
         return cls(covariance, with_classes.T / size[:, None])
+
+    @classmethod
+    def _beside_offset(cls, objective: Objective) -> "Association":
+        """Rows then differ in their chances already, so the test starts from the fit of those."""
+        null, total = objective.intercept_only(), objective.total_weight
+        information, count = total * objective.hessian(null), objective.design.n_terms
+        score = -total * objective.value_and_gradient(null)[1][:count]
+        fitted = objective.positions(np.zeros(1, np.intp))
+        shared = information[fitted, :count]
+        explained = shared.T @ solve_damped(information[np.ix_(fitted, fitted)], shared)
+        size = np.sqrt(np.where(np.diag(information) > 0, np.diag(information), 1.0))[:count]
+        covariance = (information[:count, :count] - explained) / np.outer(size, size)
+        return cls(covariance, (score / size)[:, None])
 
     def chi_square(self, terms: Sequence[int]) -> tuple[float, int]:
         """The statistic for "these terms say nothing of the class", and its degrees of freedom."""

@@ -1,6 +1,6 @@
 """A table's cells as the numbers and codes that a model works with."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -31,7 +31,7 @@ class Encoded:
 def encode(features: Features, table: Table, rows: Selection = None) -> Encoded:
     """Find each input in the table by name, and fill what is blank or unknown."""
     encoded = Encoded({})
-    for each in features.inputs:
+    for each in features.needed.values():
         column = table[each.name]
         if isinstance(each, Number):
             _add_number(encoded, each, pick(column.numbers, rows))
@@ -73,16 +73,21 @@ def blocks(features: Features, values: Values) -> list[Vector | Coded]:
 
 def design_of(features: Features, values: Values) -> Design:
     """The design on the original scale, which a pipeline's coefficients apply to."""
-    return Design.raw(blocks(features, values), len(values[features.inputs[0].name]))
+    design = Design.raw(blocks(features, values), len(values[features.inputs[0].name]))
+    return with_offset(design, features, values)
+
+
+def with_offset(design: Design, features: Features, values: Values) -> Design:
+    return replace(design, offset=values[features.offset.name]) if features.offset else design
 
 
 def typical_values(features: Features, n_rows: int) -> Values:
-    """Rows with every input at its median or its commonest level."""
+    """Rows with every input, and any offset, at its median or its commonest level."""
     return {
         each.name: np.full(n_rows, float(each.fill))
         if isinstance(each, Number)
         else np.full(n_rows, each.levels.index(each.fill))
-        for each in features.inputs
+        for each in features.needed.values()
     }
 
 

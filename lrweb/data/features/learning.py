@@ -77,7 +77,9 @@ def relearn(features: Features, table: Table, rows: Indices, sample_weight: Vect
             return learn_number(column, rows, sample_weight, old.shape)
         return learn_category(column, rows, sample_weight, old.pool_below).against(old.levels[0])
 
-    return replace(features, inputs=tuple(map(anew, features.inputs)))
+    offset = features.offset
+    offset = offset and learn_number(table[offset.name], rows, sample_weight, offset.shape)
+    return replace(features, inputs=tuple(map(anew, features.inputs)), offset=offset)
 
 
 def _free_name(levels: list[str]) -> str:

@@ -129,6 +129,13 @@ class Features:
     inputs: tuple[Input, ...]
     interactions: tuple[tuple[str, str], ...] = ()
     degree: int = 1
+    offset: Number | None = None
+    """Added to the linear predictor as it stands. It is no input, and has no term."""
+
+    @cached_property
+    def needed(self) -> dict[str, Input]:
+        """All that a row must supply, by name: the inputs, and any offset."""
+        return self.by_name | ({self.offset.name: self.offset} if self.offset else {})
 
     @cached_property
     def by_name(self) -> dict[str, Input]:

@@ -107,7 +107,7 @@ class Recipe:
     def over_mean_weight(self) -> str:
         """To follow sampling weights, which are divided by their mean as in R's survey package."""
         study = self.result.study
-        if study.survey is None:
+        if study.survey is None or study.survey.column is None:
             return ""
         row = study.rows[0]
         mean = study.table[study.survey.column].numbers[row] / study.survey.sample_weight[row]

@@ -34,7 +34,7 @@ _MOST_DIGITS = 280
 class Inputs(SqlWriter):
     def __init__(self, model: SavedModel) -> None:
         super().__init__(Workings())
-        self._model, self._inputs = model, model.pipeline.features.by_name
+        self._model, self._inputs = model, model.pipeline.features.needed
         self.steps = to_replay(model, self._inputs).steps
         self._read: dict[tuple[str, str], str] = {}
         self._made: dict[str, tuple[str, str]] = {}

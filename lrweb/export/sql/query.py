@@ -69,6 +69,8 @@ class _Writer:
                 table = np.pad(own.reshape(shape), (1, 0)) if shape else own.reshape(())
                 curves = map(self._curve, product.curves)
                 parts.append(" * ".join([self._by_level(product.categories, table), *curves]))
+        if offset := self.pipeline.features.offset:
+            parts += map(self._curve, offset.curves)
         for name, shift in self.pipeline.blank_shifts.items():
             parts.append(case([(f"{self.values[name]} IS NULL", real(shift[row]))], "0"))
         groups = [
@@ -88,7 +90,7 @@ class _Writer:
         return case((each for each in pairs if each[1] != usual), usual, self.values[category.name])
 
     def _curve(self, curve: Curve) -> str:
-        number = self.pipeline.features.by_name[curve.column]
+        number = self.pipeline.features.needed[curve.column]
         assert isinstance(number, Number)
         x = f"COALESCE({self.values[number.name]}, {real(number.fill)})"
         if isinstance(curve, Log):

@@ -15,6 +15,7 @@ from lrweb.report.messages import (
     study,
     validation,
 )
+from lrweb.report.messages.extensions import design
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -22,6 +23,7 @@ STAGES = (
     cells,
     preparation,
     study,
+    design,
     fitting,
     inference,
     effects,

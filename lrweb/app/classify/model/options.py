@@ -23,15 +23,18 @@ from lrweb.wording import say
 
 _GROUPS = {
     N_("Rows"): ("missing", "weights", "weights_are", "trials"),
-    N_("Study design"): ("survey_weights", "cluster"),
+    N_("Study design"): ("survey_weights", "cluster", "survey_strata", "offset"),
     N_("Estimates"): ("method", "intervals", "errors", "multiclass"),
     N_("Penalty"): ("lambda_", "l1_ratio", "standardize"),
     N_("Rare classes"): ("class_weight",),
 }
 _RARELY_NEEDED = ("balance", "select", "select_count", "nuclear", "degree")
 OPTIONS = (*(name for names in _GROUPS.values() for name in names), *_RARELY_NEEDED)
-_NUMBER_COLUMNS = ("weights", "survey_weights", "trials")
-_ANY_COLUMNS = ("cluster",)
+_NUMBER_COLUMNS = ("weights", "survey_weights", "trials", "offset")
+_ANY_COLUMNS = (
+    "cluster",
+    "survey_strata",
+)
 _CLASS_WEIGHT = "model.class-weight"
 _WEIGHT = Settings.param.class_weight.item
 _MOST_WEIGHTS = 12
@@ -106,8 +109,10 @@ class Options(Part):
     def _relevance(self) -> dict[str, object]:
         """For the settings that have an effect only beside others: whether they have one now."""
         settings, study = self._state.settings, self._state.study
-        penalised, design_based = settings.lambda_ != 0, settings.survey_weights or settings.cluster
+        penalised = settings.lambda_ != 0
+        design_based = settings.survey_weights or settings.cluster or settings.survey_strata
         return {
+            "survey_strata": design_based,
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
             "intervals": not design_based or settings.intervals != "auto",

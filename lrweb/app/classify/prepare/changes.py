@@ -24,7 +24,16 @@ from lrweb.data.table import Column
 from lrweb.settings.classify import OF_ONE_OUTCOME, Settings
 from lrweb.wording import say
 
-_ROLES = ("target", "weights", "survey_weights", "trials", "cluster", "group")
+_ROLES = (
+    "target",
+    "weights",
+    "survey_weights",
+    "survey_strata",
+    "offset",
+    "trials",
+    "cluster",
+    "group",
+)
 _LISTS = ("feature", "omit", "include")
 _BY_COLUMN = ("reference", "shape", "per", "cut", "levels", "pool")
 

@@ -1,0 +1,1 @@
+"""Sentences of the study designs and of prediction models."""
