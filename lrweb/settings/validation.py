@@ -9,6 +9,27 @@ _cost = partial(Real, default=1.0, bounds=(0, 1e12))
 
 
 class ValidationSettings(BaseSettings):
+    validation = Choice(
+        objects={"Cross-validation": "cv", "Bootstrap": "bootstrap"},
+        label="Check by",
+        doc="The bootstrap also corrects the model's scores on its own rows for their optimism.",
+    )
+    resamples = Whole(
+        default=200,
+        bounds=(10, 5000),
+        softbounds=(50, 1000),
+        label="Resamples",
+        doc="How many times the bootstrap draws rows and repeats the analysis.",
+    )
+    shrink = Flag(
+        default=False,
+        label="Shrink the coefficients",
+        doc="Multiply them by the bootstrap's calibration slope, and fit the intercept again.",
+    )
+    holdout = OptionalText(
+        label="Hold out rows",
+        doc="An expression. The rows for which it is true are the test set, and are not fitted.",
+    )
     group = OptionalText(
         label="Keep together",
         doc="A column, such as a patient or a customer, whose rows always share a fold.",
