@@ -6,6 +6,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.validate import Validation
 from lrweb.data.features.terms import Category, Features, Input, Number
+from lrweb.report.designs.survey import survey_sentences
 from lrweb.report.families import say_of, words
 from lrweb.report.preparation import pooling_sentences, step_sentences, subject
 from lrweb.settings.model import SHAPES
@@ -13,14 +14,6 @@ from lrweb.translation import N_, Plural, Template
 from lrweb.wording import listing, paragraph, quoted, say, short
 
 _MOST = 30
-_SAMPLED_ROWS = N_(
-    "Rows had the sampling weights in {weights:q}, with the rows as sampling units drawn with "
-    "replacement from one stratum."
-)
-_SAMPLED_CLUSTERS = N_(
-    "Rows had the sampling weights in {weights:q}, with the values of {cluster:q} as sampling "
-    "units drawn with replacement from one stratum."
-)
 _MARKED = N_(
     "Missing values of {names:names30} were marked by a level or an indicator of their own "
     "(missing-indicator method)."
@@ -107,6 +100,8 @@ def _model(result: Result) -> Iterator[str]:
     features, n = result.pipeline.features, len(result.pipeline.outcome.classes)
     inputs = listing(map(describe_input, features.inputs), limit=_MOST)
     yield say_of(result, words(result).model, n=n, inputs=inputs)
+    if offset := features.offset:
+        yield say("{name:q} was an offset, with its coefficient held at 1.", name=offset.name)
     yield from knot_sentences(features)
     if pairs := [" × ".join(map(quoted, pair)) for pair in features.interactions]:
         yield say("Interactions were included for {pairs:list30}.", pairs=pairs)
@@ -131,10 +126,7 @@ def _rows(study: Study) -> Iterator[str]:
         yield say(_MARKED, names=marks)
     yield from pooling_sentences(study)
     if study.survey:
-        template = _SAMPLED_CLUSTERS if settings.cluster else _SAMPLED_ROWS
-        yield say(template, weights=study.survey.column, cluster=settings.cluster)
-        if study.table.n_rows < n:
-            yield say("The rows that passed the filter were analysed as a domain of the sample.")
+        yield from survey_sentences(study, study.survey)
     elif settings.cluster:
         yield say("Rows with the same {cluster:q} formed a cluster.", cluster=settings.cluster)
     if settings.weights:

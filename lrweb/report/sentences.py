@@ -122,7 +122,7 @@ def probability_sentence(probability: float) -> str:
 
 
 def _what(result: Result) -> str:
-    inputs, last = result.pipeline.features.by_name, result.pipeline.outcome.classes[-1]
+    inputs, last = result.pipeline.features.needed, result.pipeline.outcome.classes[-1]
     source = names(inputs) if len(inputs) <= 3 else say("{n:count} columns", n=len(inputs))
     return say_of(result, words(result).estimates, event=event(result, last), source=source)
 
@@ -130,7 +130,7 @@ def _what(result: Result) -> str:
 def _fitted(result: Result) -> str:
     study, sizes = result.study, result.study.class_sizes
     share = percent(sizes[-1] / sizes.sum())
-    if study.survey:
+    if study.survey and study.survey.column:
         weighted = study.class_shares[-1]
         share = say("{share}, or {weighted:percent} when weighted", share=share, weighted=weighted)
     return say_of(result, words(result).fitted, rows=_rows(study), n=sizes[-1], share=share)

@@ -53,6 +53,9 @@ CURVES = urlencode(
         ("interaction", f"{DOSE}:y"),
     ]
 )
+STRATA = urlencode({"survey_weights": "share", "survey_strata": WARD, "cluster": "clinic"})
+LONELY = urlencode({"column.zone": 'if_else(clinic == "c1", "apart", y)', "survey_strata": "zone"})
+OFFSET = "column.prior=log(share/100)&offset=prior"
 ANALYSES = {
     "plain": link(),
     "filled": link(extra="missing=fill"),
@@ -78,6 +81,15 @@ ANALYSES = {
     "survey": link(extra="survey_weights=share"),
     "survey of clinics": link(extra="survey_weights=share&cluster=clinic"),
     "survey softmax": link("grade", extra="survey_weights=share"),
+    "strata, in a domain": link(extra=f"{STRATA}&filter=cases>0&missing=fill"),
+    "strata, one lonely": link(extra=f"{LONELY}&cluster=clinic"),
+    "strata of trials": link("successes", extra="trials=trials&survey_strata=if"),
+    "strata, softmax": link("grade", extra=STRATA),
+    "offset": link(extra=OFFSET),
+    "offset, robust trials": link("successes", extra="trials=trials&offset=cases&errors=robust"),
+    "offset, firth": link(features=(DOSE, "if", "rare"), extra=OFFSET),
+    "offset, elastic net": link(extra="offset=cases&lambda=0.02&l1_ratio=0.5"),
+    "offset, oversampled": link(extra="offset=cases&balance=over"),
     "robust softmax": link("grade", extra="cluster=clinic"),
     "firth softmax": link("grade", features=(DOSE, "if", "rare")),
     "lasso with no slope": link(extra="lambda=5&l1_ratio=1"),
@@ -97,6 +109,9 @@ ORDINAL = {
         "clusters": "cluster=clinic",
         "survey": "survey_weights=share",
         "survey of clinics": "survey_weights=share&cluster=clinic",
+        "strata and offset": f"{STRATA}&{OFFSET}",
+        "offset": "offset=cases",
+        "offset, ridge": "offset=cases&lambda=0.05",
         "class weights": "balance=weights",
         "selected": "select=chi2&select_count=2",
         "ridge": "lambda=0.05",

@@ -13,7 +13,7 @@ from tests.export.databases import in_duckdb, in_sqlite
 from tests.export.untidy import UNTIDY, untidy
 
 MODELS = ["plain", "curves", "degree", "aliased", "elastic net", "selected", "softmax"]
-MODELS += ["one against the rest"]
+MODELS += ["one against the rest", "offset", "offset, elastic net"]
 HEADER, *NEW = rows(60, seed=1)
 for row in NEW:
     row[1] = row[1].replace("NA", "")
@@ -46,7 +46,7 @@ def test_the_query_gives_the_same_predictions(name, run):
     check(SavedModel.of(fitted(ANALYSES[name]), threshold=0.3), run, [HEADER, *NEW])
 
 
-@pytest.mark.parametrize("name", ["plain", "curves", "ridge", "no slope", "words"])
+@pytest.mark.parametrize("name", ["plain", "curves", "ridge", "no slope", "words", "offset"])
 def test_ordered_classes_get_the_same_predictions(name, run):
     check(SavedModel.of(fitted(ORDINAL[f"ordinal, {name}"])), run, [HEADER, *NEW])
 

@@ -10,7 +10,8 @@ from lrweb.analysis.inference.fit import fit_study
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import contrast_test
 from lrweb.analysis.study.plan import Study
-from lrweb.core.arrays import Mask, Matrix
+from lrweb.analysis.study.sample import Sample
+from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.design.aliasing import independent_terms
 from lrweb.core.design.matrix import Design
 from lrweb.core.work import Work
@@ -84,6 +85,8 @@ def _nested_test(smaller: Result, larger: Result) -> TermTest | None:
         return None
     # Names cannot tell: a straight line lies within a spline, and a count within its categories.
     samples = [each.trained.sample for each in (larger, smaller)]
+    if not np.array_equal(_offset(samples[0]), _offset(samples[1])):
+        return None
     both = [block for each in samples for block in blocks(each.features, each.values)]
     joint = Design.standardized(both, len(larger.study.rows))
     if len(independent_terms(joint)) > len(larger.trained.terms):
@@ -96,6 +99,12 @@ def _nested_test(smaller: Result, larger: Result) -> TermTest | None:
         return None
     statistic = 2 * (larger.case_log_likelihood - smaller.case_log_likelihood)
     return TermTest(max(statistic, 0.0), _size(larger) - _size(smaller))
+
+
+def _offset(sample: Sample) -> Vector:
+    """Without its constant part, which the intercept takes up."""
+    offset = sample.design.offset
+    return np.zeros(len(sample.target)) if offset is None else np.round(offset - offset[0], 9)
 
 
 def _restrictions(joint: Design, smaller: Result, larger: Result) -> Matrix:

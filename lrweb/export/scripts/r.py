@@ -51,7 +51,7 @@ _FORMS = {
 }
 _RESERVED = re.compile(
     r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?"
-    r"|y|w|event|row|stringsAsFactors"
+    r"|y|w|event|row|stratum|unit|drawn|stringsAsFactors"
 )
 _ENCODINGS = {"utf-8": "UTF-8-BOM", "utf-16-le": "UTF-16LE", "utf-16-be": "UTF-16BE"}
 _ENCODINGS |= {"mac-roman": "MACINTOSH", "utf-8-sig": "UTF-8-BOM"}

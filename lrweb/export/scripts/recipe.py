@@ -48,7 +48,7 @@ class Recipe:
         """Only the steps that the model needs."""
         study = self.result.study
         names = [study.outcome.column, study.outcome.trials, self.weights, self.cluster]
-        names += study.features.by_name
+        names += [self.strata, *study.features.needed]
         return study.prepared.preparation.needed_for(filter(None, names), filtered=True)
 
     @cached_property
@@ -65,12 +65,15 @@ class Recipe:
         names = self.source_columns
         return [cleaner.days(x) if x in dated else cleaner.source_column(x) for x in names]
 
+    def _cleaner(self, table: Table) -> Cleaner:
+        held: dict[str, ValueKind] = {x.name: x.kind for x in self.sources if x.kind == "number"}
+        held |= {step.name: tree.kind for step, tree in self.preparation.steps}
+        return Cleaner(table, self.result.study.source, held)
+
     @cached_property
     def cleanings(self) -> list[Cleaning]:
         study, table = self.result.study, self.result.study.table
-        held: dict[str, ValueKind] = {x.name: x.kind for x in self.sources if x.kind == "number"}
-        held |= {step.name: tree.kind for step, tree in self.preparation.steps}
-        cleaner, outcome = Cleaner(table, study.source, held), study.outcome
+        cleaner, outcome = self._cleaner(table), study.outcome
         if outcome.trials:
             found = [cleaner.numbers(outcome.column), cleaner.numbers(outcome.trials)]
         else:
@@ -79,18 +82,31 @@ class Recipe:
             found = [cleaner.levels(outcome.column, outcome.classes, codes)]
         for each in study.features.inputs:
             column = table[each.name]
-            fill = each.fill if self.settings.missing != "drop" and column.blank.any() else None
+            filled = self.settings.missing != "drop" and each.name not in (
+                self.cluster,
+                self.strata,
+            )
+            fill = each.fill if filled and column.blank.any() else None
             if isinstance(each, Number):
                 found.append(cleaner.numbers(each.name, fill))
             else:
                 codes = level_codes(each, column)
                 found.append(cleaner.levels(each.name, each.levels, codes, fill))
-        named = {each.name for each in found}
-        if self.weights and self.weights not in named:
-            found.append(cleaner.numbers(self.weights))
-        if self.cluster and self.cluster not in named:
-            found.append(cleaner.labels(self.cluster))
+        for name in filter(None, (self.weights, self.offset, self.cluster, self.strata)):
+            if all(each.name != name for each in found):
+                is_label = name not in (self.weights, self.offset)
+                found.append(cleaner.labels(name) if is_label else cleaner.numbers(name))
         return found
+
+    @cached_property
+    def design(self) -> dict[str, Cleaning]:
+        """A stratified survey's columns by role, for every row and with no level pooled."""
+        if self.strata is None or self.sandwich is None:
+            return {}
+        cleaner = self._cleaner(self.result.study.prepared.whole)
+        labels = {"stratum": self.strata, "unit": self.cluster}
+        found = {role: cleaner.labels(name) for role, name in labels.items() if name}
+        return found | ({"weight": cleaner.numbers(self.weights)} if self.weights else {})
 
     def statements(
         self, forms: Mapping[str, Form], quote: Callable[[Any], str], refer: Callable[[str], str]
@@ -116,6 +132,14 @@ class Recipe:
     @property
     def cluster(self) -> str | None:
         return self._column(self.settings.cluster)
+
+    @property
+    def strata(self) -> str | None:
+        return self._column(self.settings.survey_strata)
+
+    @property
+    def offset(self) -> str | None:
+        return self._column(self.settings.offset)
 
     @property
     def class_factors(self) -> list[float] | None:
