@@ -138,3 +138,13 @@ class ModelSettings(BaseSettings):
         doc="The step of a numeric column that its odds ratio is given for: a number, or sd for "
         "one standard deviation.",
     )
+    exposure = OptionalText(
+        label="Exposure", doc="The feature whose odds ratio is given in each subgroup."
+    )
+    subgroup = Many(
+        Text(),
+        most=20,
+        label="Subgroups",
+        doc="A column whose values divide the rows, for the exposure's odds ratio in each part. "
+        "A number with more than five values is cut at its median.",
+    )

@@ -1,8 +1,8 @@
 """Effects as probabilities: averaged over the rows, or along one column for a typical row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -16,11 +16,13 @@ from lrweb.analysis.inference.contrasts import (
 )
 from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.result import Result
-from lrweb.core.arrays import Matrix, Vector
+from lrweb.analysis.inference.term_tests import with_interactions
+from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.design.matrix import Design
 from lrweb.core.inference.bands import probability_band
 from lrweb.core.work import Progress, Work
-from lrweb.data.features.encoding import design_of, typical_values
-from lrweb.data.features.terms import Category, Input
+from lrweb.data.features.encoding import blocks_of, design_of, typical_values
+from lrweb.data.features.terms import Category
 
 _CURVE_POINTS = 101
 
@@ -33,6 +35,24 @@ class MarginalEffect:
     label: Label
     outcome_class: str
     effect: Effect
+
+
+@dataclass(frozen=True, eq=False)
+class Intervention:
+    """One change, made to every row."""
+
+    contrast: Contrast
+    label: Label
+    start: float | None
+    """The value that all rows have before it. None leaves each its own."""
+    move: Callable[[Vector], Vector]
+
+
+Measure = Callable[[Matrix, Matrix], Matrix]
+"""From each shown class's mean probability before and after a change, to what is reported.
+
+In all three, a row is a value and then its gradient by the coefficients.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +71,46 @@ class ProbabilityCurve:
 
 def marginal_effects(result: Result) -> Work[list[MarginalEffect]]:
     """The mean over the rows of the change in their probability: by a level, or by a step up."""
-    effects: list[MarginalEffect] = []
-    inputs, covariance = result.pipeline.features.inputs, _covariance(result)
-    for position, column in enumerate(inputs):
-        for contrast, label, change in _changes(result, column):
-            # Where the data leave the odds ratio open, they leave this open too.
-            ratios = odds_ratios(result, contrast).values()
-            if any(ratio.value is None for ratio in ratios):
-                change[:] = np.nan
-            elif not result.pending and any(ratio.low is None for ratio in ratios):
-                change[:, 1:] = np.nan
-            for outcome_class, row in zip(_shown_classes(result), change, strict=True):
-                variance = 0.0 if covariance is None else row[1:] @ covariance @ row[1:]
-                effect = result.estimates.effect(row[0], variance)
-                effects.append(MarginalEffect(column.name, label, outcome_class, effect))
-            yield Progress("margins", position / len(inputs))
+    changes = list(interventions(result))
+    found = yield from standardised(result, changes, lambda before, after: after - before)
+    return [
+        MarginalEffect(change.contrast.column, change.label, name, effect)
+        for change, effects in zip(changes, found, strict=True)
+        for name, effect in zip(_shown_classes(result), effects, strict=True)
+    ]
+
+
+def interventions(result: Result) -> Iterator[Intervention]:
+    for column in result.pipeline.features.inputs:
+        first, *_ = own = contrasts(result, column)
+        if isinstance(column, Category) or first.kind == "pair":
+            for each in own:
+                label = against(column, each.start, each.end)
+                yield Intervention(each, label, each.start, partial(_set_to, each.end))
+        elif first.kind == "doubling":
+            yield Intervention(first, first.label, None, partial(_doubled, column.shift))
+        else:
+            step, label = step_of(result, column)
+            yield Intervention(first, label, None, partial(np.add, step))
+
+
+def standardised(
+    result: Result, changes: Sequence[Intervention], measure: Measure
+) -> Work[list[list[Effect]]]:
+    """For each change, the measure's rows with their intervals by the delta method."""
+    by_fit = [(yield from _measured(result, changes, measure))]
+    effects = []
+    for change, *found in zip(changes, *by_fit, strict=True):
+        values, variances = np.stack(found, axis=-1)
+        # Where the data leave the odds ratio open, they leave this open too.
+        ratios = odds_ratios(result, change.contrast).values()
+        if any(ratio.value is None for ratio in ratios):
+            values[:] = np.nan
+        elif not result.pending and any(ratio.low is None for ratio in ratios):
+            variances[:] = np.nan
+        effects.append(
+            [result.estimates.effect(*x, *y) for x, y in zip(values, variances, strict=True)]
+        )
     return effects
 
 
@@ -99,30 +144,62 @@ def _covariance(result: Result) -> Matrix | None:
     return result.estimates.covariance if result.family.joint else None
 
 
-def _changes(result: Result, column: Input) -> Iterator[tuple[Contrast, Label, Matrix]]:
-    average, own = partial(_average, result, column.name), contrasts(result, column)
-    values, first = result.trained.sample.values[column.name], own[0]
-    if isinstance(column, Category) or first.kind == "pair":
-        before = average(np.full_like(values, first.start))
-        for each in own:
-            after = average(np.full_like(values, each.end))
-            yield each, against(column, each.start, each.end), after - before
-    elif first.kind == "doubling":
-        yield first, first.label, average(2 * values + column.shift) - average(values)
-    else:
-        step, label = step_of(result, column)
-        yield first, label, average(values + step) - average(values)
+def _measured(
+    result: Result, changes: Sequence[Intervention], measure: Measure
+) -> Work[list[Matrix]]:
+    """For each change, a row of values and a row of variances."""
+    values, covariance, found = result.trained.sample.values, _covariance(result), []
+    as_observed = cache(lambda: _mean_probabilities(result, result.probabilities))
+    all_at = lru_cache(1)(lambda name, start: _moved(result, name, _set_to(start, values[name])))
+    for done, change in enumerate(changes):
+        name = change.contrast.column
+        before = as_observed() if change.start is None else all_at(name, change.start)
+        rows = measure(before, _moved(result, name, change.move(values[name])))
+        slopes = rows[:, 1:]
+        spread = slopes if covariance is None else slopes @ covariance * slopes
+        found.append(np.stack([rows[:, 0], spread.sum(axis=1)]))
+        yield Progress("margins", done / len(changes))
+    return found
 
 
-def _average(result: Result, name: str, values: np.ndarray) -> Matrix:
+def _set_to(value: float, values: Vector) -> Vector:
+    """One value stands for every row's."""
+    return np.full_like(values[:1], value)
+
+
+def _doubled(shift: float, values: Vector) -> Vector:
+    return 2 * values + shift
+
+
+def _moved(result: Result, name: str, new: Vector) -> Matrix:
+    """`_mean_probabilities` with new values in one column. Only its own terms are made anew."""
+    features, values = result.pipeline.features, result.trained.sample.values
+    terms = np.array([0, *sorted(with_interactions(features.effects, (name,)))])
+    if any(name in columns and len(columns) > 1 for columns in features.effects):
+        new = np.broadcast_to(new, len(values[name]))
+    products = (each for each in features.products if name in each.columns)
+    moved = Design.raw(blocks_of(products, {**values, name: new}), len(new))
+    coefficients, observed = result.pipeline.coefficients[:, terms], result.trained.sample.design
+    observed = observed.select(terms)
+    change = moved.dot(coefficients) - observed.dot(observed.to_working(coefficients))
+    probabilities = result.family.probabilities(result.linear_predictor + change)
+    return _mean_probabilities(result, probabilities, (terms, moved))
+
+
+def _mean_probabilities(
+    result: Result, probabilities: Matrix, moved: tuple[Indices, Design] | None = None
+) -> Matrix:
     """For each class shown: its mean probability, then that mean's gradient by the coefficients."""
-    sample = result.trained.sample
-    shares = sample.sample_weight / sample.sample_weight.sum()
-    design = design_of(result.pipeline.features, {**sample.values, name: values})
-    probabilities, averages = result.pipeline.probabilities_of(design), []
+    sample, means = result.trained.sample, []
+    design, shares = sample.design, sample.sample_weight / sample.sample_weight.sum()
     for label in result.family.shown:
-        weighted, slopes = shares * probabilities[:, label], np.empty((0, len(shares)))
+        weighted, gradient = shares * probabilities[:, label], np.empty(0)
         if _covariance(result) is not None:
             slopes = weighted * result.family.log_probability_slopes(probabilities, label)
-        averages.append(np.concatenate([[weighted.sum()], *map(design.transpose_dot, slopes)]))
-    return np.stack(averages)
+            totals = slopes.sum(axis=1, keepdims=True)
+            gradient = design.transpose_dot(slopes) * design.scale + totals * design.centre
+            if moved:
+                terms, own = moved
+                gradient[:, terms] = own.transpose_dot(totals if own.n_rows == 1 else slopes)
+        means.append(np.append(weighted.sum(), gradient))
+    return np.stack(means)

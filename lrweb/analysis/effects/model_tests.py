@@ -94,12 +94,12 @@ def effect_tests(result: Result) -> Work[EffectTests | None]:
     for done, columns in enumerate(effects):
         progress = Progress("column_tests", done / len(effects))
         tests[" × ".join(columns)] = result.estimates.tests.get(columns) or (
-            yield from reporting(_test_terms(result, with_interactions(effects, columns)), progress)
+            yield from reporting(terms_test(result, with_interactions(effects, columns)), progress)
         )
     if len(tests) == 1:
         return EffectTests(next(iter(tests.values())), tests)
     every = list(range(1, len(result.trained.terms)))
-    return EffectTests((yield from _test_terms(result, every)), tests)
+    return EffectTests((yield from terms_test(result, every)), tests)
 
 
 def linearity_checks(result: Result) -> Work[list[LinearityCheck]]:
@@ -135,14 +135,14 @@ def _test_bends(result: Result, line: Number) -> Work[TermTest | None]:
     if not bends:
         return None
     bent = Result(study, trained, (yield from first_estimates(study, trained)), ())
-    return (yield from _test_terms(bent, bends))
+    return (yield from terms_test(bent, bends))
 
 
 def _bends(term: Term, line: Number) -> bool:
     return any(isinstance(x, SplineBasis) and x.column == line.name for x in term.curves)
 
 
-def _test_terms(result: Result, terms: list[int]) -> Work[TermTest]:
+def terms_test(result: Result, terms: list[int]) -> Work[TermTest]:
     """A likelihood takes the cases as independent, so under any sandwich the test is Wald's."""
     (fit,) = result.trained.fits
     if result.study.errors == "model":

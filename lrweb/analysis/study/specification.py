@@ -89,7 +89,7 @@ def assemble(
         else:
             pairs.append((min(pair, key=order.__getitem__), max(pair, key=order.__getitem__)))
     features = Features(tuple(inputs), tuple(dict.fromkeys(pairs)), settings.degree)
-    _check_size(features, family.n_classes)
+    check_size(features, family.n_classes)
     _check_magnitudes(features)
     return features, notices
 
@@ -123,7 +123,7 @@ def _split_interaction(table: Table, text: str) -> tuple[str, str]:
     return pair[0], pair[1]
 
 
-def _check_size(features: Features, n_classes: int) -> None:
+def check_size(features: Features, n_classes: int) -> None:
     most = MAX_COEFFICIENTS // (n_classes - 1)
     if features.count_terms(most) <= most:
         return

@@ -1,5 +1,6 @@
 """A table's cells as the numbers and codes that a model works with."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -68,7 +69,11 @@ def pick(cells: NDArray[Any], rows: Selection) -> NDArray[Any]:
 
 def blocks(features: Features, values: Values) -> list[Vector | Coded]:
     """The blocks of a design whose terms are `features.terms`."""
-    return [_block(product, values) for product in features.products if product.width]
+    return blocks_of(features.products, values)
+
+
+def blocks_of(products: Iterable[Product], values: Values) -> list[Vector | Coded]:
+    return [_block(product, values) for product in products if product.width]
 
 
 def design_of(features: Features, values: Values) -> Design:

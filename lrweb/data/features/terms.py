@@ -112,6 +112,10 @@ class Product:
     curves: tuple[Curve, ...] = ()
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        return (*(each.name for each in self.categories), *(each.column for each in self.curves))
+
+    @property
     def width(self) -> int:
         return math.prod(len(category.levels) - 1 for category in self.categories)
 

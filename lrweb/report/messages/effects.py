@@ -1,4 +1,4 @@
-"""The labels of odds ratios, and what stands in the way of a comparison."""
+"""The labels of odds ratios, and what is said of comparisons, subgroups and the sample's size."""
 
 from lrweb.translation import N_, Template
 
@@ -23,4 +23,39 @@ MESSAGES: dict[str, Template] = {
         "The pinned model cannot be compared with this one: they must have the same outcome, "
         "classes and weights, and share rows of every class."
     ),
+    "progress.describing": N_("Describing the sample"),
+    "progress.subgroups": N_("Fitting the subgroups"),
+    "subgroup.all": N_("All rows"),
+    "subgroup.lower": N_("below {cut:short12}"),
+    "subgroup.upper": N_("{cut:short12} or more"),
+    "subgroup.no_exposure": N_(
+        "The exposure must be a column of the model, and {column:q} is not. Try {names:names_or}."
+    ),
+    "subgroup.many_exposures": N_(
+        "As an exposure, {column:q} has too many levels: the most is {n}. Merge some under Prepare."
+    ),
+    "subgroup.has_role": N_(
+        "{column:q} cannot make subgroups: it is the exposure, a weight, or tied to the outcome."
+    ),
+    "subgroup.many_levels": N_(
+        "{column:q} would make more than {n} subgroups. Merge some of its levels under Prepare."
+    ),
+    "subgroup.one_value": N_("{column:q} has only one value in these rows, and so no subgroups."),
+    "subgroup.too_sparse": N_(
+        "The subgroups of {column:q} have too few cases for an estimate with standard errors."
+    ),
+    "subgroup.no_test": N_(
+        "A test of interaction needs two subgroups in which the exposure varies."
+    ),
+    "sample_size.enough": N_(
+        "By Riley's criteria the sample is large enough for a prediction model with {terms}: "
+        "it has {cases:count} cases, and needs {needed:count} ({aim})."
+    ),
+    "few_events.riley": N_(
+        "By Riley's criteria the sample is too small for a prediction model with {terms}: "
+        "it has {cases:count} cases, and needs {needed:count} ({aim})."
+    ),
+    "sample_size.shrinkage": N_("so that its effects are overstated by 10% at most"),
+    "sample_size.optimism": N_("so that its R² is overstated by 0.05 at most"),
+    "sample_size.overall_risk": N_("to know the overall risk to within 5 points"),
 }

@@ -1,0 +1,141 @@
+"""The sample's characteristics by outcome: a paper's first table."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lrweb.analysis.study.plan import Study
+from lrweb.core.arrays import Indices, Vector
+from lrweb.core.weighted import population_quantiles, quantiles
+from lrweb.core.work import Progress, Work
+from lrweb.data.features.encoding import level_codes
+from lrweb.data.features.learning import learn_category
+from lrweb.data.features.terms import Category, Number
+from lrweb.data.prepare.steps import BLANK_LEVEL
+from lrweb.data.table import BLANK, UNSEEN, Column
+
+_QUARTILES = (0.25, 0.5, 0.75)
+
+
+@dataclass(frozen=True, eq=False)
+class Stratum:
+    """The cases that one column of the table describes."""
+
+    kind: str
+    """all, class, or left_out: the rows that the fit lost for their blanks."""
+    label: str | None
+    rows: Indices
+    counts: Vector
+    sample_weight: Vector
+
+    @property
+    def size(self) -> float:
+        return float(self.counts.sum())
+
+
+@dataclass(frozen=True)
+class NumberSummary:
+    blanks: float
+    mean: float = math.nan
+    sd: float = math.nan
+    lower_quartile: float = math.nan
+    median: float = math.nan
+    upper_quartile: float = math.nan
+
+
+@dataclass(frozen=True)
+class LevelSummary:
+    blanks: float
+    counts: dict[str, float]
+    shares: dict[str, float]
+    """Of the cases that are not blank."""
+
+
+Summary = NumberSummary | LevelSummary
+
+
+@dataclass(frozen=True)
+class Characteristics:
+    strata: tuple[Stratum, ...]
+    columns: dict[str, list[Summary]]
+    """A summary for each of `strata`."""
+
+
+def characteristics(study: Study) -> Work[Characteristics]:
+    """Of the model's columns as they were observed: nothing that was filled in counts."""
+    strata, columns = tuple(_strata(study)), {}
+    # Marking a category's blanks replaces the column, and marking a number's adds one.
+    marks = {step.name: step for step in study.steps if step.role == "indicator"}
+    added = {name for name, step in marks.items() if step.parsed().value == "is_blank"}
+    inputs = [each for each in study.features.inputs if each.name not in added]
+    for done, each in enumerate(inputs):
+        column = study.table[each.name]
+        if isinstance(each, Category):
+            columns[each.name] = _of_levels(each, column, strata, each.name in marks)
+        elif _is_flag(each, column.numbers):
+            flag = learn_category(column, None, np.ones(len(column.blank)))
+            columns[each.name] = _of_levels(flag, column, strata)
+        else:
+            columns[each.name] = [_of_numbers(column, x, bool(study.survey)) for x in strata]
+        yield Progress("describing", done / len(inputs))
+    return Characteristics(strata, columns)
+
+
+def _strata(study: Study) -> Iterator[Stratum]:
+    rows, counts, sample_weight = study.rows, study.counts, study.sample_weight
+    yield Stratum("all", None, rows, counts, sample_weight)
+    for code in study.outcome.listed:
+        own, label = np.flatnonzero(study.target == code), study.outcome.classes[code]
+        yield Stratum("class", label, rows[own], counts[own], sample_weight[own])
+    if study.dropped:
+        rows, _, sample_weight = study.dropped
+        counts = sample_weight / (study.survey.sample_weight[rows] if study.survey else 1)
+        yield Stratum("left_out", None, rows, counts.round(9), sample_weight)
+
+
+def _is_flag(number: Number, values: Vector) -> bool:
+    return number.has_two_values(values[~np.isnan(values)])
+
+
+def _of_levels(
+    category: Category, column: Column, strata: Sequence[Stratum], marked: bool = False
+) -> list[Summary]:
+    codes, levels = level_codes(category, column), list(category.levels)
+    # The rows that were left out may have a level that the model never saw.
+    if (unseen := codes == UNSEEN).any() and strata[-1].kind == "left_out":
+        own = column.categories
+        further = np.unique(own.codes[strata[-1].rows][unseen[strata[-1].rows]])
+        codes = np.where(unseen, len(levels) + np.searchsorted(further, own.codes), codes)
+        levels += [own.levels[code] for code in further]
+    if marked:
+        codes = np.where(codes == levels.index(BLANK_LEVEL), BLANK, codes)
+    ranks = {level: rank for rank, level in enumerate(column.categories.levels)}
+    shown = [at for at, level in enumerate(levels) if not (marked and level == BLANK_LEVEL)]
+    shown.sort(key=lambda at: ranks.get(levels[at], len(ranks)))
+    names, summaries = [levels[at] for at in shown], list[Summary]()
+    for stratum in strata:
+        places = codes[stratum.rows] + 1
+        counts, totals = (
+            np.bincount(places, each, len(levels) + 1)
+            for each in (stratum.counts, stratum.sample_weight)
+        )
+        shares = totals[1:] / (totals[1:].sum() or math.nan)
+        by_level = (dict(zip(names, x[shown].tolist(), strict=True)) for x in (counts[1:], shares))
+        summaries.append(LevelSummary(float(counts[0]), *by_level))
+    return summaries
+
+
+def _of_numbers(column: Column, stratum: Stratum, surveyed: bool) -> Summary:
+    values, counts, weights = column.numbers[stratum.rows], stratum.counts, stratum.sample_weight
+    blank = np.isnan(values)
+    if blanks := float(counts[blank].sum()):
+        values, counts, weights = values[~blank], counts[~blank], weights[~blank]
+    if not len(values):
+        return NumberSummary(blanks)
+    mean, n = float(np.average(values, weights=weights)), counts.sum()
+    # The divisor goes by the cases observed, whatever they weigh.
+    spread = np.average((values - mean) ** 2, weights=weights) * n / (n - 1) if n > 1 else math.nan
+    quartiles = (population_quantiles if surveyed else quantiles)(values, weights, _QUARTILES)
+    return NumberSummary(blanks, mean, math.sqrt(spread), *quartiles.tolist())

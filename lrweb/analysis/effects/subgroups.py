@@ -1,0 +1,169 @@
+"""One exposure's effect in each subgroup, from the model with their interaction added."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lrweb.analysis.effects.grouping import Grouping, exposure_of, grouping_by, with_interaction
+from lrweb.analysis.effects.model_tests import terms_test
+from lrweb.analysis.effects.ratios import compared_classes
+from lrweb.analysis.fitting.training import Trained
+from lrweb.analysis.inference.contrasts import Contrast, comparison, contrasts, term_shares
+from lrweb.analysis.inference.estimates import Effect, TermTest
+from lrweb.analysis.inference.fit import fit_study
+from lrweb.analysis.inference.profiles import profiled
+from lrweb.analysis.inference.result import Result
+from lrweb.core.arrays import Vector
+from lrweb.core.work import Progress, Work, reporting
+from lrweb.notices import Message, Refusal
+
+Tally = tuple[float, float]
+"""Events, and cases."""
+
+
+@dataclass(frozen=True)
+class SubgroupEffect:
+    level: Message | str
+    tallies: tuple[Tally, ...]
+    """Of the exposed and then of the reference; of all the subgroup's rows for a step."""
+    ratio: Effect
+
+    def to_dict(self) -> dict[str, object]:
+        events, cases = zip(*self.tallies, strict=True)
+        ratio = {"odds_ratio": self.ratio.to_dict(), "p_value": self.ratio.p_value}
+        return {"events": list(events), "cases": list(cases), **ratio}
+
+
+@dataclass(frozen=True)
+class Division:
+    """The rows, divided by one column."""
+
+    grouping: Grouping
+    effects: list[list[SubgroupEffect]]
+    """By contrast of the exposure, and then by subgroup."""
+    test: TermTest
+    """That the exposure's effect is the same in all of them."""
+    rows_used: int
+    method: str
+
+
+@dataclass(frozen=True)
+class SubgroupAnalysis:
+    exposure: str
+    contrasts: list[Contrast]
+    labels: list[Message | str]
+    overall: list[SubgroupEffect]
+    divisions: list[Division]
+
+    def to_dict(self) -> dict[str, object]:
+        """Each subgroup has an entry for each of the comparisons."""
+        columns = {
+            each.grouping.column: {
+                "rows_used": each.rows_used,
+                "method": each.method,
+                "interaction": each.test.to_dict(),
+                "subgroups": {
+                    str(own[0].level): [effect.to_dict() for effect in own]
+                    for own in zip(*each.effects, strict=True)
+                },
+            }
+            for each in self.divisions
+        }
+        overall = [each.to_dict() for each in self.overall]
+        whole = {"comparisons": list(map(str, self.labels)), "overall": overall}
+        return {"exposure": self.exposure, **whole, "columns": columns}
+
+
+def has_subgroups(result: Result) -> bool:
+    """The model must have one odds ratio for each change, and valid tests."""
+    return result.trained.has_inference and not result.family.per_class
+
+
+def overall_effects(result: Result, name: str) -> SubgroupAnalysis:
+    """The analysis before any division of the rows."""
+    exposure = exposure_of(result.study, name)
+    own, everyone = contrasts(result, exposure), Message("subgroup.all")
+    # Where the exposure interacts, no one odds ratio holds for all the rows.
+    overall = [
+        SubgroupEffect(everyone, _tallies(result, x), Effect() if x.given else _ratio(result, x))
+        for x in own
+    ]
+    labels = [comparison(result, replace(each, given=())) for each in own]
+    return SubgroupAnalysis(exposure.name, own, labels, overall, [])
+
+
+def divide(result: Result, name: str, by: str) -> Work[Division]:
+    """The exposure `name` in each subgroup of the column `by`."""
+    exposure = exposure_of(result.study, name)
+    grouping = grouping_by(result.study, exposure.name, by)
+    study, progress = with_interaction(result.study, exposure.name, grouping), Progress("subgroups")
+    crossed = yield from reporting(fit_study(study), progress)
+    if not crossed.trained.has_inference:
+        raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
+    group = grouping.category.name
+    held = dict(contrasts(crossed, exposure)[0].given)
+    within = [
+        [replace(x, given=tuple((held | {group: code}).items())) for code in grouping.listed]
+        for x in contrasts(result, exposure)
+    ]
+    if crossed.pending:
+        shares = (_estimable(crossed.trained, term_shares(crossed, x)) for y in within for x in y)
+        sums = [each for each in shares if each is not None and np.count_nonzero(each) > 1]
+        estimates = yield from profiled(crossed.trained, crossed.estimates, sums)
+        crossed = replace(crossed, estimates=estimates, pending=False)
+    effects = [
+        [
+            SubgroupEffect(label, _tallies(crossed, each, group), _ratio(crossed, each))
+            for label, each in zip(grouping.labels, row, strict=True)
+        ]
+        for row in within
+    ]
+    test = yield from reporting(_interaction_test(crossed, {exposure.name, group}), progress)
+    return Division(grouping, effects, test, study.rows_used, crossed.pipeline.method)
+
+
+def _interaction_test(result: Result, pair: set[str]) -> Work[TermTest]:
+    for columns, terms in result.trained.effects.items():
+        if set(columns) == pair:
+            return result.estimates.tests.get(columns) or (yield from terms_test(result, terms))
+    return TermTest(np.nan, 0, reason=Message("subgroup.no_test"))
+
+
+def _ratio(result: Result, contrast: Contrast) -> Effect:
+    shares = _estimable(result.trained, term_shares(result, contrast))
+    if shares is None:
+        return Effect()
+    return result.estimates.combine(shares)[compared_classes(result)[0]].exp()
+
+
+def _estimable(trained: Trained, shares: Vector) -> Vector | None:
+    """A sum of terms without the aliased ones, or None if the rows do not determine it.
+
+    Where one subgroup has nobody exposed, the term that is left out may be another subgroup's.
+    """
+    terms, sample = trained.sample.features.terms, trained.sample
+    if not shares.any():
+        return None
+    exposed = set.intersection(*(set(terms[at].columns) for at in np.flatnonzero(shares)))
+    aliased = [at for at in trained.aliased if exposed & set(terms[at].columns)]
+    if not aliased:
+        return shares
+    gram, working = sample.design.gram(sample.sample_weight), shares / sample.design.scale
+    kept = trained.terms
+    repeats = np.linalg.solve(gram[np.ix_(kept, kept)], gram[np.ix_(kept, aliased)])
+    if np.abs(working[kept] @ repeats - working[aliased]).max() > 1e-6 * np.abs(working).max():
+        return None
+    return np.where(np.isin(np.arange(len(shares)), aliased), 0.0, shares)
+
+
+def _tallies(result: Result, contrast: Contrast, group: str | None = None) -> tuple[Tally, ...]:
+    """An event is of the last class: the positive one, or the highest."""
+    study, values = result.study, result.trained.sample.values
+    counted = ~study.table[contrast.column].blank[study.rows]
+    if group is not None:
+        counted &= values[group] == dict(contrast.given)[group]
+    arms = [counted]
+    if contrast.kind in ("level", "pair"):
+        arms = [counted & (values[contrast.column] == x) for x in (contrast.end, contrast.start)]
+    events = study.counts * (study.target == len(study.outcome.classes) - 1)
+    return tuple((float(events[arm].sum()), float(study.counts[arm].sum())) for arm in arms)

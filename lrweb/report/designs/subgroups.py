@@ -1,0 +1,125 @@
+"""An exposure's effect in each subgroup, as sentences and tables."""
+
+import math
+from collections.abc import Iterator
+
+from lrweb.analysis.effects.ratios import compared_classes
+from lrweb.analysis.effects.subgroups import Division, SubgroupAnalysis, SubgroupEffect
+from lrweb.analysis.inference.contrasts import held_at, value_label
+from lrweb.analysis.inference.result import Result
+from lrweb.core.distributions import SIGNIFICANCE
+from lrweb.report.checks import TEST_NAMES
+from lrweb.report.families import event
+from lrweb.report.text_table import Row, TextTable
+from lrweb.translation import N_, Plural
+from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say
+
+_DIFFERS = N_("The odds ratio for {exposure:q} differs with {columns:list20}.")
+_SAME = N_(
+    "The data do not show that the odds ratio for {exposure:q} differs with {columns:list_or20}."
+)
+_MANY_TESTS = Plural(
+    "With {n:count} test, a small p-value can be chance.",
+    "Among {n:count} tests, one small p-value can be chance.",
+)
+_HOW = N_(
+    "Each column's subgroups come from one model: the current one, with that column and its "
+    "interaction with the exposure. Judge a difference by the test of interaction, not by which "
+    "intervals include 1."
+)
+_METHODS = N_(
+    "The effect of {exposure:q} was estimated in subgroups of {columns:names20} by adding each in "
+    "turn to the model with their interaction, which was tested ({tests:list_or}; no adjustment "
+    "for multiplicity)."
+)
+
+
+def verdict(analysis: SubgroupAnalysis) -> str:
+    tested = [each for each in analysis.divisions if not math.isnan(each.test.p_value)]
+    named: dict[str, list[str]] = {_DIFFERS: [], _SAME: []}
+    for each in tested:
+        name = say("{column:q} ({p:p})", column=each.grouping.column, p=each.test.p_value)
+        named[_DIFFERS if each.test.p_value < SIGNIFICANCE else _SAME].append(name)
+    return paragraph(
+        *(say(key, exposure=analysis.exposure, columns=named[key]) for key in named if named[key]),
+        named[_DIFFERS] and len(tested) > 1 and say(_MANY_TESTS, n=len(tested)),
+    )
+
+
+def methods_sentence(analysis: SubgroupAnalysis) -> str:
+    groupings = [each.grouping for each in analysis.divisions]
+    tests = dict.fromkeys(say(TEST_NAMES[each.test.name][0]) for each in analysis.divisions)
+    halved = [each.column for each in groupings if each.halves]
+    return paragraph(
+        say(
+            _METHODS, exposure=analysis.exposure, columns=[x.column for x in groupings], tests=tests
+        ),
+        halved and say("Subgroups of {columns:names20} were cut at the median.", columns=halved),
+    )
+
+
+def tally_headings(result: Result, analysis: SubgroupAnalysis, at: int) -> list[str]:
+    """Of the counts for the contrast in this place."""
+    contrast, tally = analysis.contrasts[at], say("Events/N")
+    if len(analysis.overall[at].tallies) == 1:
+        return [tally]
+    column = result.pipeline.features.by_name[analysis.exposure]
+    arms = (value_label(column, each) for each in (contrast.end, contrast.start))
+    return [say("{tally}, {arm}", tally=tally, arm=arm) for arm in arms]
+
+
+def subgroup_tables(result: Result, analysis: SubgroupAnalysis) -> Iterator[TextTable]:
+    """One for each level of the exposure."""
+    happens = event(result, compared_classes(result)[0])
+    for at, label in enumerate(analysis.labels):
+        tallies = tally_headings(result, analysis, at)
+        header = [say("Subgroup"), say("Odds ratio (95% CI)"), *tallies, say("Interaction p-value")]
+        rows = [Row(_cells(analysis.overall[at]), "group")]
+        for each in analysis.divisions:
+            gap = [""] * (len(header) - 2)
+            rows.append(Row([each.grouping.column, *gap, p_value(each.test.p_value)], "group"))
+            rows += (Row(_cells(effect), "level") for effect in each.effects[at])
+        title = say(
+            "The odds that {event}, by {name:q}: {label}",
+            event=happens,
+            name=analysis.exposure,
+            label=label,
+        )
+        last = at == len(analysis.labels) - 1
+        yield TextTable(title, header, rows, list(_notes(result, analysis)) if last else ())
+
+
+def _cells(effect: SubgroupEffect) -> list[str]:
+    ratio = ratio_with_interval(effect.ratio.value, effect.ratio.low, effect.ratio.high)
+    return [str(effect.level), ratio, *(f"{count(x)}/{count(n)}" for x, n in effect.tallies)]
+
+
+def _notes(result: Result, analysis: SubgroupAnalysis) -> Iterator[str]:
+    yield say(_HOW)
+    if len(analysis.contrasts) > 1:
+        yield say("Each test is of the exposure as a whole.")
+    if not result.family.has_threshold and result.family.has_probabilities:
+        yield say("Events are the cases in {label:q}.", label=result.study.outcome.classes[-1])
+    if result.study.survey:
+        yield say("Counts are of the sample; odds ratios are weighted.")
+    if given := analysis.contrasts[0].given:
+        held = held_at(result, analysis.exposure, given)
+        yield say("The exposure interacts, so outside its own subgroups this is {x}.", x=held)
+    for each in analysis.divisions:
+        yield from _notes_on(result, each)
+
+
+def _notes_on(result: Result, division: Division) -> Iterator[str]:
+    column = division.grouping.column
+    if lost := result.study.rows_used - division.rows_used:
+        blanks = Plural(
+            "For {column:q}, {n:count} row is left out, where it or the exposure is blank.",
+            "For {column:q}, {n:count} rows are left out, where it or the exposure is blank.",
+        )
+        yield say(blanks, column=column, n=lost)
+    if division.method == "firth":
+        yield say("The estimates for {column:q} are Firth's.", column=column)
+    if any(each.ratio.value is None for row in division.effects for each in row):
+        yield say("Some subgroups of {column:q} have too few cases for a ratio.", column=column)
+    if division.test.reason:
+        yield str(division.test.reason)
