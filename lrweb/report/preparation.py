@@ -6,13 +6,14 @@ from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.pooling import pool_size
 from lrweb.data.prepare.steps import PreparationStep
 from lrweb.report.text_table import TextTable
-from lrweb.translation import N_
+from lrweb.translation import N_, Plural
 from lrweb.wording import count, say
 
 _LONGEST = 60
 _LABELS = {
     "column": N_("New column {name:q}: {expression}"),
     "filter": N_("Passing the filter: {expression}"),
+    "holdout": N_("Not held out for testing: {expression}"),
     "cut": N_("{name:q} cut into {n:count} bands"),
     "levels": N_("Levels of {name:q} put in order"),
     "indicator": N_("Blanks of {name:q} marked"),
@@ -20,9 +21,17 @@ _LABELS = {
 _SENTENCES = {
     "column": N_("{name:q} was computed as {expression}."),
     "filter": N_("The filter ({expression}) kept {kept:count} of the {read:count} rows."),
+    "holdout": N_(
+        "Rows that met a rule ({expression}; n = {held:count}) were held out for testing, and "
+        "played no part in building the model."
+    ),
     "cut": N_("{name:q} was cut into the bands {order:names60}."),
     "levels": N_("The levels of {name:q} were ordered from low to high as {order:names30}."),
 }
+_HELD_OUT = Plural(
+    "A rule ({rule}) holds out {n:count} row for testing.",
+    "A rule ({rule}) holds out {n:count} rows for testing.",
+)
 
 
 def steps_table(study: Study) -> TextTable | None:
@@ -32,7 +41,7 @@ def steps_table(study: Study) -> TextTable | None:
     counts = study.row_counts
     rows, left = [(say("Read"), counts.read)], counts.read
     for step in study.steps:
-        left = counts.passing_filter if step.role == "filter" else left
+        left = {"filter": counts.passing_filter, "holdout": study.table.n_rows}.get(step.role, left)
         rows.append((step_label(step), left))
     rows.append((say("With a known outcome"), counts.with_outcome))
     if study.settings.missing == "drop":
@@ -62,15 +71,18 @@ def opening_sentences(study: Study) -> Iterator[str]:
         elif step.role == "cut":
             yield say("{name:q} is cut into {n:count} bands.", name=step.name, n=len(step.order))
     for step in (each for each in study.steps if each.role == "filter"):
-        kept, read = study.table.n_rows, study.source.n_rows
+        kept, read = study.prepared.n_passing, study.source.n_rows
         every = N_("Every row passes the filter ({rule}).")
         some = N_("The filter ({rule}) keeps {kept:count} of the {read:count} rows.")
         yield say(every if kept == read else some, rule=_written(step), kept=kept, read=read)
+    for step in (each for each in study.steps if each.role == "holdout"):
+        yield say(_HELD_OUT, rule=_written(step), n=study.prepared.n_held)
 
 
 def step_sentences(study: Study) -> Iterator[str]:
     """For the methods paragraph."""
-    rows = {"kept": study.table.n_rows, "read": study.source.n_rows}
+    prepared = study.prepared
+    rows = {"kept": prepared.n_passing, "held": prepared.n_held, "read": study.source.n_rows}
     for step in (each for each in study.steps if each.role in _SENTENCES):
         about = {"name": step.name, "expression": _written(step), "order": step.order}
         yield say(_SENTENCES[step.role], **about, **rows)

@@ -67,6 +67,7 @@ def _fit_alone(result: Result, column: Input) -> Work[Result]:
         balance="none",
         class_weight={},
         select="none",
+        shrink=False,
         method=settings.method if keeps_method else "mle",
         intervals="profile" if all_profiled else settings.intervals,
     )

@@ -29,6 +29,8 @@ class Pipeline:
     strength: float = 0.0
     blank_shifts: Mapping[str, Vector] = field(default_factory=dict)
     """By input: what a blank there adds to each linear predictor."""
+    shrinkage: float | None = None
+    """What the slopes have been multiplied by since they were fitted."""
 
     @property
     def active_inputs(self) -> set[str]:

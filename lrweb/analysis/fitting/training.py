@@ -18,6 +18,7 @@ from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.design.matrix import Design
+from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.minimise import minimise
 from lrweb.core.solvers.separation import Separation
@@ -41,10 +42,17 @@ class Trained:
     """The unpenalised fits, or the attempt at one that led to a ridge."""
     tuning: Tuning | None = None
     has_inference: bool = False
+    optimism: Optimism | None = None
+    """Of a model that has been shrunk: what the bootstrap found before that."""
 
     @property
     def separation(self) -> Separation | None:
         return next((fit.separation for fit in self.fits if fit.separation), None)
+
+    @property
+    def is_infinite(self) -> bool:
+        """Maximum likelihood under separation: some coefficients only stand for their limits."""
+        return any(fit.finite is not None for fit in self.fits)
 
     @property
     def leaking_column(self) -> str | None:

@@ -92,7 +92,10 @@ def _aliased(study: Study, trained: Trained) -> Iterator[Notice]:
 
 def _no_inference(study: Study, trained: Trained) -> Iterator[Notice]:
     withheld = Message("no_inference")
-    if study.settings.reweights_classes:
+    if (factor := trained.pipeline.shrinkage) is not None:
+        undo = (Remedy(Message("remedy.no_shrinkage"), "shrink=false"),)
+        yield Notice(Message("shrunk", factor=factor) + withheld, (), undo)
+    elif study.settings.reweights_classes:
         undo = (Remedy(Message("remedy.no_balance"), "balance=none"),)
         yield Notice(Message("balanced") + withheld, (), undo * (study.settings.balance != "none"))
     elif study.settings.lambda_ != 0:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lrweb.analysis.fitting.shrinkage import with_shrinkage
 from lrweb.analysis.fitting.training import train
 from lrweb.analysis.inference.cautions import cautions, interval_notices, profile_failures
 from lrweb.analysis.inference.contrasts import sums_of_terms
@@ -29,7 +30,7 @@ def fitting(table: Table, settings: Settings) -> Work[Result]:
 
 def fit_study(study: Study) -> Work[Result]:
     """The first stage: coefficients, standard errors and notices."""
-    trained = yield from train(study)
+    trained = yield from with_shrinkage(study, (yield from train(study)))
     estimates = yield from first_estimates(study, trained)
     estimates = replace(estimates, tests=(yield from quoted_tests(study, trained)))
     estimates = yield from with_slope_tests(study, trained, estimates)

@@ -49,11 +49,17 @@ class OfFamily:
 
 
 COUNTS, SURVEY = Option("weights"), Option("survey_weights")
+SHRINK = Option("shrink")
 
 CONFLICTS: tuple[tuple[Option | OfFamily, Option | OfFamily, str], ...] = (
     (SURVEY, COUNTS, "weights.both"),
     (Option("survey_strata"), COUNTS, "conflict.strata_counts"),
     (Option("offset"), OfFamily(lambda family: family.per_class), "conflict.offset_classes"),
+    (SHRINK, OfFamily(lambda family: not family.has_threshold), "conflict.shrink_classes"),
+    (SHRINK, Option("lambda_"), "conflict.shrink_penalty"),
+    (SHRINK, Option("balance"), "conflict.shrink_balanced"),
+    (SHRINK, Option("class_weight"), "conflict.shrink_balanced"),
+    (SHRINK, Option("offset"), "conflict.shrink_offset"),
 )
 """Two options, and the code of the reason why they do not go together."""
 

@@ -18,6 +18,7 @@ from lrweb.analysis.study.columns import (
     why_constant,
 )
 from lrweb.analysis.study.conflicts import conflicts
+from lrweb.analysis.study.holdout import check_holdout
 from lrweb.analysis.study.offset import learn_offset
 from lrweb.analysis.study.outcome import Outcome, class_notices, find_outcome
 from lrweb.analysis.study.pooling import pooling_notices
@@ -46,7 +47,7 @@ from lrweb.data.features.terms import Category, Features
 from lrweb.data.features.ties import by_alphabet, term_precedence
 from lrweb.data.io.reading import rereading
 from lrweb.data.prepare.preparation import Prepared, prepare
-from lrweb.data.prepare.steps import INDICATOR_SUFFIX, PreparationStep
+from lrweb.data.prepare.steps import HOLDOUT, INDICATOR_SUFFIX, PreparationStep
 from lrweb.data.table import Column, Table
 from lrweb.notices import Notice, ask
 from lrweb.settings.classify import Settings
@@ -71,6 +72,8 @@ class Study:
     survey: Survey | None = None
     dropped: tuple[Indices, Indices, Vector] | None = None
     """As `rows`, `target` and `sample_weight`, for the rows left out only for blank features."""
+    whole_rows: bool = False
+    """The weights count copies of a row, as a bootstrap makes them, which must share a fold."""
 
     @property
     def table(self) -> Table:
@@ -118,7 +121,8 @@ class Study:
         roles = (self.outcome.column, self.outcome.trials, self.weight_column, *self.kept_together)
         roles += (self.settings.survey_strata,)
         names = [*self.features.needed, *(self.table[x].name for x in roles if x is not None)]
-        return [step for step, _ in self.prepared.preparation.needed_for(names, True).steps]
+        needed = self.prepared.preparation.needed_for([*names, HOLDOUT], filtered=True)
+        return [step for step, _ in needed.steps]
 
     @property
     def pooled(self) -> list[Category]:
@@ -133,8 +137,8 @@ class Study:
         table, known = self.table, ~self.table[self.outcome.column].blank
         needed = self.features.by_name if self.settings.missing == "drop" else ()
         complete = complete_rows([table[name] for name in needed], known)
-        counts = (self.source.n_rows, table.n_rows, int(known.sum()), int(complete.sum()))
-        return RowCounts(*counts, self.rows_used)
+        counts = (self.prepared.n_passing, int(known.sum()), int(complete.sum()), self.rows_used)
+        return RowCounts(self.source.n_rows, *counts)
 
     @cached_property
     def class_sizes(self) -> Vector:
@@ -179,7 +183,7 @@ class Study:
     def groups(self) -> Indices | None:
         """For each entry of `rows`, a code that must stay in one fold. A survey's row is one."""
         codes = self.unit_codes(self.table, self.kept_together, self.rows)
-        return linked_groups(self.rows, codes) if codes or self.survey else None
+        return linked_groups(self.rows, codes) if codes or self.survey or self.whole_rows else None
 
     def unit_codes(self, table: Table, names: Iterable[str], rows: Indices) -> list[Indices]:
         """For some of `kept_together`, in this table or another. Clusters lie within strata."""
@@ -247,7 +251,8 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     settings = settings.replace()
     source = yield from rereading(table, settings)
     ask([*source.questions, *conflicts(settings)])
-    prepared = yield from prepare(source, settings)
+    prepared = yield from prepare(source, settings, holdout=settings.holdout)
+    check_holdout(prepared)
     table = prepared.table
     target = find_target(prepared, settings)
     roles = (target.name, settings.weights, settings.survey_weights, settings.trials)

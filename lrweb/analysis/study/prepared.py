@@ -6,7 +6,7 @@ from dataclasses import replace
 from lrweb.analysis.study.guesses import guess_target
 from lrweb.core.work import Work
 from lrweb.data.prepare.preparation import Prepared, prepare
-from lrweb.data.prepare.steps import indicator_step
+from lrweb.data.prepare.steps import HOLDOUT, indicator_step
 from lrweb.data.table import Column, TextColumn
 from lrweb.notices import Message, Notice, Refusal, concerning
 from lrweb.settings.classify import Settings
@@ -24,7 +24,8 @@ def find_target(prepared: Prepared, settings: Settings) -> Column:
     table = prepared.table
     target = guessed_target(prepared) if settings.target is None else table[settings.target]
     if settings.trials is None and target.distinct < 2 <= prepared.whole[target.name].distinct:
-        raise Refusal(Message("filtered.one_class", column=target.name, n=table.n_rows))
+        code = "holdout.one_class" if prepared.n_held else "filtered.one_class"
+        raise Refusal(Message(code, column=target.name, n=table.n_rows))
     return target
 
 
@@ -60,14 +61,14 @@ def marking_blanks(
             steps.append(step)
             taken.append(step.name)
             names.append(step.name)
-    prepared = yield from prepare(prepared.source, settings, steps)
+    prepared = yield from prepare(prepared.source, settings, steps, settings.holdout)
     return prepared, [prepared.table[name] for name in dict.fromkeys(names)]
 
 
 def preparation_notices(prepared: Prepared, wanted: Collection[str]) -> list[Notice]:
     """The rows that the filter could not judge, and all that was said in making these columns."""
     undecided = [Notice(Message("filtered.undecided", n=prepared.undecided))]
-    steps = prepared.preparation.needed_for(wanted, filtered=True).steps
+    steps = prepared.preparation.needed_for([*wanted, HOLDOUT], filtered=True).steps
     used = set(wanted).union(*(tree.columns for _, tree in steps))
     said = dict.fromkeys([*prepared.notices, *prepared.source.notices])
     return undecided * bool(prepared.undecided) + concerning(said, used)

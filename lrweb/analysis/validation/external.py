@@ -13,6 +13,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.replay import replay
 from lrweb.analysis.study.outcome import check_trials, read_counts
 from lrweb.analysis.study.plan import Study
+from lrweb.analysis.validation.drift import Drift, WeightedRows, find_drift
 from lrweb.analysis.validation.overlap import count_fitted_rows
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.inference.calibration import calibration_intercept, calibration_slope
@@ -39,6 +40,7 @@ class ExternalTest:
     """Those with an unseen level, or a blank that is not marked."""
     calibration_slope: float | None
     calibration_intercept: float | None
+    drift: tuple[Drift, ...] = ()
 
 
 class _TestFileNotice(Notice):
@@ -97,8 +99,11 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
         slope = calibration_slope(predictions)
         intercept = calibration_intercept(predictions)
     sampling = by_row if study.survey and weighed else None
-    test = ExternalTest(len(scored), fitted, filled, slope, intercept)
-    return _as_sampled(predictions, [table[x] for x in groups], rows, sampling), test, notices
+    predictions = _as_sampled(predictions, [table[x] for x in groups], rows, sampling)
+    new = WeightedRows(table, rows, predictions.sample_weight)
+    drift = find_drift(model.pipeline.features, new, WeightedRows.of(study))
+    test = ExternalTest(len(scored), fitted, filled, slope, intercept, drift)
+    return predictions, test, notices
 
 
 def _lacking(model: SavedModel, source: Table, name: str) -> list[str]:

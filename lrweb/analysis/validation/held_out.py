@@ -3,13 +3,14 @@
 import numpy as np
 
 from lrweb.analysis.fitting.pipeline import Pipeline
+from lrweb.analysis.fitting.shrinkage import shrunk
 from lrweb.analysis.fitting.training import Trained, train
 from lrweb.analysis.study.plan import Study
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.sampling.cases import Cases
 from lrweb.core.sampling.folds import Fold, make_folds
 from lrweb.core.work import Work
-from lrweb.notices import Message, Refusal
+from lrweb.notices import Message, Refusal, Unanswered
 
 
 def folds_of(study: Study) -> list[Fold]:
@@ -24,8 +25,15 @@ def folds_of(study: Study) -> list[Fold]:
 
 
 def fit_fold(study: Study, cases: Cases, start: Pipeline) -> Work[Trained]:
-    """`start` only saves the solver some steps: the answer does not depend on it."""
-    return train(study.part(cases.rows, cases.sample_weight), start)
+    """`start` saves the solver some steps. All that the answer takes from it is its shrinkage."""
+    part = study.part(cases.rows, cases.sample_weight)
+    trained = yield from train(part, start)
+    return trained if start.shrinkage is None else shrunk(part, trained, start.shrinkage)
+
+
+def reason_of(refusal: Refusal) -> object:
+    """To quote in a notice. Nobody can answer a question about a part of the rows."""
+    return refusal.questions[0].finding if isinstance(refusal, Unanswered) else refusal.args[0]
 
 
 def predictions_for(study: Study, cases: Cases, pipeline: Pipeline) -> Predictions:

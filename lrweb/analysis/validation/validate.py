@@ -1,4 +1,4 @@
-"""How well a model predicts rows that it has not seen: by cross-validation, or on a test file."""
+"""How well a model predicts rows that it has not seen: in folds, on test rows, by the bootstrap."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
@@ -7,17 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.study.holdout import holdout_notices
 from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.external import ExternalTest, score_file
-from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for
+from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
+from lrweb.analysis.validation.optimism import correct_for_optimism
+from lrweb.analysis.validation.resampling_plan import ResamplingPlan
 from lrweb.core.families.base import Family
+from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.ranking import Ranking
 from lrweb.core.metrics.summary import Metrics, score_folds
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.table import Table
-from lrweb.notices import Message, Notice, Refusal, Unanswered
+from lrweb.notices import Message, Notice, Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,9 @@ class Validation:
     group: str | None = None
     separated_folds: int = 0
     test: ExternalTest | None = None
+    holdout: str | None = None
+    """The rule that chose the test rows, unless they are a file."""
+    bootstrap: Optimism | None = None
 
     @cached_property
     def pooled(self) -> Predictions:
@@ -45,6 +52,10 @@ class Validation:
     def _scores(self) -> Metrics:
         return score_folds(self.folds)
 
+    def noting(self, *notices: Notice) -> "Validation":
+        """With these notices in front of its own."""
+        return replace(self, notices=(*notices, *self.notices))
+
     def metrics(self, threshold: float) -> Metrics:
         """A threshold changes only the calls, so nothing is fitted or ranked again."""
         return self._scores.at(threshold, self.folds)
@@ -56,6 +67,8 @@ class Validation:
             code = "source.grouped_folds" if self.group else "source.folds"
             return Message(code, folds=len(self.folds), group=self.group)
         seen, cases = self.test.rows_seen_in_training, float(self.pooled.sample_weight.sum())
+        if self.holdout:
+            return Message("source.holdout", n=cases, rule=self.holdout)
         overlap = "none" if not seen else "all" if seen == self.test.rows_scored else "some"
         return Message(f"source.test_{overlap}_seen", n=cases, seen=seen)
 
@@ -68,22 +81,39 @@ class Validation:
             return None
         scores = {"threshold": threshold, **self.metrics(threshold).to_dict(self.classes)}
         if self.test:
-            return scores | asdict(self.test)
+            return scores | asdict(self.test) | {"holdout": self.holdout}
         scores |= {"folds": len(self.folds), "group": self.group}
         aucs = [fold.auc() for fold in self.folds]
         return scores | {"separated_folds": self.separated_folds, "auc_by_fold": aucs}
 
 
 def validate(result: Result, test_table: Table | None = None) -> Work[Validation]:
-    """Cross-validate the result's settings or, given a test table, score its model there."""
-    if test_table is None:
-        validation = yield from cross_validate(result.study, result)
-    else:
-        scored, test, notices = yield from score_file(result, test_table)
-        classes = result.study.outcome.classes
-        validation = Validation(classes, result.family, (scored,), notices, test=test)
-    suspects = yield from leakage_notices(result)
-    return replace(validation, notices=(*suspects, *validation.notices))
+    """By the plan that the result's settings make, with a test file if one is given."""
+    plan = ResamplingPlan.of(result.study, test_table)
+    validation = yield from _held_out(result, plan)
+    if plan.bootstrap:
+        optimism, notices = yield from correct_for_optimism(result)
+        validation = replace(validation, bootstrap=optimism).noting(*notices)
+    return validation.noting(*(yield from leakage_notices(result)))
+
+
+def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
+    study = result.study
+    if plan.test is None:
+        return (yield from cross_validate(study, result))
+    try:
+        scored, test, notices = yield from score_file(result, plan.test)
+    except Refusal as error:
+        if plan.holdout is None:
+            raise
+        unusable = Notice(Message("holdout_unusable", reason=reason_of(error)))
+        return (yield from cross_validate(study, result)).noting(unusable)
+    if plan.holdout:
+        notices += tuple(holdout_notices(study.prepared, study.kept_together))
+    elif study.prepared.n_held:
+        notices += (Notice(Message("holdout_unscored")),)
+    classes = study.outcome.classes
+    return Validation(classes, result.family, (scored,), notices, test=test, holdout=plan.holdout)
 
 
 def cross_validate(study: Study, result: Result) -> Work[Validation]:
@@ -100,8 +130,8 @@ def cross_validate(study: Study, result: Result) -> Work[Validation]:
             # Or its rows would stay in memory beside the next fold's.
             del trained
     except Refusal as error:
-        reason = error.questions[0].finding if isinstance(error, Unanswered) else error.args[0]
-        return Validation(classes, family, (), (Notice(Message("not_validated", reason=reason)),))
+        notice = Notice(Message("not_validated", reason=reason_of(error)))
+        return Validation(classes, family, (), (notice,))
     notices = _fold_notices(study, predictions, 0 if result.trained.separation else separated)
     group = next(iter(study.kept_together), None)
     return Validation(classes, family, tuple(predictions), tuple(notices), group, separated)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Mask
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.work import Work
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.labels import fold
@@ -40,8 +40,8 @@ class Preparation:
             for name, each in readings.items()
         }
         checked: list[tuple[PreparationStep, Typed]] = []
+        wanted: dict[str, ValueKind] = {"filter": "truth", "holdout": "truth", "levels": "text"}
         for step in steps:
-            wanted: dict[str, ValueKind] = {"filter": "truth", "levels": "text"}
             try:
                 tree = Checker(kinds).check(step.parsed(), wanted.get(step.role))
             except ExpressionError as error:
@@ -89,21 +89,22 @@ class Preparation:
         columns = {each.name: each for each in (*source.columns, *dated)}
         # A later file may spell a name in another way.
         places = {name: source[name].name for name in named}
-        kept, undecided = None, 0
+        conditions: dict[str, Vector] = {}
         for step, tree in self.steps:
             used = {name: columns[places.get(name, name)] for name in tree.columns}
             evaluator = Evaluator(used, source.n_rows)
             notices += _absent_labels(tree, used)
-            if step.role == "filter":
-                holds = np.broadcast_to((yield from evaluator.numbers(tree)), source.n_rows)
-                kept, undecided = holds == 1, int(np.isnan(holds).sum())
+            if step.role in ("filter", "holdout"):
+                holds = yield from evaluator.numbers(tree)
+                conditions[step.role] = np.broadcast_to(holds, source.n_rows)
                 continue
             place = places.get(step.name, step.name)
             column = _in_order((yield from evaluator.column(place, tree)), step)
             notices += _new_blanks(step, tree, column, used.values())
             columns[place] = column
         whole = source.with_columns(columns.values())
-        return Prepared(self, source, whole, kept, undecided, tuple(notices), tuple(dated))
+        prepared = Prepared(self, source, whole, notices=tuple(notices), dated=tuple(dated))
+        return _with_rows_chosen(prepared, conditions.get("filter"), conditions.get("holdout"))
 
     def _check_cost(self, source: Table, named: list[str]) -> None:
         texts = (name for name in named if isinstance(source[name], TextColumn))
@@ -124,12 +125,25 @@ class Prepared:
     whole: Table
     """With the new columns, and every row."""
     kept: Mask | None = None
-    """The rows that pass the filter, if there is one."""
+    """The rows that pass the filter and are not held out. None where there is neither."""
     undecided: int = 0
     """The rows for which the filter is blank. They do not pass."""
     notices: tuple[Notice, ...] = ()
     dated: tuple[Column, ...] = ()
     """The source's columns that were taken as dates."""
+    held: Mask | None = None
+    """The rows that pass the filter, and are held out for testing."""
+    held_undecided: int = 0
+    """The rows for which that rule is blank. They are not held out."""
+
+    @property
+    def n_held(self) -> int:
+        return 0 if self.held is None else int(self.held.sum())
+
+    @property
+    def n_passing(self) -> int:
+        """The filter, whether or not they are then held out."""
+        return self.source.n_rows if self.kept is None else int(self.kept.sum()) + self.n_held
 
     @cached_property
     def readings(self) -> dict[str, ColumnReading]:
@@ -138,7 +152,7 @@ class Prepared:
 
     @cached_property
     def table(self) -> Table:
-        """The rows of `whole` that pass."""
+        """The rows of `whole` that are `kept`."""
         if self.kept is None or self.kept.all():
             return self.whole
         if not self.kept.any():
@@ -152,11 +166,24 @@ class Prepared:
 
 
 def prepare(
-    source: Table, settings: PreparationSettings, further: Iterable[PreparationStep] = ()
+    source: Table,
+    settings: PreparationSettings,
+    further: Iterable[PreparationStep] = (),
+    holdout: str | None = None,
 ) -> Work[Prepared]:
-    steps = [*steps_of(settings, source.names), *further]
+    steps = [*steps_of(settings, source.names, holdout), *further]
     preparation = Preparation.of(steps, {each.name: each.reading for each in source.columns})
     return preparation.apply(source)
+
+
+def _with_rows_chosen(prepared: Prepared, passes: Vector | None, holds: Vector | None) -> Prepared:
+    if passes is not None:
+        prepared = replace(prepared, kept=passes == 1, undecided=int(np.isnan(passes).sum()))
+    if holds is None:
+        return prepared
+    among = np.ones(len(holds), dtype=bool) if prepared.kept is None else prepared.kept
+    held, blank = among & (holds == 1), int(np.isnan(holds[among]).sum())
+    return replace(prepared, kept=among & ~held, held=held, held_undecided=blank)
 
 
 def _as_dates(tree: Typed) -> set[str]:

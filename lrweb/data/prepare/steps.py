@@ -17,6 +17,8 @@ Role: TypeAlias = Literal["column", "filter", "cut", "levels", "indicator"]
 MOST_NEW_COLUMNS = 100
 BLANK_LEVEL = "(blank)"
 INDICATOR_SUFFIX = " is blank"
+HOLDOUT = "\0holdout"
+"""The name by which the step that holds rows out is asked for. It makes no column."""
 _SHOWN_AROUND = 30
 
 
@@ -24,7 +26,8 @@ _SHOWN_AROUND = 30
 class PreparationStep:
     """Gives the column `name` the expression's values. A filter has no name, and picks rows."""
 
-    role: Role
+    role: Role | Literal["holdout"]
+    """Holding rows out belongs to an analysis, and is never saved with its model."""
     name: str
     expression: str
     order: tuple[str, ...] = ()
@@ -46,20 +49,24 @@ class StepError(Refusal):
         before, after = text[max(start - _SHOWN_AROUND, 0) : start], text[end:][:_SHOWN_AROUND]
         marked = f"{before}▸{text[start:end][: 2 * _SHOWN_AROUND]}◂{after}"
         place = Message("expression.place", at=start + 1, marked=marked)
-        typed = step.role in ("column", "filter")
+        typed = step.role in ("column", "filter", "holdout")
         failed = Message(f"preparation.failed_{step.role}", column=step.name)
         super().__init__(failed + error.problem + (place if typed else None))
 
 
-def steps_of(settings: PreparationSettings, names: Sequence[str]) -> Iterator[PreparationStep]:
-    """New columns, each after those that it uses; the filter; then bands and orders of levels.
+def steps_of(
+    settings: PreparationSettings, names: Sequence[str], holdout: str | None = None
+) -> Iterator[PreparationStep]:
+    """New columns, each after those that it uses; the choice of rows; then bands and orders.
 
-    So the filter and the new columns see a number, even where it is to be cut.
+    So the conditions and the new columns see a number, even where it is to be cut.
     """
     made = _new_columns(settings, names)
     yield from made
     if settings.filter and settings.filter.strip():
         yield PreparationStep("filter", "", settings.filter)
+    if holdout and holdout.strip():
+        yield PreparationStep("holdout", HOLDOUT, holdout)
     names = list(dict.fromkeys([*names, *(each.name for each in made)]))
     for name, text in settings.cut.items():
         if cuts := CutPoints.numbers(text):

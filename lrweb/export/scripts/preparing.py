@@ -35,6 +35,7 @@ class Statement(NamedTuple):
         name, expression = self.step.name, self.step.expression.strip()
         said = {
             "filter": f"Keep the rows where {expression}",
+            "holdout": f"Hold out, to test on, the rows where {expression}",
             "levels": f"{name} is ordered below.",
         }
         text = said.get(self.step.role, f"{name} = {expression}")
@@ -58,7 +59,7 @@ class StepWriter(ExpressionWriter):
                 code = self.forms["whole_days"](code)
             same = tree.op == "column" and tree.value == step.name
             yield Statement(step, None if same else code.text)
-            if step.name:
+            if step.role not in ("filter", "holdout"):
                 self.columns[step.name] = finish(self._evaluator.column(step.name, tree))
 
     def write(self, tree: Typed) -> Code:

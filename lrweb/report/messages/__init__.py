@@ -15,7 +15,7 @@ from lrweb.report.messages import (
     study,
     validation,
 )
-from lrweb.report.messages.extensions import design
+from lrweb.report.messages.extensions import design, resampling
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -28,6 +28,7 @@ STAGES = (
     inference,
     effects,
     validation,
+    resampling,
     prediction,
     lab,
     page,

@@ -101,8 +101,8 @@ def awaits_answer(key: StepKey, prepared: Prepared) -> bool:
 
 
 def prepared_for(study: Study) -> Prepared:
-    """Without the marks of blanks, which are the fit's own and no setting can name."""
-    if any(step.role == "indicator" for step, _ in study.prepared.preparation.steps):
+    """With the held-out rows, and without the marks of blanks, which no setting can name."""
+    if any(step.role not in ROLES for step, _ in study.prepared.preparation.steps):
         return finish(prepare(study.source, study.settings))
     return study.prepared
 

@@ -1,0 +1,69 @@
+"""A study's whole pipeline learnt again under other weights, and applied to all of its rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lrweb.analysis.fitting.objectives import coefficients_of
+from lrweb.analysis.fitting.training import Trained, train
+from lrweb.analysis.study.plan import Study
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.design.matrix import Design
+from lrweb.core.solvers.nearby import nearby_estimate
+from lrweb.core.work import Work
+from lrweb.data.features.encoding import design_of
+from lrweb.data.features.terms import Category, Input
+
+
+@dataclass(frozen=True, eq=False)
+class Refits:
+    study: Study
+    trained: Trained
+
+    def probabilities(self, sample_weight: Vector) -> Work[Matrix]:
+        """`study.rows` x classes, by a model that knows only the rows with some weight."""
+        if self.learns_only_coefficients and (quick := self._reweighted(sample_weight)) is not None:
+            return quick
+        study, drawn = self.study, np.flatnonzero(sample_weight)
+        # Tuning must not put a row in one fold and its copy in another.
+        whole_rows = bool((study.counts == 1).all())
+        part = replace(study.part(drawn, sample_weight[drawn]), whole_rows=whole_rows)
+        trained = yield from train(part, self.trained.pipeline)
+        return trained.pipeline.probabilities(study.table, study.rows)
+
+    @cached_property
+    def learns_only_coefficients(self) -> bool:
+        """Whether any rows would give these very terms, and fit them by maximum likelihood."""
+        study, trained = self.study, self.trained
+        plain = trained.has_inference and trained.pipeline.method == "mle"
+        if not plain or trained.separation or len(trained.aliased):
+            return False
+        inputs = study.features.inputs
+        filled = any(study.table[each.name].blank[study.rows].any() for each in inputs)
+        return not filled and not any(map(_depends_on_rows, inputs))
+
+    def _reweighted(self, sample_weight: Vector) -> Matrix | None:
+        """The same answer, from the design and the estimate that are at hand."""
+        trained, fitted = self.trained, []
+        for fit in trained.fits:
+            assert fit.estimate is not None
+            objective = replace(fit.objective, sample_weight=sample_weight)
+            coef = nearby_estimate(objective.take(sample_weight > 0), fit.estimate.coef)
+            if coef is None:
+                return None
+            fitted.append((objective, coef))
+        pipeline, width = trained.pipeline, len(trained.terms)
+        coefficients = coefficients_of(fitted, pipeline.family, trained.terms, width)
+        return replace(pipeline, coefficients=coefficients).probabilities_of(self._design)
+
+    @cached_property
+    def _design(self) -> Design:
+        return design_of(self.trained.sample.features, self.trained.sample.values)
+
+
+def _depends_on_rows(each: Input) -> bool:
+    """The centre of a polynomial does too, but changes no prediction."""
+    if isinstance(each, Category):
+        return each.pool_below > 1
+    return bool(each.knots or (each.shape == "log" and each.shift))

@@ -1,0 +1,40 @@
+"""A result's scores corrected by the bootstrap, and what to make of them."""
+
+from collections.abc import Iterator
+
+from lrweb.analysis.fitting.bootstrap import bootstrap
+from lrweb.analysis.inference.result import Result
+from lrweb.analysis.study.conflicts import allowed
+from lrweb.analysis.validation.held_out import reason_of
+from lrweb.core.metrics.optimism import Optimism
+from lrweb.core.work import Work
+from lrweb.notices import Message, Notice, Refusal, Remedy
+
+_OVERFITTED = 0.9
+"""The usual bound on the shrinkage that a model should need."""
+
+
+def correct_for_optimism(result: Result) -> Work[tuple[Optimism | None, list[Notice]]]:
+    """Of a shrunk model, those from before: its slope was made to be 1, which shows nothing."""
+    try:
+        optimism = result.trained.optimism or (yield from bootstrap(result.study, result.trained))
+    except Refusal as error:
+        return None, [Notice(Message("not_bootstrapped", reason=reason_of(error)))]
+    return optimism, list(_notices(result, optimism))
+
+
+def shrinking(result: Result, optimism: Optimism) -> Remedy | None:
+    """The offer to shrink, where that can be done and would show in two decimals."""
+    settings, slope = result.study.settings, optimism.slope
+    if slope is None or settings.shrink or not 0 < round(slope, 2) < 1:
+        return None
+    if not allowed("shrink", True, settings, result.family) or result.trained.is_infinite:
+        return None
+    return Remedy(Message("remedy.shrink", slope=slope), "shrink=true")
+
+
+def _notices(result: Result, optimism: Optimism) -> Iterator[Notice]:
+    if optimism.resamples < (asked := result.study.settings.resamples):
+        yield Notice(Message("fewer_resamples", fitted=optimism.resamples, asked=asked))
+    if (offer := shrinking(result, optimism)) and round(optimism.slope or 1, 2) < _OVERFITTED:
+        yield Notice(Message("overfitted", slope=optimism.slope), remedies=(offer,))

@@ -1,0 +1,38 @@
+"""Maximum likelihood for rows that have been fitted before, under other weights."""
+
+import numpy as np
+
+from lrweb.core.arrays import Vector
+from lrweb.core.objective import Objective
+
+_MOST_STEPS = 30
+_SETTLED = 1e-10
+"""The loss that the next move promises to save. That move is still made."""
+_SLOW = 0.01
+"""A promise that is over this share of the last one calls for a fresh Hessian."""
+_TRUSTED_VARIANCE = 1e4
+
+
+def nearby_estimate(objective: Objective, start: Vector) -> Vector | None:
+    """Bare Newton steps from a start near the answer, mostly on the one Hessian formed there.
+
+    None at the first sign of trouble, which `maximum_likelihood` must then look into: a step that
+    loses ground, or a direction with next to no curvature, as aliasing and separation both give.
+    """
+    coef, inverse, least, promised = start, None, np.inf, np.inf
+    for _ in range(_MOST_STEPS):
+        value, gradient = objective.value_and_gradient(coef)
+        if not value < least:
+            return None
+        if inverse is None or gradient @ inverse @ gradient > _SLOW * promised:
+            try:
+                inverse = np.linalg.inv(objective.hessian(coef))
+            except np.linalg.LinAlgError:
+                return None
+            if not 0 < inverse.diagonal().min() <= inverse.diagonal().max() < _TRUSTED_VARIANCE:
+                return None
+        move = inverse @ gradient
+        coef, least, promised = coef - move, value, float(gradient @ move)
+        if promised < _SETTLED:
+            return coef
+    return None

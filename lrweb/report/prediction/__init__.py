@@ -1,0 +1,1 @@
+"""Words and tables for judging and using a prediction model."""
