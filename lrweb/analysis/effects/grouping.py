@@ -60,7 +60,7 @@ def exposure_of(study: Study, name: str) -> Input:
 def grouping_by(study: Study, exposure: str, name: str) -> Grouping:
     column = study.table[name]
     if obstacle := _obstacle(study, exposure, column):
-        raise Refusal(Message(f"subgroup.{obstacle}", column=column.name, n=MOST_SUBGROUPS))
+        raise Refusal(obstacle)
     ask(study.table.questions, [column.name])
     category = study.features.by_name.get(column.name)
     if not isinstance(category, Category):
@@ -94,14 +94,15 @@ def with_interaction(study: Study, exposure: str, grouping: Grouping) -> Study:
     return replace(study, features=features, dropped=None)
 
 
-def _obstacle(study: Study, exposure: str, column: Column) -> str | None:
+def _obstacle(study: Study, exposure: str, column: Column) -> Message | None:
     roles = (exposure, study.outcome.column, study.outcome.trials, study.weight_column)
     if column.name in roles or column.name in bound_to_outcome(study.prepared, roles[1]):
-        return "has_role"
+        return Message("subgroup.has_role", column=column.name)
     used = study.features.by_name.get(column.name)
-    if isinstance(used, Category):
-        return "many_levels" if len(used.levels) > MOST_SUBGROUPS else None
-    return "many_levels" if column.kind != "number" and column.distinct > MOST_SUBGROUPS else None
+    levels = 2 if column.kind == "number" else column.distinct
+    if (len(used.levels) if isinstance(used, Category) else levels) > MOST_SUBGROUPS:
+        return Message("subgroup.many_levels", column=column.name, n=MOST_SUBGROUPS)
+    return None
 
 
 def _halved(study: Study, column: Column) -> Grouping:
@@ -116,6 +117,6 @@ def _halved(study: Study, column: Column) -> Grouping:
     whole = study.prepared.whole
     codes = np.where(whole[column.name].blank, BLANK, whole[column.name].numbers >= cut)
     name, levels = unused_name(f"{column.name} half", whole.names), ("lower", "upper")
-    labels: list[Message | str] = [Message(f"subgroup.{each}", cut=cut) for each in levels]
+    labels: list[Message | str] = [Message(f"half.{each}", cut=cut) for each in levels]
     halves = TextColumn.of(name, codes, levels)
     return Grouping(column.name, Category(name, levels, "lower"), [0, 1], labels, halves, cut)

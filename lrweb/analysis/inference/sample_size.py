@@ -52,7 +52,7 @@ class SampleSize:
             cases=self.cases,
             needed=n,
             terms=Message("terms", n=self.parameters),
-            aim=Message(f"sample_size.{criterion}"),
+            aim=Message(f"criterion.{criterion}"),
         )
 
     def _for_shrinkage(self, factor: float) -> int:

@@ -50,9 +50,11 @@ def risk_sentence(change: RiskChange) -> str | None:
     if change.before is None or change.after is None or max(change.before, change.after) < COMMON:
         return None
     return say(
-        "On average the risk is {x.after:percent1} against {x.before:percent1}: a risk ratio of "
-        "{x.ratio.value:number}.",
-        x=change,
+        "On average the risk is {after:percent1} against {before:percent1}: a risk ratio of "
+        "{ratio:number}.",
+        after=change.after,
+        before=change.before,
+        ratio=change.ratio.value,
     )
 
 

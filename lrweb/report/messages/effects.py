@@ -26,8 +26,8 @@ MESSAGES: dict[str, Template] = {
     "progress.describing": N_("Describing the sample"),
     "progress.subgroups": N_("Fitting the subgroups"),
     "subgroup.all": N_("All rows"),
-    "subgroup.lower": N_("below {cut:short12}"),
-    "subgroup.upper": N_("{cut:short12} or more"),
+    "half.lower": N_("below {cut:short12}"),
+    "half.upper": N_("{cut:short12} or more"),
     "subgroup.no_exposure": N_(
         "The exposure must be a column of the model, and {column:q} is not. Try {names:names_or}."
     ),
@@ -55,7 +55,7 @@ MESSAGES: dict[str, Template] = {
         "By Riley's criteria the sample is too small for a prediction model with {terms}: "
         "it has {cases:count} cases, and needs {needed:count} ({aim})."
     ),
-    "sample_size.shrinkage": N_("so that its effects are overstated by 10% at most"),
-    "sample_size.optimism": N_("so that its R² is overstated by 0.05 at most"),
-    "sample_size.overall_risk": N_("to know the overall risk to within 5 points"),
+    "criterion.shrinkage": N_("so that its effects are overstated by 10% at most"),
+    "criterion.optimism": N_("so that its R² is overstated by 0.05 at most"),
+    "criterion.overall_risk": N_("to know the overall risk to within 5 points"),
 }
