@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -25,12 +26,17 @@ from lrweb.data.io.reading import read_table as read_table
 from lrweb.data.io.reading import table_from_columns as table_from_columns
 from lrweb.data.io.source import read_file
 from lrweb.data.table import Table
-from lrweb.files import write_file
+from lrweb.files import is_folder, write_file, write_files
+from lrweb.link import write_pairs
 from lrweb.notices import Message
 from lrweb.notices import Refusal as Refusal
 from lrweb.notices import Unanswered as Unanswered
 from lrweb.settings.classify import Settings as Settings
 from lrweb.settings.reading import ReadingSettings
+from lrweb.wording import say
+
+if TYPE_CHECKING:
+    from lrweb.report.further.base import Findings
 
 Rows: TypeAlias = Table | str | os.PathLike[str] | bytes
 """A table, or a file by its path or its bytes."""
@@ -43,6 +49,41 @@ def validate(result: Result, test: Rows | None = None, settings: str = "") -> va
     """
     table = None if test is None else _as_model_reads(model_for_testing(result), test, settings)
     return finish(validation.validate(result, table))
+
+
+def further(result: Result, name: str, pinned: Result | None = None, **choices: str) -> "Findings":
+    """One further analysis. Print it, or call `to_dict`. `compare` needs the `pinned` model."""
+    from lrweb.report.further.base import Subject
+    from lrweb.report.further.catalogue import FURTHER, examine
+
+    if name == "all":
+        raise Refusal(say("Name one analysis: {names:names_or30}.", names=FURTHER))
+    key, _, link = name.partition(":")
+    link = "&".join(filter(None, [link, write_pairs((k, str(v)) for k, v in choices.items())]))
+    scores = validate(result) if key in FURTHER and "validation" in FURTHER[key].follows else None
+    subject = Subject(result, result.study.settings, scores, pinned)
+    (findings,) = finish(examine([f"{key}:{link}"], subject)).values()
+    return findings
+
+
+def save_report(
+    result: Result,
+    path: str | os.PathLike[str],
+    further: Sequence[str] | str = (),
+    validation: validation.Validation | None = None,
+    pinned: Result | None = None,
+    file_name: str = "",
+) -> None:
+    """The report, with these further analyses. A `path` that is a folder also gets each figure."""
+    from lrweb.report.document import report_files, report_outputs
+    from lrweb.report.further.base import Subject
+    from lrweb.report.further.catalogue import examine
+
+    scores, settings = validation or validate(result), result.study.settings
+    requests = [further] if isinstance(further, str) else further
+    found = finish(examine(requests, Subject(result, settings, scores, pinned)))
+    files = finish(report_files(result, scores, settings.threshold, file_name, found))
+    write_files(report_outputs(files, path))
 
 
 def path(result: Result, strengths: Sequence[float]) -> Matrix:

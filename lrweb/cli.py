@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lrweb.files import naming, write_file, write_files
+from lrweb.files import is_folder, naming, write_file, write_files
 from lrweb.notices import Refusal
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say
@@ -16,10 +16,11 @@ from lrweb.wording import paragraph, say
 if TYPE_CHECKING:
     from lrweb.analysis.inference.result import Result
     from lrweb.analysis.validation.validate import Validation
+    from lrweb.report.further.base import Found
     from lrweb.settings.classify import Settings
 
 _REFUSED, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
-_EXPORTS = (".py", ".r", ".sql", ".csv", ".xlsx")
+_EXPORTS = (".py", ".r", ".sql", ".csv", ".xlsx", ".html")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -56,10 +57,12 @@ def _parser() -> argparse.ArgumentParser:
     fit("--json", action="store_true", help=say("print the results as JSON"))
     fit("--save", metavar="MODEL", type=Path, help=say("write the model to this file"))
     export = say(
-        "write the analysis (.py, .R), a scoring query (.sql), the predictions (.csv), "
-        "or the predictions and the tables (.xlsx)"
+        "write the report (.html), the report and its figures (FOLDER/), the analysis (.py, .R), "
+        "a scoring query (.sql), the predictions (.csv), or those and the tables (.xlsx)"
     )
     fit("--export", metavar="FILE", type=_export_path, action="append", default=[], help=export)
+    further = say("add an analysis, such as assumptions or probabilities:column=Age, or all")
+    fit("--further", metavar="NAME", action="append", default=[], help=further)
 
     predict = command("predict", _predict, say("print a saved model's predictions as CSV"))
     predict("model", metavar="MODEL", help=say("a model file, or a link that carries one"))
@@ -86,10 +89,12 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _export_path(text: str) -> Path:
-    if Path(text).suffix.lower() not in _EXPORTS:
-        raise argparse.ArgumentTypeError(say("its name must end in .py, .R, .sql, .csv or .xlsx"))
-    return Path(text)
+def _export_path(text: str) -> str:
+    """Still text, since a path forgets its final slash."""
+    if not is_folder(text) and Path(text).suffix.lower() not in _EXPORTS:
+        endings = N_("its name must end in .py, .R, .sql, .csv, .xlsx or .html; a folder's in /")
+        raise argparse.ArgumentTypeError(say(endings))
+    return text
 
 
 def _fit(options: argparse.Namespace) -> None:
@@ -100,7 +105,8 @@ def _fit(options: argparse.Namespace) -> None:
     from lrweb.analysis.study.guesses import TargetNeeded
     from lrweb.report.terminal import text_summary
 
-    _protect([options.file], [options.save, *options.export])
+    exports = list(map(Path, options.export))
+    _protect([options.file], [options.save, *exports])
     content, settings, file_name = _to_fit(options)
     try:
         result = api.fit(api.read_table(content, settings), settings)
@@ -108,16 +114,47 @@ def _fit(options: argparse.Namespace) -> None:
         advice = say("Give it with --target.") if needed.candidates else None
         raise Refusal(paragraph(needed, advice)) from None
     validation = api.validate(result)
-    outputs = {
-        path: _export(result, validation, path.suffix.lower(), file_name) for path in options.export
-    }
+    found = _further(result, validation, options.further)
+    outputs: dict[Path, bytes] = {}
+    for name, path in zip(options.export, exports, strict=True):
+        if is_folder(name) or path.suffix.lower() == ".html":
+            outputs |= _report(result, validation, found, name, file_name)
+        else:
+            outputs[path] = _export(result, validation, path.suffix.lower(), file_name)
+    _protect([options.file], [options.save, *outputs])
     if options.save:
         outputs[options.save] = model_json(SavedModel.of(result)).encode()
     write_files(outputs)
-    if file_name != options.file and {".py", ".r"} & {x.suffix.lower() for x in options.export}:
+    if file_name != options.file and {".py", ".r"} & {x.suffix.lower() for x in exports}:
         advice = N_("The script reads the table from the analysis: first unpack that, as a zip.")
         print(say(advice), file=sys.stderr)
-    _print((results_json if options.json else text_summary)(result, validation).encode())
+    if options.json:
+        more = {"further": {each.key: found[each].to_dict() for each in found}} if found else {}
+        _print(results_json(result, validation, **more).encode())
+    else:
+        blocks = (f"\n== {say(each.title)} ==\n\n{found[each]}\n" for each in found)
+        _print("".join([text_summary(result, validation), *blocks]).encode())
+
+
+def _further(result: "Result", validation: "Validation", requests: list[str]) -> "Found":
+    if not requests:
+        return {}
+    from lrweb.core.work import finish
+    from lrweb.report.further.base import Subject
+    from lrweb.report.further.catalogue import examine
+
+    return finish(examine(requests, Subject(result, result.study.settings, validation)))
+
+
+def _report(
+    result: "Result", validation: "Validation", found: "Found", path: str, file_name: str
+) -> dict[Path, bytes]:
+    from lrweb.core.work import finish
+    from lrweb.report.document import report_files, report_outputs
+
+    threshold, name = result.study.settings.threshold, Path(file_name).name
+    files = finish(report_files(result, validation, threshold, name, found))
+    return report_outputs(files, path)
 
 
 def _to_fit(options: argparse.Namespace) -> tuple[bytes, "Settings", str]:

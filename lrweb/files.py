@@ -8,6 +8,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 
+def is_folder(path: str | os.PathLike[str]) -> bool:
+    """One that is yet to be made is known by its final slash."""
+    return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
+
+
 def write_file(path: str | os.PathLike[str], content: bytes) -> None:
     write_files({Path(path): content})
 

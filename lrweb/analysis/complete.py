@@ -30,9 +30,13 @@ def as_decided(result: Result, settings: Settings) -> Result:
     return replace(result, study=replace(result.study, settings=decided))
 
 
-def results_json(result: Result, validation: Validation) -> str:
+def results_json(result: Result, validation: Validation, **more: object) -> str:
     results = result.to_dict()
     key = "test_file" if validation.test else "cross_validation"
     results[key] = validation.to_dict(result.study.settings.threshold)
     results["notices"] = [each.to_dict() for each in (*result.notices, *validation.notices)]
+    return as_json(results | more)
+
+
+def as_json(results: object) -> str:
     return json.dumps(results, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -17,11 +17,13 @@ from numpy.typing import ArrayLike
 from lrweb.plots.key import TOP_BORDER, Key
 from lrweb.plots.layer import Layer
 from lrweb.plots.theme import DARK, FONT, LIGHT, Style, Tone
+from lrweb.wording import shortened
 
 Span = tuple[float, float]
 Ticks = Mapping[float, str] | None
 STYLED: dict[str, Any] = {"marker": "marker", "fill_color": "colour"}
 """The properties of dots that take their looks from `marks`."""
+_UNCUT = 1000
 _PLACES = ("x", "y", "xs", "ys")
 
 
@@ -59,9 +61,11 @@ class Plot:
         self.figure: Any = figure(**(defaults | options))
         self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
         self.key_order: Sequence[str] = ()  # for classes that run from low to high
+        self.beside: Mapping[str, Mapping[float, str]] = {}  # in print: {heading: {y: text}}
+        self.tick_names: dict[Model, Ticks] = {}  # by axis, and whole
+        self.key_entries: Mapping[str, Style] = {}
         self._tinted: list[tuple[Model, dict[str, Tone]]] = []
         self._labels = ("", "")
-        self._ticks: dict[Model, Ticks] = {}
         self._key: Key | None = None
         self._still = False
         self._postponed: dict[object, Callable[[], None]] = {}
@@ -79,6 +83,10 @@ class Plot:
         for plot in Plot._living:
             for model, tones in plot._tinted:
                 _apply(model, tones)
+
+    def on_paper(self) -> "Plot":
+        """What to print. A page has room for more than a screen does."""
+        return self
 
     def add(self, kind: type[Glyph], name: str | None = None, /, **properties: Any) -> Layer:
         """A new layer with one glyph, as in `add(Line, line_color="ink")`. See `draw`."""
@@ -122,12 +130,16 @@ class Plot:
             elif text:
                 axis.axis_label = PlainText(text=text)
 
-    def name_ticks(self, x: Ticks = None, y: Ticks = None) -> None:
-        """Words at these places of each axis or, for None, round numbers."""
+    def name_ticks(self, x: Ticks = None, y: Ticks = None, longest: int = _UNCUT) -> None:
+        """Words at these places of each axis or, for None, round numbers.
+
+        The screen cuts them to `longest` characters, and print does not.
+        """
         for (axis, *_), names in ((self.figure.xaxis, x), (self.figure.yaxis, y)):
-            if names != self._ticks.get(axis):
-                self._ticks[axis] = names
-                axis.update(**_ticking(names))
+            if names != self.tick_names.get(axis):
+                self.tick_names[axis] = names
+                cut = names and {at: shortened(name, longest) for at, name in names.items()}
+                axis.update(**_ticking(cut))
 
     def frame(self, x: Span | None = None, y: Span | None = None) -> None:
         for extent, bounds in ((self.figure.x_range, x), (self.figure.y_range, y)):
@@ -153,14 +165,17 @@ class Plot:
         tool = HoverTool(renderers=self.figure.renderers[-1:], tooltips=list(tooltips.items()))
         self.figure.add_tools(tool)
 
-    def key(self, entries: Mapping[str, Style], location: str = "top_right") -> None:
+    def key(
+        self, entries: Mapping[str, Style], location: str = "top_right", longest: int = _UNCUT
+    ) -> None:
         """Show a legend of these labels; none hides it. "above" keeps clear of every mark."""
         if self.key_order:
             entries = {label: entries[label] for label in self.key_order if label in entries}
         if entries and self._key is None:
             self._key = Key(self.figure, self.draw)
+        self.key_entries = entries
         if self._key:
-            self._key.show(entries, location)
+            self._key.show({shortened(x, longest): entries[x] for x in entries}, location)
 
     def style_axis(self, axis: Model) -> None:
         axis.update(

@@ -7,7 +7,7 @@ from bokeh.models.glyphs import Patches
 from lrweb.analysis.effects.margins import ProbabilityCurve
 from lrweb.plots.base import Plot, marks, span
 from lrweb.plots.theme import Style, class_key, class_style
-from lrweb.wording import paragraph, quoted, say, short, shortened
+from lrweb.wording import paragraph, quoted, say, short
 
 _MOST_NAMED = 40
 
@@ -65,9 +65,7 @@ class EffectCurvePlot(Plot):
         named = levels if levels and len(levels) <= _MOST_NAMED else ()
         self.figure.xgrid.visible = levels is None
         self.figure.xaxis.major_label_orientation = 0.8 if len(named) > 4 else "horizontal"
-        self.name_ticks(
-            None if levels is None else dict(enumerate(shortened(x, 18) for x in named))
-        )
+        self.name_ticks(None if levels is None else dict(enumerate(named)), longest=18)
 
 
 def _summary(curve: ProbabilityCurve) -> str:

@@ -1,7 +1,7 @@
 """Odds ratios with their intervals, one above the other, on a logarithmic axis."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,9 +11,9 @@ from lrweb.analysis.effects.ratios import OddsRatio
 from lrweb.core.arrays import Vector
 from lrweb.plots.base import Plot, Span, span
 from lrweb.plots.layer import Layer
-from lrweb.wording import paragraph, ratio_with_interval, say, short, shortened
+from lrweb.wording import p_value, paragraph, ratio_with_interval, say, short
 
-_MOST = 14
+_MOST, _MOST_ON_PAPER = 14, 100
 _LONGEST_LABEL = 26
 _WIDEST = math.log(1e4)
 _TICK_SETS = (
@@ -30,8 +30,10 @@ _MOST_TICKS = 6
 class OddsRatioPlot(Plot):
     """A filled dot's interval excludes 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = _MOST) -> None:
         super().__init__(say("Odds ratio (logarithmic scale)"))
+        self._most = most
+        self._effects: Sequence[OddsRatio] = ()
         self.figure.ygrid.visible = False
         self.name_ticks({}, {})
         self._unity = self.add(Line, line_dash=[4, 3], line_color="muted")
@@ -43,13 +45,20 @@ class OddsRatioPlot(Plot):
         dot(fill_color="accent", fill_alpha="filled", line_color="accent", line_width=1.5)
         self.hover(self.ratios, {say("Effect"): "@name", say("Odds ratio"): "@text"})
 
+    def on_paper(self) -> Plot:
+        plot = OddsRatioPlot(_MOST_ON_PAPER)
+        plot.update(self._effects)
+        return plot
+
     def update(self, effects: Sequence[OddsRatio]) -> None:
+        self._effects = effects
         known = [each for each in effects if each.ratio.value is not None]
-        shown = _strongest(known)
+        shown = _strongest(known, self._most)
         several = len({each.outcome_class for each in known}) > 1
         names = [(f"{each.outcome_class}: " if several else "") + each.name for each in shown]
         ends = [(each.ratio.value, each.ratio.low, each.ratio.high) for each in shown]
         x, low, high = logs = _logs(ends).reshape(-1, 3).T.copy()
+        texts = [ratio_with_interval(*each) for each in ends]
         self.ratios.show(
             x=x,
             low=np.where(np.isnan(low), x, low),
@@ -57,25 +66,32 @@ class OddsRatioPlot(Plot):
             y=-np.arange(len(shown), dtype=float),
             filled=[float(each.ratio.excludes(1) or each.ratio.low is None) for each in shown],
             name=names,
-            text=[ratio_with_interval(*each) for each in ends],
+            text=texts,
         )
         rows = (0.4 - len(shown), 0.6)
         extent = span(x, low, high, [-0.1, 0.1])
         self._unity.show(x=[0, 0], y=list(rows))
         self.frame(extent, rows)
-        labels = {float(-at): shortened(name, _LONGEST_LABEL) for at, name in enumerate(names)}
-        self.name_ticks(_ticks(extent), labels)
+        self.name_ticks(_ticks(extent), _by_row(names), _LONGEST_LABEL)
+        self.beside = {say("Odds ratio"): _by_row(texts)}
+        if any(each.ratio.low is not None for each in shown):
+            p_values = _by_row(p_value(each.ratio.p_value) for each in shown)
+            self.beside = {say("Odds ratio (95% interval)"): _by_row(texts), "p": p_values}
         self.summary = _summary(shown, len(known), clipped=_WIDEST in np.abs(logs))
 
 
-def _strongest(effects: Sequence[OddsRatio]) -> list[OddsRatio]:
+def _by_row(texts: Iterable[str]) -> dict[float, str]:
+    return {float(-at): text for at, text in enumerate(texts)}
+
+
+def _strongest(effects: Sequence[OddsRatio], most: int) -> list[OddsRatio]:
     """In their own order, those that the data puts furthest from no effect."""
 
     def strength(at: int) -> tuple[float, float]:
         ratio = effects[at].ratio
         return ratio.p_value if ratio.p_value is not None else 1.0, -abs(_logs([ratio.value])[0])
 
-    return [effects[at] for at in sorted(sorted(range(len(effects)), key=strength)[:_MOST])]
+    return [effects[at] for at in sorted(sorted(range(len(effects)), key=strength)[:most])]
 
 
 def _logs(ratios: Sequence[object]) -> Vector:
@@ -105,5 +121,7 @@ def _summary(shown: Sequence[OddsRatio], total: int, clipped: bool) -> str:
         hollow and say("A hollow dot's interval includes 1."),
         clipped and say("What lies beyond the axis is drawn at its end."),
         len(shown) < total
-        and say("These are the {shown} clearest of {n:count} odds ratios.", shown=_MOST, n=total),
+        and say(
+            "These are the {shown} clearest of {n:count} odds ratios.", shown=len(shown), n=total
+        ),
     )

@@ -9,7 +9,7 @@ from lrweb.core.arrays import Matrix, Vector
 from lrweb.plots.base import Plot, span
 from lrweb.plots.theme import SLATE, series_style
 from lrweb.translation import Plural
-from lrweb.wording import paragraph, say, shortened
+from lrweb.wording import paragraph, say
 
 _NAMED = 6
 _MOST_LINES = 120
@@ -60,8 +60,7 @@ class PathPlot(Plot):
             colour=[styles[t].colour if t in styles else SLATE + "66" for t in terms[::-1]],
             name=[path.names[term] for term in terms[::-1]],
         )
-        named = {shortened(path.names[term], _LONGEST_NAME): look for term, look in styles.items()}
-        self.key(named, "above")
+        self.key({path.names[term]: look for term, look in styles.items()}, "above", _LONGEST_NAME)
         self._chosen.show(x=[path.chosen] if path.chosen > 0 else [])
         marked = [*strengths, path.chosen or strengths[0]]
         self.frame(x=(min(marked) / 1.2, max(marked) * 1.2), y=span(path.coefficients, 0))

@@ -1,87 +1,158 @@
 """The whole analysis as one HTML file that needs no network and is fit to print."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
-from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
-from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
+from lrweb.files import is_folder
 from lrweb.markup import Content, join, tag
-from lrweb.plots.base import Plot
 from lrweb.plots.odds_ratios import OddsRatioPlot
 from lrweb.plots.ranked import CalibrationPlot, RocPlot
 from lrweb.plots.sigmoid import SigmoidPlot, scored_rows
-from lrweb.report.checks import fit_table, tests_table
+from lrweb.report.further.base import Findings, Found, Illustration, Subject
+from lrweb.report.further.catalogue import FURTHER
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.metrics import calibration_sentence, class_table, confusion_table, metrics_table
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import CAVEAT, effect_sentences, summary
-from lrweb.report.svg import plot_svg
-from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables
+from lrweb.report.svg import is_wide, plot_svg, svg_file
+from lrweb.report.tables import coefficient_tables
 from lrweb.report.text_table import TextTable
 from lrweb.report.validation import headline
+from lrweb.translation import N_
 from lrweb.wording import paragraph, say
 
+REPORT = "report.html"
+_OF_FILE, _OF_TABLE = N_("{file}, {n:count} rows"), N_("{n:count} rows")
 _MOST_SENTENCES = 20
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def report_html(
-    result: Result, validation: Validation | None, threshold: float, file_name: str
+    result: Result,
+    validation: Validation | None,
+    threshold: float,
+    file_name: str,
+    further: Found | None = None,
 ) -> Work[str]:
-    paper = yield from crude_and_adjusted(result)
-    tests = yield from effect_tests(result)
+    return (yield from report_files(result, validation, threshold, file_name, further))[REPORT]
+
+
+def report_files(
+    result: Result,
+    validation: Validation | None,
+    threshold: float,
+    file_name: str,
+    further: Found | None = None,
+) -> Work[dict[str, str]]:
+    """The report and each of its figures, by file name."""
+    found, figures = dict(further or {}), _Gallery()
+    subject = Subject(result, result.study.settings.replace(threshold=threshold), validation)
+    paper, tests = FURTHER["paper"], FURTHER["tests"]
+    for always in (paper, tests):
+        found[always] = found.get(always) or (yield from always.findings(subject))
     title = say("Logistic regression of {column}", column=result.pipeline.outcome.column)
-    source = say("{file}, {n:count} rows", file=file_name, n=result.study.source.n_rows)
+    source = say(_OF_FILE if file_name else _OF_TABLE, file=file_name, n=result.study.source.n_rows)
     lead = summary(result, headline(validation, threshold) if validation else None)
     notices = [*result.notices, *(validation.notices if validation else ())]
     settings = result.study.stated_settings().replace(threshold=threshold, table=None)
     link = [say("Settings that repeat it:"), " ", tag("code", f"#{settings.to_link()}")]
-    effects = _tables(*crude_and_adjusted_tables(result, paper)), _effects(result, threshold)
-    checks = [tests_table(tests), fit_table(result)] if tests else [fit_table(result)]
-    methods = methods_paragraph(result, validation, threshold)
+    methods = paragraph(
+        methods_paragraph(result, validation, threshold), *(x.methods for x in found.values())
+    )
+    effects = _findings(found.pop(paper), figures), _effects(result, threshold, figures)
+    detail = _tables(*coefficient_tables(result)), _findings(found.pop(tests), figures)
     sections: dict[str, Content] = {
         say("Notices"): _list(each.message for each in notices) if notices else None,
         say("Preparation"): _tables(steps) if (steps := steps_table(result.study)) else None,
         say("Effects"): effects,
-        say("How well it predicts"): _metrics(result, validation, threshold),
-        say("The model in detail"): _tables(*coefficient_tables(result), *checks),
+        say("How well it predicts"): _metrics(result, validation, threshold, figures),
+        say("The model in detail"): detail,
+        **{say(each.title): _findings(found[each], figures) for each in found if found[each]},
         say("Methods"): [tag("p", methods), tag("p", link, class_="hint")],
     }
-    return _document(
+    report = _document(
         title,
         tag("p", source, class_="hint"),
         tag("p", paragraph(*lead), class_="lead"),
         (tag("section", tag("h2", name), content) for name, content in sections.items() if content),
     )
+    return {REPORT: report, **figures.files}
 
 
-def _effects(result: Result, threshold: float) -> Content:
-    ratios, sigmoid = OddsRatioPlot(), SigmoidPlot()
-    ratios.update(all_odds_ratios(result))
-    sigmoid.update(scored_rows(result, threshold))
-    each_row = say("Each row, from its score to its probability")
+def report_outputs(files: Mapping[str, str], path: str | os.PathLike[str]) -> dict[Path, bytes]:
+    """The report alone or, in a folder that is made if need be, every file."""
+    if not is_folder(path):
+        return {Path(path): files[REPORT].encode()}
+    Path(path).mkdir(exist_ok=True)
+    return {Path(path, name): content.encode() for name, content in files.items()}
+
+
+class _Gallery:
+    """Sets figures in the report, and keeps each as a file too."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, str] = {}
+
+    def add(self, *figures: Illustration[Any]) -> Content:
+        return tag("div", map(self._figure, figures), class_="pair") if figures else None
+
+    def _figure(self, figure: Illustration[Any]) -> Markup:
+        plot = figure.drawn().on_paper()
+        svg = plot_svg(plot)
+        self.files[f"{figure.name}.svg"] = svg_file(svg)
+        title = tag("h3", figure.title) if figure.title else None
+        caption = tag("figcaption", plot.summary, class_="hint")
+        return tag("figure", title, svg, caption, class_="wide" if is_wide(plot) else None)
+
+
+def _findings(findings: Findings, figures: _Gallery) -> Content:
     return [
-        _figures({say("Odds ratios"): ratios, each_row: sigmoid}),
-        _list(each.text for each in effect_sentences(result)[:_MOST_SENTENCES]),
-        tag("p", say(CAVEAT), class_="hint"),
+        [tag("p", each) for each in (*findings.words, *(x.message for x in findings.notices))],
+        [tag("p", each, class_="hint") for each in findings.hints],
+        _tables(*findings.tables),
+        figures.add(*findings.figures),
     ]
 
 
-def _metrics(result: Result, validation: Validation | None, threshold: float) -> Content:
+def _effects(result: Result, threshold: float, figures: _Gallery) -> Content:
+    ratios, rows = all_odds_ratios(result), scored_rows(result, threshold)
+    each_row = say("Each row, from its score to its probability")
+    forest = Illustration(
+        "odds-ratios", say("Odds ratios"), OddsRatioPlot, lambda x: x.update(ratios)
+    )
+    return [
+        figures.add(forest),
+        _list(each.text for each in effect_sentences(result)[:_MOST_SENTENCES]),
+        tag("p", say(CAVEAT), class_="hint"),
+        figures.add(Illustration("sigmoid", each_row, SigmoidPlot, lambda x: x.update(rows))),
+    ]
+
+
+def _metrics(
+    result: Result, validation: Validation | None, threshold: float, figures: _Gallery
+) -> Content:
     if validation is None or not (tables := score_tables(result, validation, threshold)):
         return None
-    roc, calibration = RocPlot(), CalibrationPlot()
-    roc.key_order = calibration.key_order = result.pipeline.outcome.order
-    roc.update(validation.pooled, validation.classes, threshold)
-    calibration.update(validation.pooled, validation.classes)
-    return [_tables(*tables), _figures({say("ROC curve"): roc, say("Calibration"): calibration})]
+
+    def draw(plot: RocPlot | CalibrationPlot) -> None:
+        plot.key_order = result.pipeline.outcome.order
+        if isinstance(plot, RocPlot):
+            plot.update(validation.pooled, validation.classes, threshold)
+        else:
+            plot.update(validation.pooled, validation.classes)
+
+    roc = Illustration("roc", say("ROC curve"), RocPlot, draw)
+    calibration = Illustration("calibration", say("Calibration"), CalibrationPlot, draw)
+    return [_tables(*tables), figures.add(roc, calibration)]
 
 
 def score_tables(
@@ -107,14 +178,6 @@ def _list(items: Iterable[str]) -> Markup:
 
 def _tables(*tables: TextTable) -> Content:
     return [tag("div", each.html(), each.notes_html(), class_="grid") for each in tables]
-
-
-def _figures(plots: Mapping[str, Plot]) -> Markup:
-    figures = []
-    for title, plot in plots.items():
-        caption = tag("figcaption", plot.summary, class_="hint")
-        figures.append(tag("figure", tag("h3", title), plot_svg(plot), caption))
-    return tag("div", figures, class_="pair")
 
 
 def _document(title: str, *content: Content) -> str:

@@ -32,6 +32,14 @@ def plot_svg(plot: Plot) -> Markup:
     return tag("svg", drawing.axes(), glyphs, viewBox=box, role="img", aria_label=plot.summary)
 
 
+def svg_file(svg: Markup) -> str:
+    return str(svg).replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1) + "\n"
+
+
+def is_wide(plot: Plot) -> bool:
+    return bool(plot.beside)
+
+
 class _Drawing:
     def __init__(self, figure: Any) -> None:
         self._figure = figure

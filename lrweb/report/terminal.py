@@ -29,6 +29,13 @@ def text_summary(result: Result, validation: Validation) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def text_block(
+    paragraphs: Iterable[str], notices: Iterable[Notice], tables: Iterable[TextTable]
+) -> str:
+    blocks = [*map(_wrapped, paragraphs), text_notices(notices), *map(_table, tables)]
+    return "\n\n".join(filter(None, blocks))
+
+
 def text_notices(notices: Iterable[Notice]) -> str:
     """Each remedy comes with the setting that applies it."""
     lines = []

@@ -16,6 +16,8 @@ from lrweb.app.page import Action
 from lrweb.core.work import Work
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
+from lrweb.report.further.base import Findings
+from lrweb.report.further.catalogue import FURTHER
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say
 
@@ -58,12 +60,21 @@ class TakeAwayPanel(Part):
         download(self._state, "results.json", results_json(*self._finished()))
 
     def _download_report(self, _: Action) -> None:
+        self._state.runner.start(_REPORT, self._downloading_report(*self._finished()))
+
+    def _downloading_report(self, result: Result, validation: Validation) -> Work[None]:
         from lrweb.report.document import report_html
 
-        result, validation = self._finished()
-        state = self._state
-        writing = report_html(result, validation, state.settings.threshold, state.file.name)
-        state.runner.start(_REPORT, writing, lambda text: download(state, "report.html", text))
+        state, found = self._state, {}
+        for analysis in FURTHER.values():
+            if analysis in state.opened and analysis.applies_to(result):
+                try:
+                    found[analysis] = yield from state.opened[analysis]()
+                except Refusal as refusal:
+                    found[analysis] = Findings(hints=[str(refusal)])
+        threshold, name = state.settings.threshold, state.file.name
+        report = yield from report_html(result, validation, threshold, name, found)
+        download(state, "report.html", report)
 
     def _download_tables(self, _: Action) -> None:
         self._state.runner.start(_REPORT, self._downloading_tables(*self._finished()))

@@ -17,22 +17,23 @@ class Disclosure(Part, param.Parameterized):
     """A heading that opens. `key` is unique in the page; `summary` is a remark beside the title."""
 
     opened = param.Boolean(False)
+    title = param.String("")
     summary = param.String("")
 
     def __init__(
         self, page: Page, key: str, title: str, build: Callable[[], Any], **params: Any
     ) -> None:
-        super().__init__(**params)
-        self._action, self._title, self._build = f"fold.{key}", title, build
+        super().__init__(title=title, **params)
+        self._action, self._build = f"fold.{key}", build
         self._heading = Html()
         self._body: pn.Column | None = None
         self.layout: pn.Column = box(self._heading, classes="fold")
         page.on_action(self._action, lambda _: setattr(self, "opened", not self.opened))
-        self.param.watch(self._draw, ["opened", "summary"])
+        self.param.watch(self._draw, ["opened", "title", "summary"])
         self._draw()
 
     def _draw(self, *_: object) -> None:
-        label = [tag("span", self._title), tag("small", self.summary) if self.summary else None]
+        label = [tag("span", self.title), tag("small", self.summary) if self.summary else None]
         expanded = str(self.opened).lower()
         self._heading.write(button(label, self._action, kind="opener", aria_expanded=expanded))
         if self._body is not None:

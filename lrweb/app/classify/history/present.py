@@ -19,6 +19,7 @@ from lrweb.data.io.reading import rereading
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Table
 from lrweb.notices import Refusal
+from lrweb.report.further.base import Findings, Further
 from lrweb.settings.classify import Settings
 from lrweb.wording import paragraph, say
 
@@ -57,6 +58,8 @@ class Present(param.Parameterized):
         self.settings = Settings()
         self.now = Moment(Settings())
         self.unfit = Unfit()  # the steps that cannot be taken, each with its reason
+        # The further analyses that have been on show, which the report therefore holds.
+        self.opened: dict[Further, Callable[[], Work[Findings]]] = {}
 
     @property
     def planned(self) -> bool:

@@ -6,7 +6,7 @@ from lrweb.app.classify.history.state import State
 from lrweb.app.classify.validation.curves import CurveTabs
 from lrweb.app.classify.validation.decisions import Decisions
 from lrweb.app.classify.validation.method import FORGET_TEST, Method
-from lrweb.app.classify.validation.what_if import BalancingFold, LearningFold, PathFold
+from lrweb.app.classify.validation.what_if import what_if_folds
 from lrweb.app.kit.elements import (
     button,
     buttons,
@@ -32,8 +32,7 @@ class ValidationPanel(Part):
         self._method = Method(state)
         self._scores = Html()
         self._details = box(Decisions(state), CurveTabs(state), classes="pair")
-        what_if = PathFold(state), LearningFold(state), BalancingFold(state)
-        folds = box(*what_if, self._method, classes="folds")
+        folds = box(*what_if_folds(state), self._method, classes="folds")
         self.layout = box(self._scores, self._details, folds, classes="stack validation")
         state.page.on_action(_JOB, lambda _: self._start())
         # The chooser lies a screen or more below the place where a question would stand.

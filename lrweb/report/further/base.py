@@ -1,0 +1,161 @@
+"""What a further analysis is: what it is given, and the words, tables and plots that it gives."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from lrweb.analysis.inference.result import Result
+from lrweb.analysis.validation.validate import Validation
+from lrweb.core.work import Work
+from lrweb.link import read_pairs
+from lrweb.notices import Message, Notice, Refusal
+from lrweb.plots.base import Plot
+from lrweb.report.terminal import text_block
+from lrweb.report.text_table import TextTable
+from lrweb.settings.classify import Settings
+from lrweb.translation import N_
+from lrweb.wording import say
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Plot)
+
+_NO_OPTION = N_("{name}={value} is not a choice here. Try {options:names_or12}.")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A menu of the analysis's own. `options` maps each value to its label."""
+
+    name: str
+    label: str
+    options: Mapping[str, str]
+    chosen: str
+
+
+@dataclass(frozen=True)
+class Illustration(Generic[P]):
+    """A plot yet to be drawn: the page makes it once, and draws on it for each new result."""
+
+    name: str
+    """Also its file's name."""
+    title: str
+    make: Callable[[], P]
+    draw: Callable[[P], object]
+
+    def drawn(self) -> P:
+        self.draw(plot := self.make())
+        return plot
+
+
+@dataclass(frozen=True)
+class Findings:
+    words: Sequence[str] = ()
+    hints: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
+    tables: Sequence[TextTable] = ()
+    choices: Sequence[Choice] = ()
+    figures: Sequence[Illustration[Any]] = ()
+    methods: str = ""
+    """What the report's methods paragraph gains."""
+    values: Mapping[str, object] = field(default_factory=dict)
+    """The numbers, unrounded."""
+
+    def __bool__(self) -> bool:
+        return bool(self.words or self.hints or self.tables or self.figures)
+
+    def __str__(self) -> str:
+        return text_block([*self.words, *self.hints], self.notices, self.tables)
+
+    def to_dict(self) -> dict[str, object]:
+        tables = [
+            {"title": x.title, "header": [*x.header], "rows": [row.cells for row in x.padded()]}
+            for x in self.tables
+        ]
+        return {
+            **{name: _plain(value) for name, value in self.values.items()},
+            **{each.name: each.chosen for each in self.choices if each.name not in self.values},
+            "words": [*self.words, *self.hints],
+            "tables": tables,
+            "notices": [each.to_dict() for each in self.notices],
+        }
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What an analysis is about. `settings` has the threshold and the costs as they are now."""
+
+    result: Result
+    settings: Settings
+    validation: Validation | None = None
+    pinned: Result | None = None
+    link: str = ""
+    """The choices, as a piece of a link."""
+    strict: bool = True
+    """A typed choice that is no option is refused. In the page it is left from an earlier model."""
+    remembered: dict[Hashable, Any] = field(default_factory=dict)
+
+    def choose(
+        self,
+        name: str,
+        label: str,
+        options: Mapping[str, str] | Iterable[str],
+        default: str | None = None,
+    ) -> Choice:
+        labels = options if isinstance(options, Mapping) else {each: each for each in options}
+        asked = dict(read_pairs(self.link)).get(name)
+        if asked is not None and asked in labels:
+            return Choice(name, label, labels, asked)
+        if asked is not None and self.strict:
+            raise Refusal(say(_NO_OPTION, name=name, value=asked, options=labels))
+        return Choice(name, label, labels, next(iter(labels), "") if default is None else default)
+
+    def once(self, work: Callable[..., Work[T]], *arguments: Hashable) -> Work[T]:
+        """`work(result, *arguments)`, which another choice or the report need not repeat."""
+        if (key := (work, *arguments)) not in self.remembered:
+            self.remembered[key] = yield from work(self.result, *arguments)
+        found: T = self.remembered[key]
+        return found
+
+
+class Further:
+    key: ClassVar[str]
+    """Its name in the command and in Python."""
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    choices: ClassVar[tuple[str, ...]] = ()
+    follows: ClassVar[tuple[str, ...]] = ()
+    """Settings that change it without changing the fit, and "validation" if it reads that."""
+    uses_intervals: ClassVar[bool] = True
+    """Whether the page works it out again when the slower intervals come in."""
+    compares: ClassVar[bool] = False
+    """Whether it needs a pinned model. In the command its choices are that model's settings."""
+
+    def applies_to(self, result: Result) -> bool:
+        return True
+
+    def summary_for(self, result: Result) -> str:
+        return say(self.summary)
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        raise NotImplementedError
+
+
+Found = Mapping[Further, Findings]
+
+
+def _plain(value: Any) -> object:
+    """As JSON can hold it."""
+    if isinstance(value, Message):
+        return str(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    if is_dataclass(value):
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,47 @@
+"""The effects in other forms: crude beside adjusted, and as probabilities."""
+
+from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
+from lrweb.analysis.effects.importance import importance
+from lrweb.analysis.effects.margins import marginal_effects, probability_curve
+from lrweb.core.work import Work
+from lrweb.plots.effect_curve import EffectCurvePlot
+from lrweb.report.further.base import Findings, Further, Illustration, Subject
+from lrweb.report.tables import crude_and_adjusted_tables, marginal_tables
+from lrweb.translation import N_
+from lrweb.wording import say
+
+
+class PaperTable(Further):
+    key, title = "paper", N_("Table for a paper")
+    summary = N_("Counts, and crude beside adjusted odds ratios")
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        if subject.result.pending:
+            return Findings(hints=[say("This table follows the profile-likelihood intervals.")])
+        paper = yield from subject.once(crude_and_adjusted)
+        tables = crude_and_adjusted_tables(subject.result, paper)
+        return Findings(tables=tables, values={"crude_and_adjusted": paper})
+
+
+class Probabilities(Further):
+    key, title = "probabilities", N_("Effects as probabilities")
+    summary = N_("Average changes, and a curve for each column")
+    choices = ("column",)
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        result = subject.result
+        effects = yield from subject.once(marginal_effects)
+        columns, strongest = list(result.pipeline.features.by_name), next(iter(importance(result)))
+        column = subject.choose("column", say("Predicted probability along"), columns, strongest)
+        curve = probability_curve(result, column.chosen)
+
+        def draw(plot: EffectCurvePlot) -> None:
+            plot.key_order = result.study.outcome.order
+            plot.update(curve)
+
+        return Findings(
+            tables=marginal_tables(result, effects),
+            choices=[column],
+            figures=[Illustration("probability-curve", "", EffectCurvePlot, draw)],
+            values={"marginal_effects": effects, "curve": curve},
+        )

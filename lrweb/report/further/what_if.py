@@ -1,0 +1,57 @@
+"""Questions that take many fits to answer."""
+
+from functools import partial
+
+from lrweb.analysis.validation.what_if import compare_balancing, learning_curve, penalty_path
+from lrweb.core.work import Work
+from lrweb.plots.learning_curve import LearningCurvePlot
+from lrweb.plots.path import PathCurves, PathPlot
+from lrweb.report.further.base import Findings, Further, Illustration, Subject
+from lrweb.report.metrics import balancing_table
+from lrweb.translation import N_
+from lrweb.wording import say
+
+
+class MoreRows(Further):
+    key, title, summary = "learning", N_("Would more rows help?"), N_("The learning curve")
+    uses_intervals = False
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        curve = yield from subject.once(learning_curve)
+
+        def draw(plot: LearningCurvePlot) -> None:
+            plot.update(curve.sizes, curve.training, curve.held_out)
+
+        figure = Illustration("learning-curve", "", LearningCurvePlot, draw)
+        return Findings([str(curve.verdict)], figures=[figure], values={"curve": curve})
+
+
+class BalancingMethods(Further):
+    key, title = "balancing", N_("Would balancing the classes help?")
+    summary = N_("Every method, side by side")
+    follows = ("threshold",)
+    uses_intervals = False
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        compared, threshold = (
+            (yield from subject.once(compare_balancing)),
+            subject.settings.threshold,
+        )
+        scores = {method: each.to_dict(threshold) for method, each in compared.items()}
+        return Findings(tables=[balancing_table(compared, threshold)], values={"methods": scores})
+
+
+class Penalties(Further):
+    key, title = "path", N_("Would a penalty help?")
+    summary = N_("Ridge, lasso and elastic-net paths")
+    uses_intervals = False
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        path = yield from subject.once(penalty_path)
+        scores, chosen = path.scores, subject.result.pipeline.strength
+        curves = PathCurves(
+            scores.strengths, path.coefficients, path.names, chosen, scores.mean, scores.error
+        )
+        make = partial(PathPlot, say("Coefficient per standard deviation"))
+        figure = Illustration("penalty-path", "", make, lambda plot: plot.update(curves))
+        return Findings([str(path.verdict)], figures=[figure], values={"path": curves})
