@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -26,7 +25,7 @@ from lrweb.data.io.reading import read_table as read_table
 from lrweb.data.io.reading import table_from_columns as table_from_columns
 from lrweb.data.io.source import read_file
 from lrweb.data.table import Table
-from lrweb.files import is_folder, write_file, write_files
+from lrweb.files import write_file, write_files
 from lrweb.link import write_pairs
 from lrweb.notices import Message
 from lrweb.notices import Refusal as Refusal

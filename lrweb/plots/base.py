@@ -62,6 +62,7 @@ class Plot:
         self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
         self.key_order: Sequence[str] = ()  # for classes that run from low to high
         self.beside: Mapping[str, Mapping[float, str]] = {}  # in print: {heading: {y: text}}
+        self.footnote = ""  # in print, what a figure must not go without
         self.tick_names: dict[Model, Ticks] = {}  # by axis, and whole
         self.key_entries: Mapping[str, Style] = {}
         self._tinted: list[tuple[Model, dict[str, Tone]]] = []

@@ -77,7 +77,8 @@ class OddsRatioPlot(Plot):
         if any(each.ratio.low is not None for each in shown):
             p_values = _by_row(p_value(each.ratio.p_value) for each in shown)
             self.beside = {say("Odds ratio (95% interval)"): _by_row(texts), "p": p_values}
-        self.summary = _summary(shown, len(known), clipped=_WIDEST in np.abs(logs))
+        self.footnote = _omissions(len(shown), len(known), clipped=_WIDEST in np.abs(logs))
+        self.summary = paragraph(_summary(shown), self.footnote)
 
 
 def _by_row(texts: Iterable[str]) -> dict[float, str]:
@@ -112,16 +113,19 @@ def _ticks(extent: Span) -> dict[float, str]:
     return {math.log(value): short(value) for value in inside}
 
 
-def _summary(shown: Sequence[OddsRatio], total: int, clipped: bool) -> str:
+def _summary(shown: Sequence[OddsRatio]) -> str:
     if not shown:
         return say("This model has no odds ratio to draw.")
     hollow = any(each.ratio.low is not None and not each.ratio.excludes(1) for each in shown)
     return paragraph(
         say("Right of the dashed line the odds are higher, and left of it lower."),
         hollow and say("A hollow dot's interval includes 1."),
+    )
+
+
+def _omissions(shown: int, total: int, clipped: bool) -> str:
+    return paragraph(
         clipped and say("What lies beyond the axis is drawn at its end."),
-        len(shown) < total
-        and say(
-            "These are the {shown} clearest of {n:count} odds ratios.", shown=len(shown), n=total
-        ),
+        shown < total
+        and say("These are the {shown} clearest of {n:count} odds ratios.", shown=shown, n=total),
     )

@@ -23,7 +23,7 @@ from lrweb.report.methods import methods_paragraph
 from lrweb.report.metrics import calibration_sentence, class_table, confusion_table, metrics_table
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import CAVEAT, effect_sentences, summary
-from lrweb.report.svg import is_wide, plot_svg, svg_file
+from lrweb.report.svg import plot_svg, svg_file
 from lrweb.report.tables import coefficient_tables
 from lrweb.report.text_table import TextTable
 from lrweb.report.validation import headline
@@ -111,7 +111,7 @@ class _Gallery:
         self.files[f"{figure.name}.svg"] = svg_file(svg)
         title = tag("h3", figure.title) if figure.title else None
         caption = tag("figcaption", plot.summary, class_="hint")
-        return tag("figure", title, svg, caption, class_="wide" if is_wide(plot) else None)
+        return tag("figure", title, svg, caption)
 
 
 def _findings(findings: Findings, figures: _Gallery) -> Content:

@@ -1,138 +1,114 @@
-"""A plot as a static SVG, so that a report prints anywhere and runs no script.
+"""A plot as a static SVG in a light print style, for the report and to download.
 
-It redraws the Bokeh figure that the page would show, for the few glyphs that reports use.
+It redraws the Bokeh figure that the page shows, with whole labels and as much room as they need.
+Looks are attributes, not CSS, which word processors and drawing programs read poorly.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from typing import Any
 
-import numpy as np
-from bokeh.core.property.vectorization import Field
-from bokeh.models import FixedTicker, NumeralTickFormatter
+from bokeh.core.enums import RenderLevel
 from markupsafe import Markup
 
-from lrweb.markup import tag
+from lrweb.markup import Content, tag
 from lrweb.plots.base import Plot
-from lrweb.plots.theme import DARK, LIGHT
-from lrweb.wording import percent, short
+from lrweb.plots.theme import LIGHT
+from lrweb.report.printing.glyphs import kind_of, shapes
+from lrweb.report.printing.lettering import FONT, LINE, SIZE, legal, words, wrapped
+from lrweb.report.printing.margins import GAP, Beside, Legend, Level, Upright, rule
+from lrweb.report.printing.scales import rulers
 
-_Row: TypeAlias = Callable[[str], Any]
-_WIDTH, _HEIGHT = 440, 290
-_TOP, _RIGHT, _BOTTOM = 8, 12, 42
-_LETTER_WIDTH = 6.2
-_ON_PAPER = {DARK[tone]: LIGHT[tone] for tone in LIGHT}
+_OBLONG, _SQUARE, _ROWS = (330, 240), (300, 300), (250, 60)
+"""Frames, in pixels of which 96 make an inch. Labels may stretch them."""
+_BARE_WIDTH = 640
+_GRID = "#e4e6e9"
 
 
 def plot_svg(plot: Plot) -> Markup:
-    drawing = _Drawing(plot.figure)
-    glyphs = [drawing.glyph(renderer) for renderer in plot.figure.renderers]
-    box = f"0 0 {_WIDTH} {_HEIGHT}"
-    return tag("svg", drawing.axes(), glyphs, viewBox=box, role="img", aria_label=plot.summary)
+    """Give it a plot's `on_paper()`."""
+    sheet = _Printed(plot)
+    size = {"width": sheet.width, "height": sheet.height}
+    return tag(
+        "svg",
+        tag("rect", **size, fill=LIGHT["paper"]),
+        sheet.draw(),
+        **size,
+        viewBox=f"0 0 {sheet.width} {sheet.height}",
+        font_family=FONT,
+        font_size=SIZE,
+        fill=LIGHT["ink"],
+        stroke_linejoin="round",
+        role="img",
+        aria_label=legal(sheet.plot.summary),
+    )
 
 
 def svg_file(svg: Markup) -> str:
     return str(svg).replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1) + "\n"
 
 
-def is_wide(plot: Plot) -> bool:
-    return bool(plot.beside)
-
-
-class _Drawing:
-    def __init__(self, figure: Any) -> None:
-        self._figure = figure
-        self._x_ticks = _ticks(figure.xaxis[0], figure.x_range)
-        self._y_ticks = _ticks(figure.yaxis[0], figure.y_range)
-        self._left = 26 + round(_LETTER_WIDTH * max(map(len, self._y_ticks.values()), default=0))
-
-    def axes(self) -> Iterator[Markup]:
-        left, right, bottom = self._left, _WIDTH - _RIGHT, _HEIGHT - _BOTTOM
-        for value, label in self._x_ticks.items():
-            yield tag("path", d=f"M{self._x(value)} {_TOP}V{bottom}", class_="rule")
-            yield tag("text", label, x=self._x(value), y=bottom + 15)
-        for value, label in self._y_ticks.items():
-            yield tag("path", d=f"M{left} {self._y(value)}H{right}", class_="rule")
-            yield tag("text", label, x=left - 5, y=self._y(value) + 4, class_="end")
-        axes = self._figure.xaxis[0], self._figure.yaxis[0]
-        x_name, y_name = (getattr(axis.axis_label, "text", "") for axis in axes)
-        yield tag("text", x_name, x=(left + right) / 2, y=_HEIGHT - 6)
-        yield tag("text", y_name, transform=f"translate(11 {(_TOP + bottom) / 2}) rotate(-90)")
-
-    def glyph(self, renderer: Any) -> Iterator[Markup]:
-        glyph, data = renderer.glyph, renderer.data_source.data
-        kind = type(glyph).__name__
-        count = len(next(iter(data.values())))
-        for at in range(min(count, 1) if kind == "Line" else count):
-            row = partial(_property, glyph, data, at)
-            if kind == "Scatter":
-                yield self._dot(row)
-            elif kind == "Text":
-                yield self._key_text(row, self._figure.extra_x_ranges[renderer.x_range_name])
-            elif kind == "Line":
-                yield self._line(row, data[glyph.x], data[glyph.y])
-            elif kind == "Segment":
-                yield self._line(row, [row("x0"), row("x1")], [row("y0"), row("y1")])
-            else:
-                yield self._line(row, row("xs"), row("ys"))
-
-    def _dot(self, row: _Row) -> Markup:
-        place = {"cx": self._x(row("x")), "cy": self._y(row("y")), "r": row("size") / 2}
-        fill = {"fill": _colour(row("fill_color")), "fill_opacity": row("fill_alpha")}
-        return tag("circle", **place, **fill, stroke=_colour(row("line_color")))
-
-    def _key_text(self, row: _Row, extent: Any) -> Markup:
-        return tag(
-            "text",
-            row("text"),
-            x=_place(row("x"), extent, self._left, _WIDTH - _RIGHT) + row("x_offset"),
-            y=_place(row("y"), extent, _HEIGHT - _BOTTOM, _TOP) + row("y_offset") + 4,
-            class_="start" if row("text_align") == "left" else "end",
-            style=f"fill: {_colour(row('text_color'))}",
+class _Printed:
+    def __init__(self, plot: Plot) -> None:
+        self.plot, figure = plot, plot.figure
+        across, up = _least_frame(plot)
+        xs, ys = rulers(figure, across / up)
+        self._below = Level(plot, figure.below[0], xs["default"]) if figure.below else None
+        self._left, self._right = (
+            [(Upright(plot, axis, ys[axis.y_range_name]), axis.y_range_name) for axis in side]
+            for side in (figure.left, figure.right)
         )
+        self._beside = Beside(plot.beside)
+        up = max([up, *(side.length(up) for side, _ in self._left)])
+        across = self._below.length(across) if self._below else across
+        before, after = self._below.overhang(across) if self._below else (0, 0)
+        left = math.ceil(GAP + max([before, *(side.depth(up) for side, _ in self._left)]))
+        after = max([after, self._beside.width, *(side.depth(up) for side, _ in self._right)])
+        self.width = math.ceil(left + across + after + 2 * GAP)
+        self._legend = Legend(plot.key_entries, self.width - left - GAP)
+        top = math.ceil(2 * GAP + self._legend.height + self._beside.height)
+        right, bottom = round(left + across), round(top + up)
+        self._footnote = wrapped(plot.footnote, self.width - 2 * GAP) if plot.footnote else []
+        depth = self._below.depth(across) if self._below else 0
+        self.height = math.ceil(bottom + depth + GAP + (LINE + GAP) * len(self._footnote))
+        self._xs = {name: each.on(left, right) for name, each in xs.items()}
+        self._ys = {name: each.on(bottom, top) for name, each in ys.items()}
+        self._x, self._y = self._xs["default"], self._ys["default"]
 
-    def _line(self, row: _Row, xs: Any, ys: Any) -> Markup:
-        return tag(
-            "polyline",
-            points=" ".join(f"{self._x(x)},{self._y(y)}" for x, y in zip(xs, ys, strict=True)),
-            stroke=_colour(row("line_color")),
-            stroke_width=row("line_width"),
-            stroke_opacity=row("line_alpha"),
-            stroke_dasharray=" ".join(map(str, row("line_dash"))) or None,
-        )
+    def draw(self) -> Iterator[Content]:
+        figure, x, y = self.plot.figure, self._x, self._y
+        drawn = [each for each in figure.renderers if each.visible and each.x_range_name != "key"]
+        drawn.sort(key=lambda each: list(RenderLevel).index(each.level))
+        yield self._grid()
+        yield (self._marks(each) for each in drawn if kind_of(each) != "Text")
+        # Paper over whatever leaves the frame, since not every program honours a clipping path.
+        frame = f"M{x.first} {y.last}V{y.first}H{x.last}V{y.last}Z"
+        yield tag("path", d=f"M0 0H{self.width}V{self.height}H0Z{frame}", fill=LIGHT["paper"])
+        yield (self._marks(each) for each in drawn if kind_of(each) == "Text")
+        yield self._below.draw(x, y.first) if self._below else None
+        yield (side.draw(self._ys[name], x.first) for side, name in self._left)
+        yield (side.draw(self._ys[name], x.last, 1) for side, name in self._right)
+        yield self._legend.draw(x.first, GAP), self._beside.draw(y, x.last)
+        middle = self.height - GAP - LINE * len(self._footnote) / 2
+        yield words(self._footnote, GAP, middle, "start", fill=LIGHT["muted"])
 
-    def _x(self, value: float) -> float:
-        return _place(value, self._figure.x_range, self._left, _WIDTH - _RIGHT)
+    def _marks(self, renderer: Any) -> Content:
+        return shapes(renderer, self._xs[renderer.x_range_name], self._ys[renderer.y_range_name])
 
-    def _y(self, value: float) -> float:
-        return _place(value, self._figure.y_range, _HEIGHT - _BOTTOM, _TOP)
-
-
-def _property(glyph: Any, data: Any, position: int, name: str) -> Any:
-    """For one row of a glyph's data. It is a column's name or a constant."""
-    value = getattr(glyph, name)
-    column = value.field if isinstance(value, Field) else value
-    return data[column][position] if isinstance(column, str) and column in data else value
-
-
-def _colour(colour: str | None) -> str:
-    return _ON_PAPER.get(colour, colour) if colour else "none"
-
-
-def _place(value: float, extent: Any, start: float, end: float) -> float:
-    share = (value - extent.start) / (extent.end - extent.start)
-    return round(float(start + min(max(share, 0), 1) * (end - start)), 1)
+    def _grid(self) -> Content:
+        figure, x, y, lines = self.plot.figure, self._x, self._y, []
+        if self._below and figure.xgrid[0].visible:
+            lines += [f"M{x.at(at)} {y.first}V{y.last}" for at in self._below.labels]
+        if self._left and figure.ygrid[0].visible:
+            lines += [f"M{x.first} {y.at(at)}H{x.last}" for at in self._left[0][0].labels]
+        return rule("".join(lines), _GRID)
 
 
-def _ticks(axis: Any, extent: Any) -> dict[float, str]:
-    if isinstance(axis.ticker, FixedTicker):
-        values = list(axis.ticker.ticks)
-    else:
-        least = (extent.end - extent.start) / 6
-        power = 10 ** math.floor(math.log10(least))
-        step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= least)
-        values = (step * np.arange(math.ceil(extent.start / step), extent.end // step + 1)).tolist()
-    write = percent if isinstance(axis.formatter, NumeralTickFormatter) else short
-    named = axis.major_label_overrides
-    return {value: named[value].text if value in named else write(value) for value in values}
+def _least_frame(plot: Plot) -> tuple[float, float]:
+    figure = plot.figure
+    if not any(axis.visible for axis in figure.axis):
+        return _BARE_WIDTH, figure.height
+    if plot.beside:
+        return _ROWS
+    x, y = figure.x_range, figure.y_range
+    return _SQUARE if (x.start, x.end) == (y.start, y.end) and math.isfinite(x.start) else _OBLONG

@@ -26,7 +26,7 @@ _NO_OPTION = N_("{name}={value} is not a choice here. Try {options:names_or12}."
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selector:
     """A menu of the analysis's own. `options` maps each value to its label."""
 
     name: str
@@ -56,7 +56,7 @@ class Findings:
     hints: Sequence[str] = ()
     notices: Sequence[Notice] = ()
     tables: Sequence[TextTable] = ()
-    choices: Sequence[Choice] = ()
+    choices: Sequence[Selector] = ()
     figures: Sequence[Illustration[Any]] = ()
     methods: str = ""
     """What the report's methods paragraph gains."""
@@ -103,14 +103,14 @@ class Subject:
         label: str,
         options: Mapping[str, str] | Iterable[str],
         default: str | None = None,
-    ) -> Choice:
+    ) -> Selector:
         labels = options if isinstance(options, Mapping) else {each: each for each in options}
         asked = dict(read_pairs(self.link)).get(name)
         if asked is not None and asked in labels:
-            return Choice(name, label, labels, asked)
+            return Selector(name, label, labels, asked)
         if asked is not None and self.strict:
             raise Refusal(say(_NO_OPTION, name=name, value=asked, options=labels))
-        return Choice(name, label, labels, next(iter(labels), "") if default is None else default)
+        return Selector(name, label, labels, next(iter(labels), "") if default is None else default)
 
     def once(self, work: Callable[..., Work[T]], *arguments: Hashable) -> Work[T]:
         """`work(result, *arguments)`, which another choice or the report need not repeat."""

@@ -1,0 +1,1 @@
+"""The parts of a printed plot: its lettering, scales, marks and axes, as SVG."""

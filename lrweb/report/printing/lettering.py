@@ -1,0 +1,64 @@
+"""Text in a printed plot. There is no font to measure, so widths are those of Arial, roughly."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from lrweb.markup import join, tag
+
+FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
+SIZE, LINE = 11, 13
+_WIDTHS = {"ijl'|": 0.24, " !,./:;I[]ft": 0.29, '()-r"': 0.35, "mwMW%@…": 0.92}
+_BY_LETTER = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
+_PIECE = re.compile(r"[^ _/=]*[ _/=]+|[^ _/=]+")
+_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def legal(text: str) -> str:
+    """One control character would make the whole file unreadable."""
+    return _NOT_XML.sub(" ", text)
+
+
+def width_of(*lines: str) -> float:
+    """Of the widest line."""
+    return SIZE * max((sum(map(_letter_width, line)) for line in lines), default=0)
+
+
+def wrapped(text: str, room: float) -> list[str]:
+    """All of the text, in lines that fit."""
+    lines = [""]
+    for piece in _pieces(legal(text), room):
+        if lines[-1] and width_of((lines[-1] + piece).rstrip()) > room:
+            lines.append("")
+        lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
+def words(
+    lines: Sequence[str],
+    x: float,
+    y: float,
+    anchor: str = "middle",
+    turn: float = 0,
+    **look: object,
+) -> Markup:
+    """Lines whose middle is at `y`. Not every program that reads SVG honours a baseline."""
+    x, y, first = round(x, 1), round(y, 1), y + 0.35 * SIZE - LINE * (len(lines) - 1) / 2
+    look |= {"text_anchor": anchor, "transform": f"rotate({turn:g} {x} {y})" if turn else None}
+    return join(
+        tag("text", legal(line), x=x, y=round(first + LINE * at, 1), **look)
+        for at, line in enumerate(lines)
+    )
+
+
+def _pieces(text: str, room: float) -> Iterator[str]:
+    for piece in _PIECE.findall(text):
+        yield from piece if width_of(piece.rstrip()) > room else [piece]
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return _BY_LETTER.get(letter, 0.74 if letter.isupper() else 0.56 if letter.isascii() else 0.64)
