@@ -1,9 +1,10 @@
 """A result in plain words. Odds are never called probability, and nothing is said to cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lrweb.analysis.effects.importance import importance
+from lrweb.analysis.effects.risks import RiskChange, is_common
 from lrweb.analysis.inference.contrasts import Contrast, contrasts, odds_ratios
 from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.result import Result
@@ -12,6 +13,7 @@ from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.specification import few_whole_values
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.data.features.terms import Category, Input
+from lrweb.report.designs.risks import risk_sentence
 from lrweb.report.families import event, say_of, words
 from lrweb.report.preparation import opening_sentences
 from lrweb.report.what_matters import what_matters
@@ -37,22 +39,22 @@ _LEAK = N_(
     "{name:q} probably gives the answer away: it alone tells the classes apart in every row used."
 )
 _BETWEEN_VALUES = (
-    N_("Where {end}, the odds that {event} are {change} lower than where {start} ({figures})."),
-    N_("Where {end}, the odds that {event} are {change} higher than where {start} ({figures})."),
-    N_(
-        "Where {end}, the odds that {event} are {ratio:number} times as high as where {start} "
-        "({figures})."
-    ),
+    N_("Where {end}, {odds} are {change} lower than where {start} ({figures})."),
+    N_("Where {end}, {odds} are {change} higher than where {start} ({figures})."),
+    N_("Where {end}, {odds} are {ratio:number} times as high as where {start} ({figures})."),
 )
 _PER_STEP = (
-    N_("{step}, the odds that {event} are {change} lower ({figures})."),
-    N_("{step}, the odds that {event} are {change} higher ({figures})."),
-    N_("{step}, the odds that {event} are {ratio:number} times as high ({figures})."),
+    N_("{step}, {odds} are {change} lower ({figures})."),
+    N_("{step}, {odds} are {change} higher ({figures})."),
+    N_("{step}, {odds} are {ratio:number} times as high ({figures})."),
 )
-_CURVE = N_("The odds that {event} are fitted as a curve along {name:q}.")
+_ODDS, _NOT_RISK = N_("the odds that {event}"), N_("the odds (not the risk) that {event}")
+_OPENING_ODDS = N_("the odds (not the risk)")
+_OPENING_HIGHER = N_("the odds (not the risk) of a higher class")
+"""The opening has named the outcome already, which leaves it room for the warning."""
+_CURVE = N_("Along {name:q}, {odds} are fitted as a curve.")
 _CURVE_TEST = N_(
-    "The odds that {event} are fitted as a curve along {name:q} ({test.p_value:p} for the curve "
-    "as a whole)."
+    "Along {name:q}, {odds} are fitted as a curve ({test.p_value:p} for the curve as a whole)."
 )
 
 _LIKELIHOODS = {
@@ -95,21 +97,29 @@ def summary(result: Result, how_well: str | None = None) -> list[str]:
     return [each for each in sentences if each]
 
 
-def effect_sentences(result: Result) -> list[Sentence]:
-    """Every effect, those of the columns that matter most first."""
+def effect_sentences(
+    result: Result, risks: Sequence[RiskChange] = (), odds: str | None = None
+) -> list[Sentence]:
+    """Every effect, those of the columns that matter most first.
+
+    Each is followed by what it means for the risk, if `risks` has that.
+    """
     sentences: list[Sentence] = []
+    odds = odds or (_NOT_RISK if is_common(result) else _ODDS)
+    # Those are means over the rows, which an odds ratio at one value of another column is not.
+    as_risk = {each.contrast: risk_sentence(each) for each in risks if not each.contrast.given}
     for name in importance(result):
         own = contrasts(result, result.pipeline.features.by_name[name])
         ratios = [odds_ratios(result, contrast) for contrast in own]
         if own[0].kind == "curve":
-            sentences += _curves(result, own, ratios)
+            sentences += _curves(result, own, ratios, odds)
             continue
-        sentences += [
-            Sentence(name, _effect(result, contrast, outcome_class, ratio), ratio.excludes(1))
-            for contrast, by_class in zip(own, ratios, strict=True)
-            for outcome_class, ratio in by_class.items()
-            if ratio.value is not None and ratio.value != 1
-        ]
+        for contrast, by_class in zip(own, ratios, strict=True):
+            for label, ratio in by_class.items():
+                if ratio.value is not None and ratio.value != 1:
+                    text = _effect(result, contrast, say(odds, event=event(result, label)), ratio)
+                    text = paragraph(text, as_risk.get(contrast))
+                    sentences.append(Sentence(name, text, ratio.excludes(1)))
     return sentences
 
 
@@ -149,13 +159,16 @@ def _rows(study: Study) -> str:
 
 def _sole_effect(result: Result) -> str | None:
     """A single effect speaks for itself, unless its test says that it is not clear."""
-    found = effect_sentences(result) if len(result.pipeline.features.inputs) == 1 else []
+    if len(result.pipeline.features.inputs) > 1:
+        return None
+    brief = _OPENING_HIGHER if result.estimates.cutpoints else _OPENING_ODDS
+    found = effect_sentences(result, odds=brief if is_common(result) else None)
     speaks = len(found) == 1 and (found[0].clear or not result.trained.has_inference)
     return found[0].text if speaks else None
 
 
 def _curves(
-    result: Result, points: list[Contrast], ratios: list[dict[str, Effect]]
+    result: Result, points: list[Contrast], ratios: list[dict[str, Effect]], odds: str
 ) -> Iterator[Sentence]:
     name, start = points[0].column, points[0].start
     for label in ratios[0]:
@@ -168,8 +181,9 @@ def _curves(
         ]
         test = column_test(result, name, label)
         clear = bool(test and test.p_value < SIGNIFICANCE)
+        subject = say(odds, event=event(result, label))
         text = paragraph(
-            say(_CURVE_TEST if test else _CURVE, event=event(result, label), name=name, test=test),
+            say(_CURVE_TEST if test else _CURVE, odds=subject, name=name, test=test),
             say("Against {start:short12}, the odds ratio is {at:list}.", start=start, at=along),
             _when(result, points[0]),
             test and not clear and say("The data cannot tell this from a flat line."),
@@ -177,7 +191,7 @@ def _curves(
         yield Sentence(name, text, clear)
 
 
-def _effect(result: Result, contrast: Contrast, label: str, ratio: Effect) -> str:
+def _effect(result: Result, contrast: Contrast, odds: str, ratio: Effect) -> str:
     assert ratio.value is not None
     column = result.pipeline.features.by_name[contrast.column]
     if contrast.kind in ("level", "pair"):
@@ -195,7 +209,7 @@ def _effect(result: Result, contrast: Contrast, label: str, ratio: Effect) -> st
     lower, higher, times = templates
     text = say(
         lower if ratio.value < 1 else higher if ratio.value < 2 else times,
-        event=event(result, label),
+        odds=odds,
         ratio=ratio.value,
         change=percent(change, int(change < 0.1)) if ratio.value < 2 else None,
         figures=figures,

@@ -11,6 +11,7 @@ from lrweb.analysis.effects.ratios import (
     compared_classes,
     interaction_ratios,
 )
+from lrweb.analysis.effects.risks import has_risks, is_common
 from lrweb.analysis.inference.contrasts import contrasts
 from lrweb.analysis.inference.estimates import Effect, Estimates
 from lrweb.analysis.inference.result import Result
@@ -38,6 +39,10 @@ _RATIOS_NOTE = N_(
     "Above 1 the odds are higher, and below 1 they are lower. Where the interval includes 1, the "
     "data cannot tell which."
 )
+_COMMON_NOTE = N_(
+    "Above 1 the odds are higher, and below 1 lower; an interval across 1 leaves it open. These "
+    "are not risk ratios."
+)
 _MARGINS_NOTE = N_(
     "Average marginal effects: each row's probability is worked out before and after the change, "
     "and the differences are averaged. Along a curve, rises and falls can cancel."
@@ -58,7 +63,8 @@ def odds_ratio_tables(result: Result, effects: Sequence[OddsRatio]) -> list[Text
         digits = ratio_digits(ratio.value, ratio.low, ratio.high)
         cells = [each.column, str(each.label), number(ratio.value, digits)]
         by_class.setdefault(each.outcome_class, []).append(cells + _uncertainty(ratio, digits))
-    notes = [say(_RATIOS_NOTE)] * bool(result.estimates.intervals) + _shape_notes(result)
+    note = _COMMON_NOTE if has_risks(result) and is_common(result) else _RATIOS_NOTE
+    notes = [say(note)] * bool(result.estimates.intervals) + _shape_notes(result)
     header = [say("Column"), say("Comparison"), say("Odds ratio"), *map(say, _UNCERTAINTY)]
     tables = []
     for label, rows in by_class.items():
@@ -146,6 +152,8 @@ def _crude_notes(result: Result, table: CrudeAdjusted) -> Iterator[str]:
         "adjusted one from the model of all the columns shown."
     )
     yield interval_sentence(result)
+    if result.family.has_probabilities and is_common(result):
+        yield say("The outcome is common, so odds ratios are not risk ratios.")
     if result.study.survey:
         yield say("Counts are of the sample; odds ratios are weighted.")
     if pipeline.method == "firth" and label in (result.trained.firth_only_for or [label]):

@@ -176,8 +176,9 @@ def test_an_effect_is_a_sentence_in_the_tables_own_words():
         "y": ["no", "no", "no", "no", "yes", "yes", "yes", "yes", "no"],
     }
     assert sentences("target=y", columns)["ward"] == (
-        'Where "ward" is "b", the odds that "y" is "yes" are 12.0 times as high as where "ward" '
-        'is "a" (odds ratio 12.0, 95% interval 0.514 to 280). The data cannot tell this from no '
+        'Where "ward" is "b", the odds (not the risk) that "y" is "yes" are 12.0 times as high as '
+        'where "ward" is "a" (odds ratio 12.0, 95% interval 0.514 to 280). The data cannot tell '
+        "this from no "
         "difference."
     )
 
@@ -200,6 +201,7 @@ def test_sentences_claim_no_cause_and_never_call_odds_a_probability(link):
     assert len(texts) >= 3
     for text in texts:
         assert "odds" in text
+        text = text.replace("the odds (not the risk)", "the odds")
         assert not re.search(r"probab|likel|chance|risk|caus|leads|increases|nan|None|–", text)
 
 

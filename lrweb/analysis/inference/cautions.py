@@ -7,6 +7,7 @@ import numpy as np
 
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.estimates import Estimates
+from lrweb.analysis.inference.sample_size import sample_size
 from lrweb.analysis.inference.sandwiches import BLIND, DIM, cluster_codes
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Mask
@@ -106,12 +107,22 @@ def _no_inference(study: Study, trained: Trained) -> Iterator[Notice]:
 
 
 def _few_events(study: Study, trained: Trained) -> Iterator[Notice]:
-    per_term = events_per_term(study, trained)
-    if per_term >= _EVENTS_A_TERM or trained.pipeline.method == "penalised":
+    pipeline = trained.pipeline
+    if pipeline.method == "penalised" or pipeline.shrinkage is not None:
         return
     remedies = [Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")]
-    if trained.pipeline.method == "mle" and study.family.has_firth:
+    if pipeline.method == "mle" and study.family.has_firth:
         remedies.insert(0, Remedy(Message("remedy.firth"), "method=firth"))
+    if message := _shortage(study, trained):
+        yield Notice(message, (), tuple(remedies))
+
+
+def _shortage(study: Study, trained: Trained) -> Message | None:
+    """By Riley's criteria where the fit says how strong the model is, else by a rule of thumb."""
+    if (size := sample_size(study, trained)) and not size.assumed:
+        return size.verdict if size.overfits else None
+    if (per_term := events_per_term(study, trained)) >= _EVENTS_A_TERM:
+        return None
     scarce = study.family.scarcest(study.class_sizes)
     message = Message(
         "few_events" if len(scarce) == 1 else "few_events.together",
@@ -120,4 +131,4 @@ def _few_events(study: Study, trained: Trained) -> Iterator[Notice]:
         terms=Message("terms", n=len(trained.terms) - 1),
         each=per_term,
     )
-    yield Notice(message + Message("few_events.bias", least=_EVENTS_A_TERM), (), tuple(remedies))
+    return message + Message("few_events.bias", least=_EVENTS_A_TERM)

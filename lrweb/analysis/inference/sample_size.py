@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.study.plan import Study
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
@@ -44,16 +42,9 @@ class SampleSize:
 
     @property
     def verdict(self) -> Message:
-        needed = self.needed
-        criterion = max(needed, key=needed.__getitem__)
-        n = needed[criterion]
-        return Message(
-            "few_events.riley" if self.cases < n else "sample_size.enough",
-            cases=self.cases,
-            needed=n,
-            terms=Message("terms", n=self.parameters),
-            aim=Message(f"criterion.{criterion}"),
-        )
+        needed, terms = max(self.needed.values()), Message("terms", n=self.parameters)
+        code = "few_events.riley" if self.cases < needed else "sample_size.enough"
+        return Message(code, cases=self.cases, needed=needed, terms=terms)
 
     def _for_shrinkage(self, factor: float) -> int:
         return math.ceil(self.parameters / ((factor - 1) * math.log1p(-self.r_squared / factor)))
@@ -66,7 +57,8 @@ def highest_r_squared(prevalence: float) -> float:
 def has_criteria(study: Study) -> bool:
     """They are for the risk of one event, in independent cases that were all observed."""
     independent = study.errors == "model" or (study.errors == "robust" and not study.outcome.trials)
-    return study.family.has_threshold and independent and not study.kept_together
+    plain = independent and not study.kept_together and study.features.offset is None
+    return study.family.has_threshold and plain
 
 
 def sample_size(study: Study, trained: Trained) -> SampleSize | None:
@@ -76,7 +68,10 @@ def sample_size(study: Study, trained: Trained) -> SampleSize | None:
     cases, prevalence = float(study.class_sizes.sum()), float(study.class_shares[1])
     gain = 0.0
     if trained.pipeline.method != "penalised" and not study.settings.reweights_classes:
-        gain = 2 * cases * (_mean_log_likelihood(trained) - _null_log_likelihood(prevalence))
+        (fit,) = trained.fits
+        assert fit.estimate is not None
+        mean_loss = fit.objective.value(fit.estimate.coef)
+        gain = -2 * cases * (mean_loss + _null_log_likelihood(prevalence))
     if chi_square_p_value(gain, parameters) >= SIGNIFICANCE:
         assumed = _ASSUMED_SHARE * highest_r_squared(prevalence)
         return SampleSize(cases, parameters, prevalence, assumed, True)
@@ -87,10 +82,3 @@ def sample_size(study: Study, trained: Trained) -> SampleSize | None:
 
 def _null_log_likelihood(share: float) -> float:
     return share * math.log(share) + (1 - share) * math.log1p(-share)
-
-
-def _mean_log_likelihood(trained: Trained) -> float:
-    sample = trained.sample
-    (eta,) = sample.design.dot(sample.design.to_working(trained.pipeline.coefficients))
-    losses = np.logaddexp(0, np.where(sample.target, -eta, eta))
-    return -float(np.average(losses, weights=sample.sample_weight))

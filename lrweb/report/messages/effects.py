@@ -48,14 +48,11 @@ MESSAGES: dict[str, Template] = {
         "A test of interaction needs two subgroups in which the exposure varies."
     ),
     "sample_size.enough": N_(
-        "By Riley's criteria the sample is large enough for a prediction model with {terms}: "
-        "it has {cases:count} cases, and needs {needed:count} ({aim})."
+        "By Riley's criteria, {cases:count} cases are enough for a prediction model with {terms}: "
+        "it needs {needed:count}."
     ),
     "few_events.riley": N_(
-        "By Riley's criteria the sample is too small for a prediction model with {terms}: "
-        "it has {cases:count} cases, and needs {needed:count} ({aim})."
+        "By Riley's criteria, {cases:count} cases are too few for a prediction model with {terms}: "
+        "it needs {needed:count}."
     ),
-    "criterion.shrinkage": N_("so that its effects are overstated by 10% at most"),
-    "criterion.optimism": N_("so that its R² is overstated by 0.05 at most"),
-    "criterion.overall_risk": N_("to know the overall risk to within 5 points"),
 }

@@ -87,7 +87,7 @@ def test_an_example_needs_the_cases_that_pmsampsize_asks_for(name):
     size = sample_size(result.study, result.trained)
     assert size.r_squared == pytest.approx(case["r_squared"], rel=1e-6)
     assert list(size.needed.values()) == case["criteria"]
-    assert f"needs {case['needed']:,} " in str(size.verdict)
+    assert f"needs {case['needed']:,}." in str(size.verdict)
 
 
 def test_each_criterion_is_pmsampsizes():
