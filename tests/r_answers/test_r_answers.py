@@ -8,7 +8,7 @@ import pytest
 from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.inference.fit import fit
 from lrweb.core.work import finish
-from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.examples.catalogue import EXAMPLES, PLAIN_EXAMPLES
 from lrweb.settings.classify import Settings
 from tests.reference_cases import assert_close, assert_same_p_values
 
@@ -17,7 +17,8 @@ del CASES["made_with"]
 
 
 def test_every_example_has_an_answer():
-    assert {case["example"] for case in CASES.values()} == set(EXAMPLES)
+    """Those with a design have theirs in the folders beside this file."""
+    assert {case["example"] for case in CASES.values()} >= set(PLAIN_EXAMPLES)
 
 
 @pytest.mark.parametrize("name", CASES)

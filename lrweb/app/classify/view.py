@@ -146,7 +146,13 @@ def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | No
         unknown = N_("There is no example {name:q}. Try {names:names_or12}.")
         raise Refusal(say(unknown, name=settings.data, names=EXAMPLES))
     example = EXAMPLES[settings.data]
-    settings.target = settings.target or example.target
+    if not settings.target:
+        # The page's own addresses name the outcome, so a design that was taken off stays off.
+        design, fields = settings.changes_in(example.design), settings.fields()
+        unset = {
+            x: value for x, value in design.items() if getattr(settings, x) == fields[x].default
+        }
+        settings.param.update(target=example.target, **unset)
     return ChosenFile(example.title, example.content())
 
 

@@ -8,7 +8,7 @@ from lrweb.app.kit.sliders import LogSlider, Slider
 from lrweb.app.kit.typed import typed_value
 from lrweb.app.lab.session import Session
 from lrweb.core.work import finish
-from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.examples.catalogue import PLAIN_EXAMPLES
 from lrweb.data.generators.catalogue import GENERATORS
 from lrweb.notices import Message, Refusal
 from lrweb.settings.fields import Many
@@ -26,7 +26,7 @@ class DataSetMenu(Menu):
         yours = {say("Place your own points"): BLANK, say("Your table from Classify"): OWN}
         groups = {
             say("Made up"): {str(Message(f"data_set.{name}")): name for name in GENERATORS},
-            say("Real"): {example.title: name for name, example in EXAMPLES.items()},
+            say("Real"): {example.title: name for name, example in PLAIN_EXAMPLES.items()},
             say("Yours"): yours,
         }
         return {"groups": groups, "value": value}

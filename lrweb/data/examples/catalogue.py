@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class Example:
     name: str
     target: str
+    design: str = ""
+    """A piece of a link, with the settings without which its analysis would be wrong."""
 
     @property
     def title(self) -> str:
@@ -45,4 +47,13 @@ _TARGETS = {
     "credit": "Status",
     "churn": "Churn",
 }
-EXAMPLES = {name: Example(name, target) for name, target in _TARGETS.items()}
+PLAIN_EXAMPLES = {name: Example(name, target) for name, target in _TARGETS.items()}
+"""Those that the Lab can show, since their rows need no design."""
+DESIGN_EXAMPLES = (
+    Example(
+        "nhanes",
+        "High cholesterol",
+        "survey_weights=Sampling+weight&survey_strata=Stratum&cluster=Unit",
+    ),
+)
+EXAMPLES = PLAIN_EXAMPLES | {each.name: each for each in DESIGN_EXAMPLES}

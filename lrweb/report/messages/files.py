@@ -262,6 +262,14 @@ _EXAMPLES: dict[str, Template] = {
         "Which of 5,000 simulated telephone customers left. Only one in seven did."
     ),
     "example.credit.churn": N_("The MLC++ churn set, from the R package modeldata (MIT)."),
+    "example.title.nhanes": N_("Health survey"),
+    "example.about.nhanes": N_(
+        "Which of 8,591 people in a US survey had high cholesterol. Weights, strata and clusters."
+    ),
+    "example.credit.nhanes": N_(
+        "NHANES 2009-2010, US National Center for Health Statistics (public domain), "
+        "as extracted in Thomas Lumley's R package survey."
+    ),
 }
 
 MESSAGES = _FILES | _ROWS | _EXAMPLES

@@ -8,7 +8,7 @@ from lrweb.analysis.lab.data.rows import rows
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.field import field, places
 from lrweb.core.work import finish
-from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.examples.catalogue import PLAIN_EXAMPLES
 from lrweb.settings.lab import LabSettings
 
 
@@ -20,7 +20,7 @@ def drawn(link):
     return np.column_stack(places(rows(Experiment(LabSettings.from_link(link)))))
 
 
-@pytest.mark.parametrize("data", EXAMPLES)
+@pytest.mark.parametrize("data", PLAIN_EXAMPLES)
 def test_a_real_set_opens_with_rows_on_each_side_of_the_boundary(data):
     view = opened(data)
     right = view.now.rows.labels[~view.wrong]

@@ -4,13 +4,13 @@ import numpy as np
 
 from lrweb.analysis.lab.data.source import Source
 from lrweb.analysis.lab.experiment import Experiment, stage
-from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.examples.catalogue import PLAIN_EXAMPLES
 from lrweb.data.generators.catalogue import GENERATORS
 from lrweb.notices import Message, Refusal
 from lrweb.translation import translate
 
 BLANK, OWN = "blank", "own"
-DATA_SETS = (*GENERATORS, BLANK, *EXAMPLES, OWN)
+DATA_SETS = (*GENERATORS, BLANK, *PLAIN_EXAMPLES, OWN)
 
 
 @stage

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.kit.elements import bullets, button, buttons, callout, file_button, flow, hint
-from lrweb.data.examples.catalogue import EXAMPLES, Example
+from lrweb.data.examples.catalogue import DESIGN_EXAMPLES, PLAIN_EXAMPLES, Example
 from lrweb.link import write_pairs
 from lrweb.markup import join, tag
 from lrweb.settings.classify import Settings
@@ -30,8 +30,13 @@ def welcome(settings: Settings) -> Markup:
             class_="drop-zone",
         ),
         tag("h2", say("Or try an example"), class_="eyebrow"),
-        tag("div", map(_example, EXAMPLES.values()), class_="examples"),
-        buttons(hint(say("Saved a model or an analysis?")), load_model_button("quiet small")),
+        tag("div", map(_example, PLAIN_EXAMPLES.values()), class_="examples"),
+        tag(
+            "div",
+            buttons(*map(_design_example, DESIGN_EXAMPLES)),
+            buttons(hint(say("Saved a model or an analysis?")), load_model_button("quiet small")),
+            class_="row apart",
+        ),
     )
 
 
@@ -40,8 +45,15 @@ def load_model_button(kind: str) -> Markup:
 
 
 def _example(example: Example) -> Markup:
-    link = write_pairs([("view", "classify"), ("data", example.name)])
-    return tag("a", tag("strong", example.title), tag("span", example.about), href=f"#{link}")
+    return tag("a", tag("strong", example.title), tag("span", example.about), href=_link(example))
+
+
+def _design_example(example: Example) -> Markup:
+    return tag("a", example.title, href=_link(example), title=example.about, class_="button small")
+
+
+def _link(example: Example) -> str:
+    return "#" + write_pairs([("view", "classify"), ("data", example.name)])
 
 
 def _recipe(settings: Settings) -> Markup | None:
