@@ -3,6 +3,7 @@ import * as address from "./address.js";
 import { holdFocus } from "./inputs.js";
 import { Outbox } from "./outbox.js";
 import { addAlert, announce, copy, reveal, save, showAlert, showProgress, showState } from "./outputs.js";
+import { asPng } from "./picture.js";
 import { Views } from "./views.js";
 
 const isLoud = ({ quiet }) => !quiet;
@@ -126,8 +127,8 @@ export class Conversation {
       copy: (message) => void copy(message),
       download: ({ name, content, media }) =>
         save(name, new Blob([buffers[content.id]], { type: media })),
-      picture: async ({ name, figure }) =>
-        save(name, await this.views.picture(this.status.view, figure)),
+      picture: ({ name, svg, failure }) =>
+        asPng(svg).then((png) => save(name, png), () => addAlert(failure)),
       reveal: ({ place }) => void (this.#place = place),
       mark: ({ name }) => void marks.push(`lrweb:${name}`),
       fault: ({ text }) => console.error(text),

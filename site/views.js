@@ -90,16 +90,6 @@ export class Views {
     }
   }
 
-  async picture(view, name) {
-    const { copy, drawn } = this.#shown.get(view);
-    const plot = drawn.find_one(copy.get_model_by_name(name)).export("png").canvas;
-    const context = plot.getContext("2d");
-    context.globalCompositeOperation = "destination-over";
-    context.fillStyle = getComputedStyle(document.body).backgroundColor;
-    context.fillRect(0, 0, plot.width, plot.height);
-    return new Promise((resolve) => plot.toBlob(resolve));
-  }
-
   #remove(view) {
     const entry = this.#shown.get(view);
     if (!entry) return;

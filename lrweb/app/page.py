@@ -58,9 +58,10 @@ class Page(param.Parameterized):
     def download(self, name: str, content: bytes, media_type: str) -> None:
         self._send({"type": "download", "name": name, "content": content, "media": media_type})
 
-    def save_picture(self, figure_name: str, file_name: str) -> None:
-        """Download, as a PNG, the open view's Bokeh figure whose `name` is `figure_name`."""
-        self._send({"type": "picture", "figure": figure_name, "name": file_name})
+    def save_picture(self, name: str, svg: str) -> None:
+        """Download it as a PNG of 300 dots an inch."""
+        failure = say("This browser cannot make so large a picture. Download it as SVG instead.")
+        self._send({"type": "picture", "name": name, "svg": svg, "failure": failure})
 
     def copy(self, text: str, html: str | None = None, confirmation: str = "") -> None:
         confirmation = confirmation or say("Copied.")

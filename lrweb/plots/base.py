@@ -1,6 +1,6 @@
 """A figure that is built once and then sends the browser only what has changed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, get_args
 from weakref import WeakSet
@@ -62,6 +62,7 @@ class Plot:
         self.summary = ""  # what the plot shows, in plain text, for those who cannot see it
         self.key_order: Sequence[str] = ()  # for classes that run from low to high
         self.beside: Mapping[str, Mapping[float, str]] = {}  # in print: {heading: {y: text}}
+        self.headings: Collection[float] = ()  # the rows whose names print in bold
         self.footnote = ""  # in print, what a figure must not go without
         self.tick_names: dict[Model, Ticks] = {}  # by axis, and whole
         self.key_entries: Mapping[str, Style] = {}

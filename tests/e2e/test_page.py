@@ -113,7 +113,7 @@ def test_a_plot_is_saved_as_a_picture(visitor):
         visitor.page.get_by_role("button", name="as a picture").first.click()
     with Image.open(started.value.path()) as picture:
         assert picture.format == "PNG"
-        assert picture.getchannel("A").getextrema() == (255, 255)
+        assert picture.convert("RGBA").getchannel("A").getextrema() == (255, 255)
         assert len(picture.getcolors(2**24)) > 100
 
 

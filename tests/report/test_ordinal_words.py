@@ -177,5 +177,5 @@ def test_a_curves_test_includes_interactions_only_where_it_has_some(pair, includ
 def test_the_keys_of_a_reports_plots_run_from_low_to_high():
     result = fitted(grades(), f"{ORDERED}&baseline=middle")
     report = finish(report_html(result, lrweb.validate(result), 0.5, "grades.csv"))
-    keys = [re.findall(r">(low|middle|high)\b", svg) for svg in report.split("<svg")]
+    keys = [re.findall(r">(low|middle|high)\b", x) for x in re.findall("<svg.*?</svg>", report)]
     assert keys[-3:] == [CLASSES] * 3

@@ -14,6 +14,7 @@ from lrweb.app.classify.data.welcome import AFRESH
 from lrweb.app.classify.history.moment import FROM_FILE, Moment, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
+from lrweb.app.kit.figures import serve_downloads
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
 from lrweb.data.examples.catalogue import EXAMPLES
@@ -37,6 +38,7 @@ class ClassifyView(pn.viewable.Viewer):
         state = self.state = State(page, runner)
         self._sections = Sections(state)
         self._opened = False
+        serve_downloads(page)
         page.on_file("data", self._choose)
         page.on_file("restored", partial(self._choose, restarted=True))
         page.on_file("model", self._load_model)

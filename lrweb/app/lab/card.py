@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from lrweb.app.kit.elements import button
-from lrweb.app.kit.figures import enlarge_buttons
+from lrweb.app.kit.figures import SAVE_ICON, enlarge_buttons, save_plot
 from lrweb.app.kit.panes import Html, Part, box, plot_pane
-from lrweb.app.lab import icons
 from lrweb.app.lab.gestures import Gestures
 from lrweb.app.lab.session import Session
 from lrweb.app.lab.tools import tools_for
@@ -29,8 +28,8 @@ class Card(Part):
         self._foot = Html(tag("p"), classes="chart-foot steady")
         figure = self.plot.figure
         figure.name = f"{name} plot"
-        picture = figure.name, f"lrweb-{name}.png"
-        self._save = session.action(f"save.{name}", lambda _: session.page.save_picture(*picture))
+        picture = session.page, self.plot, f"lrweb-{name}.png"
+        self._save = session.action(f"save.{name}", lambda _: save_plot(*picture))
         figure.css_classes = ["clickable"] * bool(chart.tap) + ["draggable"] * bool(chart.grab)
         self.layout = box(self._head, plot_pane(figure), self._foot, classes="card chart")
         if chart.tap or chart.grab:
@@ -67,7 +66,7 @@ class Card(Part):
     def _write_head(self) -> None:
         frame, title = self._session.frame, chart_title(self._name)
         label = say("Save {title} as a picture", title=title)
-        save = button(icons.SAVE, self._save, kind="icon", aria_label=label, title=label)
+        save = button(SAVE_ICON, self._save, kind="icon", aria_label=label, title=label)
         tools = self._tools(frame) if frame and self._tools else None
         about = tag("div", self.heading(), tag("div", tools, class_="tools"), class_="named")
         self._head.write(tag("header", about, save, enlarge_buttons(title)))

@@ -13,9 +13,10 @@ from lrweb.report.printing.lettering import LINE, width_of, words, wrapped
 from lrweb.report.printing.scales import Ruler, ticks
 
 GAP = 6
-_WIDEST_LABEL = 270
+_WIDEST_LABEL, _WIDEST_SLANTED = 270, 160
 _MOST_LEVEL_LINES = 4
 _TICK = 3
+_BOLD = 1.1
 _SLANT = math.sqrt(0.5)
 
 
@@ -24,13 +25,15 @@ class _Side:
 
     def __init__(self, plot: Plot, axis: Any, ruler: Ruler) -> None:
         self._ruler, self._named = ruler, plot.tick_names.get(axis) is not None
+        self._headings = plot.headings
         self._texts = ticks(plot, axis, ruler) if axis.visible else {}
         self._name = getattr(axis.axis_label, "text", axis.axis_label) if axis.visible else None
         self.labels = {at: wrapped(text, _WIDEST_LABEL) for at, text in self._texts.items()}
 
     @property
     def _widest(self) -> float:
-        return max((width_of(*lines) for lines in self.labels.values()), default=0)
+        widths = (width_of(*x) * _BOLD ** (at in self._headings) for at, x in self.labels.items())
+        return max(widths, default=0)
 
     @property
     def _tallest(self) -> float:
@@ -57,7 +60,8 @@ class Upright(_Side):
 
     def draw(self, y: Ruler, edge: float, outwards: int = -1) -> Iterator[Content]:
         for at, lines in self.labels.items():
-            yield words(lines, edge + outwards * GAP, y.at(at), "end" if outwards < 0 else "start")
+            anchor, weight = "end" if outwards < 0 else "start", at in self._headings and "bold"
+            yield words(lines, edge + outwards * GAP, y.at(at), anchor, font_weight=weight)
         if self.labels and not self._named:
             marks = "".join(f"M{edge} {y.at(at)}h{outwards * _TICK}" for at in self.labels)
             yield rule(f"M{edge} {y.first}V{y.last}{marks}")
@@ -82,6 +86,7 @@ class Level(_Side):
             self.labels = level
             return least
         self._slanted = True
+        self.labels = {at: wrapped(text, _WIDEST_SLANTED) for at, text in self._texts.items()}
         return max(least, self._slots * self._tallest / _SLANT)
 
     def depth(self, length: float) -> float:
@@ -144,9 +149,8 @@ class Beside:
 
     def __init__(self, columns: Mapping[str, Mapping[float, str]]) -> None:
         self._columns = columns
-        # Headings are bold, and so wider.
         self._widths = [
-            3 * GAP + max(1.1 * width_of(name), width_of(*columns[name].values()))
+            3 * GAP + max(_BOLD * width_of(name), width_of(*columns[name].values()))
             for name in columns
         ]
         self.width, self.height = sum(self._widths), LINE * bool(columns)
@@ -155,7 +159,7 @@ class Beside:
         for (heading, cells), width in zip(self._columns.items(), self._widths, strict=True):
             left += width
             yield words([heading], left, y.last - LINE / 2, "end", font_weight="bold")
-            yield (words([text], left, y.at(at), "end") for at, text in cells.items() if text)
+            yield [words([text], left, y.at(at), "end") for at, text in cells.items() if text]
 
 
 def rule(outline: str, colour: str = LIGHT["muted"]) -> Content:
