@@ -50,7 +50,9 @@ def validate(result: Result, test: Rows | None = None, settings: str = "") -> va
     return finish(validation.validate(result, table))
 
 
-def further(result: Result, name: str, pinned: Result | None = None, **choices: str) -> "Findings":
+def further(
+    result: Result, name: str, pinned: Result | None = None, **choices: str | list[str]
+) -> "Findings":
     """One further analysis. Print it, or call `to_dict`. `compare` needs the `pinned` model."""
     from lrweb.report.further.base import Subject
     from lrweb.report.further.catalogue import FURTHER, examine
@@ -58,7 +60,8 @@ def further(result: Result, name: str, pinned: Result | None = None, **choices: 
     if name == "all":
         raise Refusal(say("Name one analysis: {names:names_or30}.", names=FURTHER))
     key, _, link = name.partition(":")
-    link = "&".join(filter(None, [link, write_pairs((k, str(v)) for k, v in choices.items())]))
+    lists = {k: v if isinstance(v, list | tuple) else [v] for k, v in choices.items()}
+    link = "&".join(filter(None, [link, write_pairs((k, str(v)) for k in lists for v in lists[k])]))
     scores = validate(result) if key in FURTHER and "validation" in FURTHER[key].follows else None
     subject = Subject(result, result.study.settings, scores, pinned)
     (findings,) = finish(examine([f"{key}:{link}"], subject)).values()

@@ -100,9 +100,11 @@ def _export_path(text: str) -> str:
 def _fit(options: argparse.Namespace) -> None:
     from lrweb import api
     from lrweb.analysis.complete import results_json
+    from lrweb.analysis.effects.risks import risk_fields
     from lrweb.analysis.saved.model import SavedModel
     from lrweb.analysis.saved.writing import model_json
     from lrweb.analysis.study.guesses import TargetNeeded
+    from lrweb.core.work import finish
     from lrweb.report.terminal import text_summary
 
     exports = list(map(Path, options.export))
@@ -129,7 +131,9 @@ def _fit(options: argparse.Namespace) -> None:
         advice = N_("The script reads the table from the analysis: first unpack that, as a zip.")
         print(say(advice), file=sys.stderr)
     if options.json:
-        more = {"further": {each.key: found[each].to_dict() for each in found}} if found else {}
+        more = finish(risk_fields(result))
+        if found:
+            more["further"] = {each.key: found[each].to_dict() for each in found}
         _print(results_json(result, validation, **more).encode())
     else:
         blocks = (f"\n== {say(each.title)} ==\n\n{found[each]}\n" for each in found)
@@ -137,6 +141,8 @@ def _fit(options: argparse.Namespace) -> None:
 
 
 def _further(result: "Result", validation: "Validation", requests: list[str]) -> "Found":
+    if result.study.settings.exposure or result.study.settings.subgroup:
+        requests = ["subgroups", *requests]
     if not requests:
         return {}
     from lrweb.core.work import finish

@@ -1,16 +1,18 @@
 """Odds ratios with their intervals, one above the other, on a logarithmic axis."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
 from bokeh.models import Line, Scatter, Segment
 
 from lrweb.analysis.effects.ratios import OddsRatio
+from lrweb.analysis.inference.estimates import Effect
 from lrweb.core.arrays import Vector
 from lrweb.plots.base import Plot, Span, span
 from lrweb.plots.layer import Layer
+from lrweb.translation import N_
 from lrweb.wording import p_value, paragraph, ratio_with_interval, say, short
 
 _MOST, _MOST_ON_PAPER = 14, 100
@@ -25,15 +27,15 @@ _TICK_SETS = (
     (1, 100, 1e4),
 )
 _MOST_TICKS = 6
+_CLIPPED = N_("What lies beyond the axis is drawn at its end.")
+_CLEAREST = N_("These are the {shown} clearest of {n:count} odds ratios.")
 
 
-class OddsRatioPlot(Plot):
+class ForestPlot(Plot):
     """A filled dot's interval excludes 1."""
 
-    def __init__(self, most: int = _MOST) -> None:
+    def __init__(self) -> None:
         super().__init__(say("Odds ratio (logarithmic scale)"))
-        self._most = most
-        self._effects: Sequence[OddsRatio] = ()
         self.figure.ygrid.visible = False
         self.name_ticks({}, {})
         self._unity = self.add(Line, line_dash=[4, 3], line_color="muted")
@@ -44,6 +46,37 @@ class OddsRatioPlot(Plot):
         dot(fill_color="paper", line_color=None)
         dot(fill_color="accent", fill_alpha="filled", line_color="accent", line_width=1.5)
         self.hover(self.ratios, {say("Effect"): "@name", say("Odds ratio"): "@text"})
+
+    def show_ratios(
+        self, dots: Mapping[float, tuple[str, Effect]], n_rows: int, labels: Sequence[str]
+    ) -> Span:
+        """Each with its name, in its row: 0, -1 and so on. Returns the axis's range."""
+        ratios = [ratio for _, ratio in dots.values()]
+        ends = [(each.value, each.low, each.high) for each in ratios]
+        x, low, high = logs = _logs(ends).reshape(-1, 3).T.copy()
+        self.ratios.show(
+            x=x,
+            low=np.where(np.isnan(low), x, low),
+            high=np.where(np.isnan(high), x, high),
+            y=np.array(list(dots), dtype=float),
+            filled=[float(each.excludes(1) or each.low is None) for each in ratios],
+            name=[name for name, _ in dots.values()],
+            text=[ratio_with_interval(*each) for each in ends],
+        )
+        rows = (0.4 - n_rows, 0.6)
+        extent = span(x, low, high, [-0.1, 0.1])
+        self._unity.show(x=[0, 0], y=list(rows))
+        self.frame(extent, rows)
+        self.name_ticks(_ticks(extent), _by_row(labels), _LONGEST_LABEL)
+        self.footnote = say(_CLIPPED) if _WIDEST in np.abs(logs) else ""
+        return extent
+
+
+class OddsRatioPlot(ForestPlot):
+    def __init__(self, most: int = _MOST) -> None:
+        super().__init__()
+        self._most = most
+        self._effects: Sequence[OddsRatio] = ()
 
     def on_paper(self) -> Plot:
         plot = OddsRatioPlot(_MOST_ON_PAPER)
@@ -56,28 +89,15 @@ class OddsRatioPlot(Plot):
         shown = _strongest(known, self._most)
         several = len({each.outcome_class for each in known}) > 1
         names = [(f"{each.outcome_class}: " if several else "") + each.name for each in shown]
-        ends = [(each.ratio.value, each.ratio.low, each.ratio.high) for each in shown]
-        x, low, high = logs = _logs(ends).reshape(-1, 3).T.copy()
-        texts = [ratio_with_interval(*each) for each in ends]
-        self.ratios.show(
-            x=x,
-            low=np.where(np.isnan(low), x, low),
-            high=np.where(np.isnan(high), x, high),
-            y=-np.arange(len(shown), dtype=float),
-            filled=[float(each.ratio.excludes(1) or each.ratio.low is None) for each in shown],
-            name=names,
-            text=texts,
-        )
-        rows = (0.4 - len(shown), 0.6)
-        extent = span(x, low, high, [-0.1, 0.1])
-        self._unity.show(x=[0, 0], y=list(rows))
-        self.frame(extent, rows)
-        self.name_ticks(_ticks(extent), _by_row(names), _LONGEST_LABEL)
+        dots = {float(-at): (names[at], each.ratio) for at, each in enumerate(shown)}
+        self.show_ratios(dots, len(shown), names)
+        texts = [ratio_with_interval(x.ratio.value, x.ratio.low, x.ratio.high) for x in shown]
         self.beside = {say("Odds ratio"): _by_row(texts)}
         if any(each.ratio.low is not None for each in shown):
             p_values = _by_row(p_value(each.ratio.p_value) for each in shown)
             self.beside = {say("Odds ratio (95% interval)"): _by_row(texts), "p": p_values}
-        self.footnote = _omissions(len(shown), len(known), clipped=_WIDEST in np.abs(logs))
+        if len(shown) < len(known):
+            self.footnote = paragraph(self.footnote, say(_CLEAREST, shown=len(shown), n=len(known)))
         self.summary = paragraph(_summary(shown), self.footnote)
 
 
@@ -120,12 +140,4 @@ def _summary(shown: Sequence[OddsRatio]) -> str:
     return paragraph(
         say("Right of the dashed line the odds are higher, and left of it lower."),
         hollow and say("A hollow dot's interval includes 1."),
-    )
-
-
-def _omissions(shown: int, total: int, clipped: bool) -> str:
-    return paragraph(
-        clipped and say("What lies beyond the axis is drawn at its end."),
-        shown < total
-        and say("These are the {shown} clearest of {n:count} odds ratios.", shown=shown, n=total),
     )

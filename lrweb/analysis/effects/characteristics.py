@@ -66,9 +66,10 @@ class Characteristics:
 def characteristics(study: Study) -> Work[Characteristics]:
     """Of the model's columns as they were observed: nothing that was filled in counts."""
     strata, columns = tuple(_strata(study)), {}
-    # Marking a category's blanks replaces the column, and marking a number's adds one.
-    marks = {step.name: step for step in study.steps if step.role == "indicator"}
-    added = {name for name, step in marks.items() if step.parsed().value == "is_blank"}
+    marks, added = (
+        {step.name for step in study.steps if step.role == "indicator"},
+        blank_marks(study),
+    )
     inputs = [each for each in study.features.inputs if each.name not in added]
     for done, each in enumerate(inputs):
         column = study.table[each.name]
@@ -81,6 +82,12 @@ def characteristics(study: Study) -> Work[Characteristics]:
             columns[each.name] = [_of_numbers(column, x, bool(study.survey)) for x in strata]
         yield Progress("describing", done / len(inputs))
     return Characteristics(strata, columns)
+
+
+def blank_marks(study: Study) -> set[str]:
+    """The columns that say where a number is blank. A category's blanks are a level of its own."""
+    marking = (step for step in study.steps if step.role == "indicator")
+    return {step.name for step in marking if step.parsed().value == "is_blank"}
 
 
 def _strata(study: Study) -> Iterator[Stratum]:

@@ -1,18 +1,18 @@
 """How a column divides the rows into subgroups, and the study of an exposure within them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.effects.characteristics import blank_marks
+from lrweb.analysis.study.plan import Study, plan_study
 from lrweb.analysis.study.prepared import bound_to_outcome
-from lrweb.analysis.study.specification import check_size
 from lrweb.core.weighted import median
+from lrweb.core.work import Work
 from lrweb.data.cells.labels import unused_name
-from lrweb.data.features.learning import learn_category
 from lrweb.data.features.terms import Category, Input
-from lrweb.data.table import BLANK, Column, TextColumn
-from lrweb.notices import Message, Refusal, ask
+from lrweb.data.table import Column
+from lrweb.expressions import write_name, write_value
+from lrweb.notices import Message, Refusal
+from lrweb.settings.classify import Settings
 
 MOST_SUBGROUPS = 20
 MOST_EXPOSURE_LEVELS = 10
@@ -23,12 +23,12 @@ _FEW_VALUES = 5
 @dataclass(frozen=True, eq=False)
 class Grouping:
     column: str
-    category: Category
-    """The input that stands for the subgroups in a model."""
-    listed: list[int]
-    """Its codes, in the column's own order."""
-    labels: list[Message | str]
-    halves: Column | None = None
+    study: Study
+    """With the subgroups among its features, and their interaction with the exposure."""
+    feature: str
+    """The category that stands for them there."""
+    labels: dict[int, Message | str]
+    """By that category's codes, in the column's own order."""
     cut: float | None = None
     """For a number that is split, the least value of its upper half."""
 
@@ -57,41 +57,57 @@ def exposure_of(study: Study, name: str) -> Input:
     return study.features.by_name[column.name]
 
 
-def grouping_by(study: Study, exposure: str, name: str) -> Grouping:
+def grouping_by(study: Study, exposure: str, name: str) -> Work[Grouping]:
+    """The study is planned anew, as if the interaction had been asked for."""
     column = study.table[name]
     if obstacle := _obstacle(study, exposure, column):
         raise Refusal(obstacle)
-    ask(study.table.questions, [column.name])
-    category = study.features.by_name.get(column.name)
-    if not isinstance(category, Category):
-        if column.kind == "number" and column.distinct > _FEW_VALUES:
-            return _halved(study, column)
-        category = learn_category(column, study.rows, study.counts)
-    if not category.varies:
-        raise Refusal(Message("subgroup.one_value", column=column.name))
-    ranks = {level: rank for rank, level in enumerate(column.categories.levels)}
-    labels = sorted(category.levels, key=lambda level: ranks.get(level, len(ranks)))
-    return Grouping(column.name, category, list(map(category.levels.index, labels)), [*labels])
+    name, cut, made = column.name, _cut_point(study, column), None
+    if cut is not None:
+        made = f'if_else({write_name(name)} < {write_value(cut)}, "lower", "upper")'
+    elif name in study.skipped and not study.skipped[name].usable:
+        made = write_name(name)  # A survey's strata, say, are no feature, but their copy can be.
+    feature = unused_name(f"{name} subgroup", study.table.names) if made else name
+    settings = _crossing(study, exposure, name, feature)
+    if made:
+        settings.column = settings.column | {feature: made}
+    crossed = yield from plan_study(study.source, settings)
+    group = crossed.features.by_name.get(feature)
+    if not isinstance(group, Category):
+        raise Refusal(Message("subgroup.one_value", column=name))
+    if exposure not in crossed.features.by_name or crossed.outcome != study.outcome:
+        raise Refusal(Message("subgroup.too_sparse", column=name))
+    order = ("lower", "upper") if cut is not None else column.categories.levels
+    ranks = {level: rank for rank, level in enumerate(order)}
+    labels: dict[int, Message | str] = {
+        group.levels.index(level): level if cut is None else Message(f"half.{level}", cut=cut)
+        for level in sorted(group.levels, key=lambda level: ranks.get(level, len(ranks)))
+    }
+    return Grouping(name, crossed, feature, labels, cut)
 
 
-def with_interaction(study: Study, exposure: str, grouping: Grouping) -> Study:
-    """On the rows where both columns are known: a value that was filled in says nothing of that."""
-    features, group = study.features, grouping.category
-    blank = (study.table[exposure].blank | study.table[grouping.column].blank)[study.rows]
-    if len(np.unique(study.target[~blank])) < len(study.outcome.classes):
-        raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
-    if blank.any():
-        study = study.part(np.flatnonzero(~blank))
-    if grouping.halves:
-        prepared = study.prepared
-        wider = prepared.whole.with_columns([*prepared.whole.columns, grouping.halves])
-        study = replace(study, prepared=replace(prepared, whole=wider))
-    inputs = {**features.by_name, group.name: group}
-    pairs = [pair for pair in features.interactions if set(pair) != {exposure, grouping.column}]
-    pairs.append((exposure, group.name))
-    features = replace(features, inputs=tuple(inputs.values()), interactions=tuple(pairs))
-    check_size(features, study.family.n_classes)
-    return replace(study, features=features, dropped=None)
+def _crossing(study: Study, exposure: str, name: str, feature: str) -> Settings:
+    settings, features, table = study.stated_settings(), study.features, study.table
+    # The columns that mark a number's blanks are made late, and cannot be asked for.
+    late = blank_marks(study)
+    pairs = [pair for pair in features.interactions if set(pair) != {exposure, name}]
+    # A value that was filled in says nothing about a row's subgroup, or its exposure.
+    gaps = [x for x in (exposure, name) if settings.missing != "drop" and table[x].blank.any()]
+    tests = [f"not is_blank({write_name(each)})" for each in gaps]
+    if tests and settings.filter and settings.filter.strip():
+        tests.insert(0, f"({settings.filter})")
+    references = {table[x].name: level for x, level in settings.reference.items()}
+    for each in {exposure}.union(*pairs) & features.references.keys():
+        references[each] = features.references[each]
+    return settings.replace(
+        feature=[each for each in dict.fromkeys([*features.by_name, feature]) if each not in late],
+        omit=[each for each in settings.omit if table.find(each) is not table[name]],
+        reference={feature: ""} | references,
+        interaction=[":".join(pair) for pair in (*pairs, (exposure, feature))],
+        filter=" and ".join(tests) or settings.filter,
+        exposure=None,
+        subgroup=[],
+    )
 
 
 def _obstacle(study: Study, exposure: str, column: Column) -> Message | None:
@@ -105,18 +121,14 @@ def _obstacle(study: Study, exposure: str, column: Column) -> Message | None:
     return None
 
 
-def _halved(study: Study, column: Column) -> Grouping:
+def _cut_point(study: Study, column: Column) -> float | None:
+    """The median, for a number with many values. Where most have the lowest, the next above it."""
+    is_category = isinstance(study.features.by_name.get(column.name), Category)
+    if is_category or column.kind != "number" or column.distinct <= _FEW_VALUES:
+        return None
     known = ~column.blank[study.rows]
     values = column.numbers[study.rows][known]
     if not len(values) or values.min() == values.max():
         raise Refusal(Message("subgroup.one_value", column=column.name))
-    # Where most rows have the lowest value, they are the lower half.
-    cut = float(
-        values[(values >= median(values, study.counts[known])) & (values > values.min())].min()
-    )
-    whole = study.prepared.whole
-    codes = np.where(whole[column.name].blank, BLANK, whole[column.name].numbers >= cut)
-    name, levels = unused_name(f"{column.name} half", whole.names), ("lower", "upper")
-    labels: list[Message | str] = [Message(f"half.{each}", cut=cut) for each in levels]
-    halves = TextColumn.of(name, codes, levels)
-    return Grouping(column.name, Category(name, levels, "lower"), [0, 1], labels, halves, cut)
+    upper = (values >= median(values, study.counts[known])) & (values > values.min())
+    return float(values[upper].min())

@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrweb.analysis.effects.grouping import Grouping, exposure_of, grouping_by, with_interaction
+from lrweb.analysis.effects.grouping import Grouping, exposure_of, grouping_by
 from lrweb.analysis.effects.model_tests import terms_test
 from lrweb.analysis.effects.ratios import compared_classes
-from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.contrasts import Contrast, comparison, contrasts, term_shares
 from lrweb.analysis.inference.estimates import Effect, TermTest
 from lrweb.analysis.inference.fit import fit_study
@@ -15,8 +14,10 @@ from lrweb.analysis.inference.profiles import profiled
 from lrweb.analysis.inference.result import Result
 from lrweb.core.arrays import Vector
 from lrweb.core.work import Progress, Work, reporting
+from lrweb.data.features.terms import Category
 from lrweb.notices import Message, Refusal
 
+_FITTING = Progress("subgroups")
 Tally = tuple[float, float]
 """Events, and cases."""
 
@@ -38,7 +39,9 @@ class SubgroupEffect:
 class Division:
     """The rows, divided by one column."""
 
-    grouping: Grouping
+    column: str
+    cut: float | None
+    """Where a number was split."""
     effects: list[list[SubgroupEffect]]
     """By contrast of the exposure, and then by subgroup."""
     test: TermTest
@@ -58,7 +61,7 @@ class SubgroupAnalysis:
     def to_dict(self) -> dict[str, object]:
         """Each subgroup has an entry for each of the comparisons."""
         columns = {
-            each.grouping.column: {
+            each.column: {
                 "rows_used": each.rows_used,
                 "method": each.method,
                 "interaction": each.test.to_dict(),
@@ -94,32 +97,49 @@ def overall_effects(result: Result, name: str) -> SubgroupAnalysis:
 
 def divide(result: Result, name: str, by: str) -> Work[Division]:
     """The exposure `name` in each subgroup of the column `by`."""
-    exposure = exposure_of(result.study, name)
-    grouping = grouping_by(result.study, exposure.name, by)
-    study, progress = with_interaction(result.study, exposure.name, grouping), Progress("subgroups")
-    crossed = yield from reporting(fit_study(study), progress)
-    if not crossed.trained.has_inference:
-        raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
-    group = grouping.category.name
-    held = dict(contrasts(crossed, exposure)[0].given)
-    within = [
-        [replace(x, given=tuple((held | {group: code}).items())) for code in grouping.listed]
-        for x in contrasts(result, exposure)
-    ]
+    grouping, crossed = yield from crossed_fit(result, name, by)
+    within = contrasts_within(result, name, grouping, crossed)
     if crossed.pending:
-        shares = (_estimable(crossed.trained, term_shares(crossed, x)) for y in within for x in y)
-        sums = [each for each in shares if each is not None and np.count_nonzero(each) > 1]
+        every = (subgroup_shares(crossed, each) for row in within for each in row)
+        sums = [each for each in every if each is not None and np.count_nonzero(each) > 1]
         estimates = yield from profiled(crossed.trained, crossed.estimates, sums)
         crossed = replace(crossed, estimates=estimates, pending=False)
     effects = [
         [
-            SubgroupEffect(label, _tallies(crossed, each, group), _ratio(crossed, each))
-            for label, each in zip(grouping.labels, row, strict=True)
+            SubgroupEffect(label, _tallies(crossed, each, grouping.feature), _ratio(crossed, each))
+            for label, each in zip(grouping.labels.values(), row, strict=True)
         ]
         for row in within
     ]
-    test = yield from reporting(_interaction_test(crossed, {exposure.name, group}), progress)
-    return Division(grouping, effects, test, study.rows_used, crossed.pipeline.method)
+    testing = _interaction_test(crossed, {name, grouping.feature})
+    test = yield from reporting(testing, _FITTING)
+    rows_used, method = grouping.study.rows_used, crossed.pipeline.method
+    return Division(grouping.column, grouping.cut, effects, test, rows_used, method)
+
+
+def crossed_fit(result: Result, name: str, by: str) -> Work[tuple[Grouping, Result]]:
+    grouping = yield from reporting(grouping_by(result.study, name, by), _FITTING)
+    crossed = yield from reporting(fit_study(grouping.study), _FITTING)
+    if not crossed.trained.has_inference:
+        raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
+    return grouping, crossed
+
+
+def contrasts_within(
+    result: Result, name: str, grouping: Grouping, crossed: Result
+) -> list[list[Contrast]]:
+    """Each of the model's own contrasts of the exposure, in each subgroup of the `crossed` fit."""
+    before, now = (each.pipeline.features.by_name[name] for each in (result, crossed))
+    held, within = dict(contrasts(crossed, now)[0].given), []
+    for each in contrasts(result, before):
+        if isinstance(now, Category):
+            # A level that went with the blank rows has no code.
+            each = replace(
+                each, end=now.levels.index(each.label) if each.label in now.levels else -1
+            )
+        codes = (held | {grouping.feature: code} for code in grouping.labels)
+        within.append([replace(each, given=tuple(given.items())) for given in codes])
+    return within
 
 
 def _interaction_test(result: Result, pair: set[str]) -> Work[TermTest]:
@@ -130,22 +150,24 @@ def _interaction_test(result: Result, pair: set[str]) -> Work[TermTest]:
 
 
 def _ratio(result: Result, contrast: Contrast) -> Effect:
-    shares = _estimable(result.trained, term_shares(result, contrast))
+    shares = subgroup_shares(result, contrast)
     if shares is None:
         return Effect()
     return result.estimates.combine(shares)[compared_classes(result)[0]].exp()
 
 
-def _estimable(trained: Trained, shares: Vector) -> Vector | None:
-    """A sum of terms without the aliased ones, or None if the rows do not determine it.
+def subgroup_shares(result: Result, contrast: Contrast) -> Vector | None:
+    """A log odds ratio as a sum of the fitted terms, or None if the rows do not determine it.
 
     Where one subgroup has nobody exposed, the term that is left out may be another subgroup's.
     """
+    if contrast.kind == "level" and contrast.end < 0:
+        return None
+    shares, trained = term_shares(result, contrast), result.trained
     terms, sample = trained.sample.features.terms, trained.sample
     if not shares.any():
         return None
-    exposed = set.intersection(*(set(terms[at].columns) for at in np.flatnonzero(shares)))
-    aliased = [at for at in trained.aliased if exposed & set(terms[at].columns)]
+    aliased = [at for at in trained.aliased if contrast.column in terms[at].columns]
     if not aliased:
         return shares
     gram, working = sample.design.gram(sample.sample_weight), shares / sample.design.scale

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from lrweb.analysis.complete import as_decided, results_json
+from lrweb.analysis.effects.risks import risk_fields
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.app.classify.data.saved import SAVE_ANALYSIS, save_analysis
@@ -57,7 +58,11 @@ class TakeAwayPanel(Part):
         return as_decided(state.refined, state.settings), state.validation
 
     def _download_results(self, _: Action) -> None:
-        download(self._state, "results.json", results_json(*self._finished()))
+        self._state.runner.start(_REPORT, self._downloading_results(*self._finished()))
+
+    def _downloading_results(self, result: Result, validation: Validation) -> Work[None]:
+        risks = yield from risk_fields(result)
+        download(self._state, "results.json", results_json(result, validation, **risks))
 
     def _download_report(self, _: Action) -> None:
         self._state.runner.start(_REPORT, self._downloading_report(*self._finished()))

@@ -38,7 +38,7 @@ def verdict(analysis: SubgroupAnalysis) -> str:
     tested = [each for each in analysis.divisions if not math.isnan(each.test.p_value)]
     named: dict[str, list[str]] = {_DIFFERS: [], _SAME: []}
     for each in tested:
-        name = say("{column:q} ({p:p})", column=each.grouping.column, p=each.test.p_value)
+        name = say("{column:q} ({p:p})", column=each.column, p=each.test.p_value)
         named[_DIFFERS if each.test.p_value < SIGNIFICANCE else _SAME].append(name)
     return paragraph(
         *(say(key, exposure=analysis.exposure, columns=named[key]) for key in named if named[key]),
@@ -47,9 +47,9 @@ def verdict(analysis: SubgroupAnalysis) -> str:
 
 
 def methods_sentence(analysis: SubgroupAnalysis) -> str:
-    groupings = [each.grouping for each in analysis.divisions]
+    groupings = analysis.divisions
     tests = dict.fromkeys(say(TEST_NAMES[each.test.name][0]) for each in analysis.divisions)
-    halved = [each.column for each in groupings if each.halves]
+    halved = [each.column for each in groupings if each.cut is not None]
     return paragraph(
         say(
             _METHODS, exposure=analysis.exposure, columns=[x.column for x in groupings], tests=tests
@@ -77,7 +77,7 @@ def subgroup_tables(result: Result, analysis: SubgroupAnalysis) -> Iterator[Text
         rows = [Row(_cells(analysis.overall[at]), "group")]
         for each in analysis.divisions:
             gap = [""] * (len(header) - 2)
-            rows.append(Row([each.grouping.column, *gap, p_value(each.test.p_value)], "group"))
+            rows.append(Row([each.column, *gap, p_value(each.test.p_value)], "group"))
             rows += (Row(_cells(effect), "level") for effect in each.effects[at])
         title = say(
             "The odds that {event}, by {name:q}: {label}",
@@ -110,7 +110,7 @@ def _notes(result: Result, analysis: SubgroupAnalysis) -> Iterator[str]:
 
 
 def _notes_on(result: Result, division: Division) -> Iterator[str]:
-    column = division.grouping.column
+    column = division.column
     if lost := result.study.rows_used - division.rows_used:
         blanks = Plural(
             "For {column:q}, {n:count} row is left out, where it or the exposure is blank.",

@@ -3,9 +3,11 @@
 from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
 from lrweb.analysis.effects.importance import importance
 from lrweb.analysis.effects.margins import marginal_effects, probability_curve
+from lrweb.analysis.effects.risks import has_risks
 from lrweb.core.work import Work
 from lrweb.plots.effect_curve import EffectCurvePlot
 from lrweb.report.further.base import Findings, Further, Illustration, Subject
+from lrweb.report.further.risks import Risks
 from lrweb.report.tables import crude_and_adjusted_tables, marginal_tables
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -13,14 +15,16 @@ from lrweb.wording import say
 
 class PaperTable(Further):
     key, title = "paper", N_("Table for a paper")
-    summary = N_("Counts, and crude beside adjusted odds ratios")
+    summary = N_("Characteristics; crude and adjusted ratios")
 
     def findings(self, subject: Subject) -> Work[Findings]:
         if subject.result.pending:
             return Findings(hints=[say("This table follows the profile-likelihood intervals.")])
         paper = yield from subject.once(crude_and_adjusted)
         tables = crude_and_adjusted_tables(subject.result, paper)
-        return Findings(tables=tables, values={"crude_and_adjusted": paper})
+        risks = (yield from Risks().findings(subject)) if has_risks(subject.result) else Findings()
+        values = {"crude_and_adjusted": paper}
+        return Findings(tables=[*tables, *risks.tables], methods=risks.methods, values=values)
 
 
 class Probabilities(Further):

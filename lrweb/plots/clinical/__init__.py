@@ -1,0 +1,1 @@
+"""Plots for papers: forests, decision curves and nomograms."""
