@@ -13,6 +13,7 @@ from lrweb.core.losses.base import Loss
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.offset import intercepts_beside
 from lrweb.core.penalties import ElasticNet, Penalty
+from lrweb.core.scatter import one_in
 
 
 class Minimisable(Protocol):
@@ -52,6 +53,11 @@ class Objective:
     @property
     def size(self) -> int:
         return self.loss.outputs * self.design.n_terms
+
+    @property
+    def n_parameters(self) -> int:
+        """Those that the loss depends on."""
+        return self.size
 
     @property
     def n_slopes(self) -> int:
@@ -172,6 +178,14 @@ class Objective:
             sample_weight=None if self.sample_weight is None else self.sample_weight[rows],
             offset=None if self.offset is None else self.offset[..., rows],
         )
+
+    def sample_rows(self, stride: int) -> Indices:
+        """About one row in `stride`, on which the objective is much the same."""
+        return one_in(stride, self.design.n_rows)
+
+    def with_companions(self, rows: Mask) -> Mask:
+        """These rows, and any whose loss is bound up with theirs."""
+        return rows
 
     def select(self, terms: Indices) -> Self:
         """The same objective with only some of the terms, the intercept among them."""

@@ -25,6 +25,7 @@ class Words(NamedTuple):
     validated: str = N_("Predictive scores are from {method}.")
     coefficients: str = N_("Coefficients for {label:q}")
     coefficients_note: str = N_("Coefficients are log-odds, in each column's own units.")
+    aliased: str = N_("Left out, since earlier terms determine them: {x:names}.")
     events: str = N_("Events (%)")
     curve_test_note: str = ""
     no_margin_interval: str = N_("An effect has no interval where its odds ratio has none.")
@@ -61,6 +62,27 @@ _TRIALS = _BINOMIAL._replace(
 )
 WORDS = {
     "logit": _BINOMIAL,
+    "conditional": _BINOMIAL._replace(
+        model=N_(
+            "Conditional logistic regression, by the exact likelihood, modelled {column:q} "
+            "({last:q} against {first:q}) within matched sets, on {inputs}."
+        ),
+        counted=N_(
+            "Odds of {label:q} against {first:q} in {column:q}, from {n:count} observations. Both "
+            "odds ratios compare rows within matched sets, so the counts alone do not give them."
+        ),
+        estimates=N_(
+            "The model compares the odds that {event} within matched sets, by {source}. It gives "
+            "odds ratios, but no probabilities."
+        ),
+        coefficients_note=N_(
+            "Coefficients are log-odds within a matched set, in each column's own units. There is "
+            "no intercept."
+        ),
+        aliased=N_("Left out, since they cannot be estimated within sets: {x:names}."),
+        events=N_("Cases (%)"),
+        assumptions=Words._field_defaults["assumptions"],
+    ),
     "softmax": Words(
         model=N_(
             "Multinomial logistic regression modelled {column:q} ({n:count} classes, with "

@@ -13,6 +13,7 @@ from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.specification import few_whole_values
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.data.features.terms import Category, Input
+from lrweb.report.designs.matched import sets_sentence
 from lrweb.report.designs.risks import risk_sentence
 from lrweb.report.families import event, say_of, words
 from lrweb.report.preparation import opening_sentences
@@ -87,7 +88,7 @@ def summary(result: Result, how_well: str | None = None) -> list[str]:
     """
     sentences = [
         paragraph(*opening_sentences(result.study), _what(result)),
-        _fitted(result),
+        paragraph(_fitted(result), sets_sentence(result.study)),
         how_well,
     ]
     if (leak := result.trained.leaking_column) is None:

@@ -80,7 +80,7 @@ def coefficient_tables(result: Result) -> list[TextTable]:
     if knots := knot_sentences(result.pipeline.features):
         notes += [say("A spline's coefficients mean something only together."), *knots]
     if aliased:
-        notes.append(say("Left out, since earlier terms determine them: {x:names}.", x=aliased))
+        notes.append(say(words(result).aliased, x=aliased))
     header = [say("Term"), say("Coefficient"), say("Standard error"), *map(say, _UNCERTAINTY)]
     tables = {}
     for row, label in enumerate(estimates.classes):

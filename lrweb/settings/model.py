@@ -96,6 +96,11 @@ class ModelSettings(BaseSettings):
         doc="A column that names the parts of a survey's population that were sampled apart. "
         "Clusters lie within strata, and errors are design-based.",
     )
+    matched = OptionalText(
+        label="Matched sets",
+        doc="A column that names each row's matched set, such as a case with its controls. Rows "
+        "are compared only within a set (conditional logistic regression).",
+    )
     offset = OptionalText(
         label="Offset",
         doc="A column that is added to the log-odds as it stands, with no coefficient, such as an "

@@ -11,11 +11,11 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import contrast_test
 from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.sample import Sample
-from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.design.aliasing import independent_terms
 from lrweb.core.design.matrix import Design
+from lrweb.core.losses.conditional import informative_rows
 from lrweb.core.work import Work
-from lrweb.data.features.encoding import blocks
 from lrweb.notices import Message, Refusal
 
 
@@ -49,6 +49,8 @@ def compare(pinned: Result, current: Result) -> Work[Comparison]:
     shared = np.isin(ours, theirs), np.isin(theirs, ours)
     if not _same_cases(first, second, *shared):
         raise Refusal(Message("pinned.other_cases"))
+    if not _same_sets(first, second, *shared):
+        raise Refusal(Message("matched.other_sets"))
     results = []
     for result, kept in zip((pinned, current), shared, strict=True):
         part = None if kept.all() else result.study.part(np.flatnonzero(kept))
@@ -65,10 +67,21 @@ def _same_cases(first: Study, second: Study, in_first: Mask, in_second: Mask) ->
     # Columns of one name may be made by different rules.
     ratios = first.sample_weight[in_first] / second.sample_weight[in_second]
     ours, theirs = first.target[in_first], second.target[in_second]
-    pairs = ours * len(second.outcome.classes) + theirs
-    sizes = {len(np.unique(each)) for each in (pairs, ours, theirs)}
-    sizes |= {len(each.outcome.classes) for each in (first, second)}
-    return len(sizes) == 1 and np.allclose(ratios, ratios[0])
+    sizes = {len(np.unique(ours)), *(len(each.outcome.classes) for each in (first, second))}
+    return len(sizes) == 1 and _pair_off(ours, theirs) and np.allclose(ratios, ratios[0])
+
+
+def _same_sets(first: Study, second: Study, in_first: Mask, in_second: Mask) -> bool:
+    if first.sets is None or second.sets is None:
+        return first.sets is second.sets
+    ours, theirs = first.sets[in_first], second.sets[in_second]
+    return _pair_off(ours, theirs) and informative_rows(ours, first.target[in_first]).any().item()
+
+
+def _pair_off(ours: Indices, theirs: Indices) -> bool:
+    """Whether two columns of codes group the rows alike."""
+    pairs = ours * (theirs.max(initial=0) + 1) + theirs
+    return len({len(np.unique(each)) for each in (pairs, ours, theirs)}) == 1
 
 
 def _size(result: Result) -> int:
@@ -87,7 +100,7 @@ def _nested_test(smaller: Result, larger: Result) -> TermTest | None:
     samples = [each.trained.sample for each in (larger, smaller)]
     if not np.array_equal(_offset(samples[0]), _offset(samples[1])):
         return None
-    both = [block for each in samples for block in blocks(each.features, each.values)]
+    both = [block for each in samples for block in each.blocks()]
     joint = Design.standardized(both, len(larger.study.rows))
     if len(independent_terms(joint)) > len(larger.trained.terms):
         return None

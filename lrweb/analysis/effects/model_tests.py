@@ -61,7 +61,7 @@ def fit_statistics(result: Result) -> FitStatistics:
         _, trials, events = study.by_row
         saturated = float(saturated_log_likelihoods(events, trials).sum())
         observations = study.rows_used
-    left = None if free is None else observations - free
+    left = None if free is None or study.matching else observations - free
     return FitStatistics(
         deviance=max(2 * (saturated - fitted), 0.0),
         null_deviance=2 * (saturated - null),
@@ -75,7 +75,7 @@ def fit_statistics(result: Result) -> FitStatistics:
 def _null_log_likelihood(result: Result) -> float:
     """For each case, without any slope. As in R, an offset stays."""
     sample, shares = result.trained.sample, result.study.class_shares
-    if sample.features.offset is None:
+    if sample.features.offset is None and result.family.has_probabilities:
         return float(shares @ np.log(shares))
     design = sample.design.select(np.zeros(1, np.intp))
     (null,) = result.family.objectives(design, sample.target, sample.sample_weight)

@@ -8,12 +8,15 @@ from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Matrix
 from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
+from lrweb.core.families.conditional import Conditional
 from lrweb.core.objective import Objective
 from lrweb.core.penalties import penalty_of
 from lrweb.settings.validation import ValidationSettings
 
 
 def family_of(sample: Sample, settings: ValidationSettings) -> Family:
+    if sample.sets is not None:
+        return Conditional(sets=sample.sets)
     return family_for(sample.n_classes, settings.multiclass)
 
 

@@ -81,7 +81,8 @@ class Trained:
 def train(study: Study, start: Pipeline | None = None) -> Work[Trained]:
     """Select, tune, balance and fit. `start`, a like model, only saves the solver some steps."""
     trained = yield from _fit_pipeline(study, start)
-    if study.settings.missing == "indicator":  # Blanks have terms of their own.
+    # Marked blanks have terms of their own, and shifts serve only to predict.
+    if study.settings.missing == "indicator" or not study.family.has_probabilities:
         return trained
     fitted = study.rows, study.target, study.sample_weight
     balanced = study.settings.reweights_classes
@@ -134,7 +135,9 @@ def _unpenalised(
 def _penalised(
     sample: Sample, settings: Settings, terms: Indices, start: Pipeline | None
 ) -> Work[Trained]:
-    strength, tuning = settings.lambda_, None
+    # A penalty would report no effect for a term that matched sets say nothing of.
+    unknown = terms[:0] if sample.sets is None else terms[~sample.design.numeric.any(axis=1)]
+    strength, tuning, terms = settings.lambda_, None, np.setdiff1d(terms, unknown)
     if isinstance(strength, str):
         tuning = yield from tune(sample, settings, terms)
         strength = tuning.strength
@@ -150,7 +153,7 @@ def _penalised(
         models.append(coefficients_of(fitted, family, terms, len(sample.features.terms)))
     mean = np.mean(models, axis=0)
     pipeline = Pipeline(sample.outcome, sample.features, mean, family, "penalised", strength)
-    return Trained(pipeline, sample, settings, terms, terms[:0], tuning=tuning)
+    return Trained(pipeline, sample, settings, terms, unknown, tuning=tuning)
 
 
 def _starting_coef(

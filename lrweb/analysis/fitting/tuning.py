@@ -73,13 +73,12 @@ def _held_out_losses(
     path = yield from coefficient_path(train, settings, terms, strengths)
 
     test = sample.take(fold.test.rows, fold.test.sample_weight)
-    design, family = design_of(test.features, test.values), family_of(sample, settings)
+    design, family = design_of(test.features, test.values), family_of(test, settings)
     # A balanced fit aims at balanced classes, so that is what it is judged on.
     sample_weight = test.sample_weight * class_emphasis(sample, settings)[fold.test.rows]
     losses = []
     for coefficients in path:
         yield Progress("tuning")
-        logs = family.log_probabilities(design.linear_predictor(coefficients))
-        own = logs[test.target, np.arange(design.n_rows)]
-        losses.append(-np.average(own, weights=sample_weight))
+        eta = design.linear_predictor(coefficients)
+        losses.append(-family.log_likelihood(eta, test.target, sample_weight) / sample_weight.sum())
     return np.array(losses)

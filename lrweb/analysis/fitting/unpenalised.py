@@ -69,7 +69,8 @@ def fit_likelihood(
     leaking_column = None
     if family.has_threshold and found.complete:
         leaking_column = yield from _leaking_column(objective, effects_among(effects, terms), found)
-    if method == "mle":
+    # With nothing to predict, the finite estimates and their errors are worth more than a ridge.
+    if method == "mle" or not family.has_probabilities:
         estimate, finite = yield from limit_estimate(objective, found)
         return Fit(objective, terms, "mle", _converged(estimate), found, leaking_column, finite)
     suits_firth = leaking_column is not None or not _is_widespread(objective, found)

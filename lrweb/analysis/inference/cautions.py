@@ -87,7 +87,8 @@ def _partly_profiled(done: int, touched: int) -> Notice:
 
 def _aliased(study: Study, trained: Trained) -> Iterator[Notice]:
     if terms := [study.features.terms[at] for at in trained.aliased]:
-        message = Message("aliased", terms=[term.name for term in terms], n=len(terms))
+        code = "aliased.within_sets" if study.matching else "aliased"
+        message = Message(code, terms=[term.name for term in terms], n=len(terms))
         yield Notice(message, tuple(dict.fromkeys(name for x in terms for name in x.columns)))
 
 

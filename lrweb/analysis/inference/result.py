@@ -13,6 +13,7 @@ from lrweb.analysis.inference.estimates import Estimates
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Mask, Matrix
 from lrweb.core.families.base import Family
+from lrweb.core.metrics.concordance import Concordance
 from lrweb.core.metrics.summary import Metrics, score
 from lrweb.notices import Notice
 
@@ -65,8 +66,8 @@ class Result:
     @cached_property
     def case_log_likelihood(self) -> float:
         """Of the cases one by one, and without any penalty."""
-        logs = self.family.log_probabilities(self.linear_predictor)
-        return float(self.study.sample_weight @ logs[self.study.target, np.arange(logs.shape[1])])
+        study = self.study
+        return self.family.log_likelihood(self.linear_predictor, study.target, study.sample_weight)
 
     @property
     def log_likelihood(self) -> float | None:
@@ -78,7 +79,7 @@ class Result:
     def n_parameters(self) -> int | None:
         """The free coefficients of a likelihood; a penalty, selection or balancing blurs that."""
         counted = self.trained.has_inference and self.family.joint
-        return self.trained.fits[0].objective.size if counted else None
+        return self.trained.fits[0].objective.n_parameters if counted else None
 
     @property
     def aic(self) -> float | None:
@@ -86,7 +87,9 @@ class Result:
 
     @property
     def bic(self) -> float | None:
-        return self._criterion(math.log(self.study.class_sizes.sum()))
+        """As in R, matched sets count their cases alone."""
+        sizes = self.study.class_sizes
+        return self._criterion(math.log(sizes[1] if self.study.matching else sizes.sum()))
 
     def to_dict(self) -> dict[str, object]:
         """The results as JSON holds them. `cross_validation` is for a further call to fill."""
@@ -105,7 +108,7 @@ class Result:
             "rows_in_file": study.source.n_rows,
             **self._preparation(),
             "rows_used": study.rows_used,
-            "positives": float(study.class_sizes[1]) if self.family.has_threshold else None,
+            "positives": float(study.class_sizes[1]) if study.outcome.positive else None,
             "coefficients": self._by_term(_finite, estimates.coefficients),
             "odds_ratios": self._by_term(_odds_ratio, estimates.coefficients),
             "standard_errors": self._by_term(_finite, estimates.errors),
@@ -119,14 +122,22 @@ class Result:
             "log_likelihood": self.log_likelihood,
             "aic": self.aic,
             "bic": self.bic,
-            "training": self.training.to_dict(classes),
+            "training": self._training_scores(),
             "cross_validation": None,
             "notices": [notice.to_dict() for notice in self.notices],
         }
 
+    def _training_scores(self) -> dict[str, object]:
+        study = self.study
+        if study.sets is None:
+            return self.training.to_dict(study.outcome.classes)
+        return Concordance.of(self.linear_predictor[0], study.target, study.sets).to_dict()
+
     def _design(self) -> dict[str, object]:
         survey, offset = self.study.survey, self.study.features.offset
         fields: dict[str, object] = {"offset": offset.name} if offset else {}
+        if matching := self.study.matching:
+            fields["matched"] = matching.to_dict(self.study.table, self.study.rows)
         if survey:
             lonely = survey.lonely(self.study.rows)
             fields["survey"] = {

@@ -23,6 +23,7 @@ _MOST_DETAILS = 4
 _NO_ERRORS = Message("no_inference.ridge")
 _AUTOMATIC = Remedy(Message("remedy.finite"), "method=auto")
 _FIRTH = Remedy(Message("remedy.firth_intervals"), "method=firth")
+_RIDGE = Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")
 _LIMIT = Remedy(Message("remedy.limit"), "method=mle")
 
 
@@ -40,10 +41,14 @@ def separation_notices(study: Study, trained: Trained) -> Work[list[Notice]]:
     complete = fits[0].separation is not None and fits[0].separation.complete
     rows = "all" if study.rows_used == study.source.n_rows else "used"
     remedies = [_AUTOMATIC] * (trained.pipeline.method == "mle")
-    if trained.pipeline.method == "penalised" and not complete:
+    if study.matching:
+        remedies = [_RIDGE] * (trained.pipeline.method == "mle")
+    elif trained.pipeline.method == "penalised" and not complete:
         remedies.append(_FIRTH if study.family.has_firth else _LIMIT)
     if trained.leaking_column:
         cause = Message(f"separation.leak_{rows}", columns=columns, n=len(columns))
+    elif study.matching and (complete or together):
+        cause = Message("separation.within_sets", columns=columns)
     elif together:
         cause = Message(f"separation.together_{rows if complete else 'some'}", columns=columns)
     else:
@@ -86,7 +91,8 @@ def _one_by_one(study: Study, sample: Sample, columns: tuple[str, ...]) -> tuple
     if (rest := len(details) - _MOST_DETAILS) > 1:
         details[_MOST_DETAILS:] = [(Message("separation.more", n=rest), False)]
     if others := [name for name, own in gaps.items() if not own]:
-        details.append((Message("separation.alone", columns=others, n=len(others)), False))
+        code = "separation.within_sets" if study.matching else "separation.alone"
+        details.append((Message(code, columns=others, n=len(others)), False))
     said, left_out = zip(*details, strict=True)
     return sum(said[1:], said[0]), any(left_out)
 

@@ -19,7 +19,7 @@ from lrweb.data.features.terms import Features
 from lrweb.data.io.reading import Stored, reading, rereading
 from lrweb.data.prepare.preparation import Preparation
 from lrweb.data.table import Table
-from lrweb.notices import Refusal
+from lrweb.notices import Message, Refusal
 from lrweb.settings.reading import COLUMN_KEYS, KEYS_BY_COLUMN, ReadingSettings
 
 
@@ -48,6 +48,8 @@ class SavedModel:
     @classmethod
     def of(cls, result: Result, threshold: float | None = None) -> "SavedModel":
         """`threshold` is for one that has been moved since the fit."""
+        if not result.family.has_probabilities:
+            raise Refusal(Message("matched.no_probabilities"))
         table, settings = result.study.source, result.study.settings
         model = cls(
             result.pipeline,

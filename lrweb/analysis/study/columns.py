@@ -180,6 +180,7 @@ def _set_aside(table: Table, settings: Settings, target: str, asked: set[str]) -
         settings.weights: Message("skip.weights"),
         settings.survey_weights: Message("skip.survey_weights"),
         settings.trials: Message("skip.trials"),
+        settings.matched: Message("skip.matched"),
         settings.offset: Message("skip.offset"),
         target: Message("skip.outcome"),
     }

@@ -49,12 +49,19 @@ class OfFamily:
 
 
 COUNTS, SURVEY = Option("weights"), Option("survey_weights")
-SHRINK = Option("shrink")
+MATCHED, SHRINK = Option("matched"), Option("shrink")
 
 CONFLICTS: tuple[tuple[Option | OfFamily, Option | OfFamily, str], ...] = (
     (SURVEY, COUNTS, "weights.both"),
     (Option("survey_strata"), COUNTS, "conflict.strata_counts"),
     (Option("offset"), OfFamily(lambda family: family.per_class), "conflict.offset_classes"),
+    *((MATCHED, each, "conflict.matched_counts") for each in (COUNTS, Option("trials"))),
+    *((MATCHED, each, "conflict.matched_survey") for each in (SURVEY, Option("survey_strata"))),
+    *((MATCHED, Option(name), "conflict.matched_errors") for name in ("cluster", "errors")),
+    *((MATCHED, Option(name), "conflict.matched_balance") for name in ("balance", "class_weight")),
+    *((MATCHED, Option(x), "conflict.matched_checks") for x in ("validation", "holdout", "shrink")),
+    (MATCHED, Option("method", ("firth",)), "conflict.matched_firth"),
+    (MATCHED, Option("select"), "conflict.matched_selection"),
     (SHRINK, OfFamily(lambda family: not family.has_threshold), "conflict.shrink_classes"),
     (SHRINK, Option("lambda_"), "conflict.shrink_penalty"),
     (SHRINK, Option("balance"), "conflict.shrink_balanced"),

@@ -19,6 +19,8 @@ from lrweb.analysis.study.columns import (
 )
 from lrweb.analysis.study.conflicts import conflicts
 from lrweb.analysis.study.holdout import check_holdout
+from lrweb.analysis.study.matched.offer import matching_offer
+from lrweb.analysis.study.matched.sets import Matching, between_sets, check_cells, match
 from lrweb.analysis.study.offset import learn_offset
 from lrweb.analysis.study.outcome import Outcome, class_notices, find_outcome
 from lrweb.analysis.study.pooling import pooling_notices
@@ -39,6 +41,7 @@ from lrweb.analysis.study.weights import doubtful_counts
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
+from lrweb.core.families.conditional import Conditional
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Work
 from lrweb.data.features.encoding import encode, selection_of
@@ -72,6 +75,7 @@ class Study:
     survey: Survey | None = None
     dropped: tuple[Indices, Indices, Vector] | None = None
     """As `rows`, `target` and `sample_weight`, for the rows left out only for blank features."""
+    matching: Matching | None = None
     whole_rows: bool = False
     """The weights count copies of a row, as a bootstrap makes them, which must share a fold."""
 
@@ -87,7 +91,14 @@ class Study:
 
     @property
     def family(self) -> Family:
+        if self.sets is not None:
+            return Conditional(sets=self.sets)
         return family_for(len(self.outcome.classes), self.settings.multiclass)
+
+    @cached_property
+    def sets(self) -> Indices | None:
+        """For each entry of `rows`, its matched set."""
+        return None if self.matching is None else self.matching.sets(self.table, self.rows)
 
     @property
     def errors(self) -> str:
@@ -176,7 +187,7 @@ class Study:
     @property
     def kept_together(self) -> tuple[str, ...]:
         """The columns whose rows of one value are not independent, and so share a fold."""
-        named = (self.settings.group, self.settings.cluster)
+        named = (self.settings.group, self.settings.cluster, self.settings.matched)
         return tuple(dict.fromkeys(self.table[name].name for name in named if name is not None))
 
     @cached_property
@@ -230,6 +241,7 @@ class Study:
             *ties,
             self.groups,
             not self.survey,
+            self.sets,
         )
 
     def degrees_of_freedom(self, n_terms: int) -> float:
@@ -256,8 +268,10 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     table = prepared.table
     target = find_target(prepared, settings)
     roles = (target.name, settings.weights, settings.survey_weights, settings.trials)
-    units = (settings.cluster, settings.group, settings.survey_strata, settings.offset)
-    ask(table.questions, (table[name].name for name in roles + units if name is not None))
+    units = (settings.cluster, settings.group, settings.survey_strata, settings.matched)
+    ask(
+        table.questions, (table[x].name for x in (*roles, *units, settings.offset) if x is not None)
+    )
     known, sample_weight, notices = known_rows(table, target, settings)
     prepared, columns, skipped, marked = yield from _candidates(prepared, settings, target, known)
     table = prepared.table
@@ -270,11 +284,14 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
         if outcome is None:
             raise too_few_left(target, used, blanks, settings)
         rows, codes, sizes = outcome.cases(table, rows, sample_weight[rows])
+        matching, (rows, codes, sizes) = match(table, settings, outcome, (rows, codes, sizes))
         inputs = yield from learn_inputs(table, columns, applicable, rows, sizes)
-        if all(each.varies for each in inputs):
+        unmatched = between_sets(table, columns, settings, matching, rows) if matching else {}
+        if all(each.varies for each in inputs) and not unmatched:
             break
         # Without these columns, the rows that were blank only there come back.
         constant = (each for each in inputs if not each.varies)
+        skipped |= unmatched
         skipped |= {x.name: why_constant(prepared, x, blanks, settings) for x in constant}
         columns = [column for column in columns if column.name not in skipped]
     skipped = offering_pooling(skipped, table, settings, rows, sizes)
@@ -288,6 +305,11 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     if settings.offset is not None:
         offset, doubts = learn_offset(table[settings.offset], rows, sizes)
         features, notices = replace(features, offset=offset), notices + doubts
+    if matching:
+        check_cells(features, len(rows))
+        notices += matching.notices(outcome)
+    else:
+        notices = matching_offer(table, settings, outcome, family, known) + notices
     if marked:
         notices.append(marked_notice(marked))
     if unmarked := {name: n for name, n in blanks.items() if name not in marked}:
@@ -302,8 +324,8 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
         notices += survey.notices(rows)
     lost = np.flatnonzero(known & ~used)
     dropped = outcome.cases(table, lost, sample_weight[lost]) if len(lost) else None
-    cases, said = (rows, codes, sizes), tuple(notices)
-    return Study(prepared, settings, outcome, features, *cases, skipped, said, survey, dropped)
+    found = (rows, codes, sizes, skipped, tuple(notices), survey, dropped, matching)
+    return Study(prepared, settings, outcome, features, *found)
 
 
 def _candidates(

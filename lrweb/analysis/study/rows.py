@@ -47,13 +47,15 @@ def known_rows(
             gaps[table[name].name] = (~(counts > 0), "rows_dropped.zero")
     if settings.offset is not None:
         check_offset(table[settings.offset], target)
-    for name in filter(None, (settings.cluster, settings.survey_strata, settings.offset)):
+    needed = (settings.cluster, settings.survey_strata, settings.offset, settings.matched)
+    for name in filter(None, needed):
         gaps.setdefault(table[name].name, (table[name].blank, "rows_dropped.blank"))
     known = ~np.logical_or.reduce([mask for mask, _ in gaps.values()])
     if not known.any():
         raise Refusal(Message("study.no_usable_row", columns=list(gaps)))
+    predicted = [] if settings.matched else [Message("study.still_predicted")]
     notices = [
-        Notice(Message(code, Message("study.still_predicted"), column=name, n=lost), (name,))
+        Notice(Message(code, *predicted, column=name, n=lost), (name,))
         for name, (mask, code) in gaps.items()
         if (lost := int(mask.sum()))
     ]

@@ -7,7 +7,8 @@ import numpy as np
 
 from lrweb.analysis.study.outcome import Outcome
 from lrweb.core.arrays import Indices, Vector
-from lrweb.core.design.matrix import Design
+from lrweb.core.design.matrix import Block, Design
+from lrweb.core.families.conditional import centred_within
 from lrweb.core.sampling.cases import Cases
 from lrweb.data.features.encoding import Values, blocks, with_offset
 from lrweb.data.features.learning import SLACK
@@ -31,6 +32,8 @@ class Sample:
     """Rows with the same code must share a fold."""
     counted: bool = True
     """The weights count cases, which a survey's do not."""
+    sets: Indices | None = None
+    """Each row's matched set."""
 
     @property
     def n_classes(self) -> int:
@@ -42,10 +45,13 @@ class Sample:
 
     @cached_property
     def design(self) -> Design:
-        design = Design.standardized(
-            blocks(self.features, self.values), len(self.target), self.sample_weight
-        )
+        design = Design.standardized(self.blocks(), len(self.target), self.sample_weight)
         return with_offset(design, self.features, self.values)
+
+    def blocks(self) -> list[Block]:
+        """The terms as the likelihood sees them."""
+        own = blocks(self.features, self.values)
+        return own if self.sets is None else centred_within(own, self.sets, self.target)
 
     def take(self, positions: Indices, sample_weight: Vector | None = None) -> "Sample":
         """Some of the rows, with their own weights unless others are given."""
@@ -55,6 +61,7 @@ class Sample:
             target=self.target[positions],
             sample_weight=self.sample_weight[positions] if sample_weight is None else sample_weight,
             groups=None if self.groups is None else self.groups[positions],
+            sets=None if self.sets is None else self.sets[positions],
         )
 
     def pooled_for(self, train: Cases) -> "Sample":

@@ -82,7 +82,7 @@ def assemble(
     order = {each.name: position for position, each in enumerate(inputs)}
     pairs, notices = [], idle_notices(table, settings, family)
     for text in settings.interaction:
-        pair = _split_interaction(table, text)
+        pair = split_interaction(table, text)
         if unused := [name for name in pair if name not in order]:
             message = Message("interaction_skipped", interaction=text, columns=unused)
             notices.append(Notice(message, tuple(unused)))
@@ -113,7 +113,7 @@ def category_offer(table: Table, features: Features) -> list[Notice]:
     return [Notice(Message("maybe_category", columns=columns, n=len(columns)), columns, remedies)]
 
 
-def _split_interaction(table: Table, text: str) -> tuple[str, str]:
+def split_interaction(table: Table, text: str) -> tuple[str, str]:
     # A name may have a colon of its own, so each one is tried.
     halves = [(text[:at], text[at + 1 :]) for at, letter in enumerate(text) if letter == ":"]
     found = [pair for pair in halves if all(map(table.find, pair))]

@@ -53,7 +53,7 @@ def drawn_in(design: Design, beyond: float = _FAR, to: float = 1.0) -> Design:
     sizes = _sizes(design)
     if sizes.max() <= beyond:
         return design
-    factors = np.where(sizes > beyond, to / sizes, 1.0)
+    factors = np.where(sizes > beyond, to / np.maximum(sizes, beyond), 1.0)
     crossings = tuple(replace(cells, times=cells.scaled(factors)) for cells in design.crossings)
     return replace(design, numeric=design.numeric * factors, crossings=crossings)
 

@@ -39,7 +39,7 @@ class Family(ABC):
     binary_fits: ClassVar[bool] = False
     """Each likelihood sets one class against all others."""
     has_intercept: ClassVar[bool] = True
-    """The first term's coefficient is reported as such, and not as a cut-point."""
+    """The first term's coefficient is reported as such, and is no cut-point or placeholder."""
     arranged_by: ClassVar[tuple[str, ...]] = ("baseline",)
     """The settings that say which class has which code, the usual one first."""
 
@@ -112,6 +112,9 @@ class Family(ABC):
     def probabilities(self, eta: Matrix) -> Matrix:
         """Rows x classes."""
         return np.exp(self.log_probabilities(np.atleast_2d(eta))).T
+
+    def log_likelihood(self, eta: Matrix, labels: Indices, sample_weight: Vector) -> float:
+        return float(sample_weight @ self.log_probabilities(eta)[labels, np.arange(len(labels))])
 
     def log_probability_slopes(self, probabilities: Matrix, label: int) -> Matrix:
         """For a joint family: the derivative of one class's log-probability by each free `eta`."""

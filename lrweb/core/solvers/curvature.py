@@ -6,7 +6,6 @@ import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.objective import Objective
-from lrweb.core.scatter import one_in
 from lrweb.core.solvers.step import Step
 
 _CHEAP_PASSES = 2.0
@@ -90,7 +89,7 @@ def _row_sample(objective: Objective) -> Objective | None:
     count = _SAMPLE_ROWS_PER_TERM * design.n_terms
     if design.n_rows < 4 * count:
         return None
-    rows = one_in(design.n_rows // count, design.n_rows)
+    rows = objective.sample_rows(design.n_rows // count)
     if not objective.shares[rows].any():
         return None
     sample = objective.take(rows)

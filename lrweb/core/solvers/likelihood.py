@@ -84,8 +84,12 @@ def separation_of(objective: Objective) -> Work[Separation | None]:
     if found is None:
         return None
     free = np.linalg.qr(basis @ found.free).Q
-    rows = np.bincount(origins, found.rows, objective.design.n_rows) > 0
-    return Separation(basis @ found.direction, rows, found.complete, free)
+    if plain.size > (size := objective.size):
+        # Terms that only the search needed come last.
+        left, sizes, _ = np.linalg.svd(free[:size], full_matrices=False)
+        free = left[:, sizes > 1e-7]
+    rows = objective.with_companions(np.bincount(origins, found.rows, objective.design.n_rows) > 0)
+    return Separation((basis @ found.direction)[:size], rows, found.complete, free)
 
 
 def running_off(objective: Objective, separation: Separation) -> Mask:

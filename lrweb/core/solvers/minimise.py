@@ -9,7 +9,6 @@ from lrweb.core.arrays import Vector
 from lrweb.core.losses.log import LogLoss, logit
 from lrweb.core.objective import Objective
 from lrweb.core.penalties import ElasticNet
-from lrweb.core.scatter import one_in
 from lrweb.core.solvers.curvature import LazyHessian
 from lrweb.core.solvers.line_search import predicted_decrease
 from lrweb.core.solvers.newton import Curvature, newton
@@ -61,7 +60,7 @@ def minimise(
 def start_from_sample(objective: Objective) -> Work[Vector]:
     """On a tall table, the fit of a sample: the first, wandering steps then cost little."""
     design = objective.design
-    rows = one_in(_STRIDE, design.n_rows)
+    rows = objective.sample_rows(_STRIDE)
     if len(rows) < max(1000, 10 * objective.size) or not objective.shares[rows].any():
         return objective.intercept_only()
     sample = objective.take(rows)

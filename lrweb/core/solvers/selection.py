@@ -42,8 +42,8 @@ class Association:
     def of(
         cls, family: Family, design: Design, labels: Indices, sample_weight: Vector
     ) -> "Association":
-        if design.offset is not None:
-            return cls._beside_offset(family.objectives(design, labels, sample_weight)[0])
+        if design.offset is not None or not family.has_probabilities:
+            return cls._at_null_fit(family.objectives(design, labels, sample_weight)[0])
         gram = design.gram(sample_weight)
         total, sums = gram[0, 0], gram[0]
         shares = np.bincount(labels, sample_weight, family.n_classes) / total
@@ -58,8 +58,8 @@ class Association:
         return cls(covariance, with_classes.T / size[:, None])
 
     @classmethod
-    def _beside_offset(cls, objective: Objective) -> "Association":
-        """Rows then differ in their chances already, so the test starts from the fit of those."""
+    def _at_null_fit(cls, objective: Objective) -> "Association":
+        """Beside an offset, or in matched sets, rows differ in their chances without any term."""
         null, total = objective.intercept_only(), objective.total_weight
         information, count = total * objective.hessian(null), objective.design.n_terms
         score = -total * objective.value_and_gradient(null)[1][:count]

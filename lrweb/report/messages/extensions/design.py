@@ -1,5 +1,6 @@
 """Surveys and offsets."""
 
+from lrweb.report.messages.extensions import matched
 from lrweb.translation import N_, Plural
 
 MESSAGES = {
@@ -44,4 +45,4 @@ MESSAGES = {
         "The offset {column:q} lies between 0 and 1. If it is a probability, make a column of its "
         "log-odds, log(p / (1 - p)): an offset is added to the log-odds as it stands."
     ),
-}
+} | matched.MESSAGES
