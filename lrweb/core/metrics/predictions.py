@@ -1,7 +1,9 @@
 """Predicted probabilities beside the true classes. A weight counts as so many rows."""
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,6 +56,37 @@ class Predictions:
         """One class against all others."""
         probabilities, positive = self.probabilities[:, label], self.labels == label
         return Ranking.of(probabilities, positive, self.sample_weight, self.units, self.counts)
+
+    def merged(self, labels: Sequence[int]) -> "Predictions":
+        """As two classes: these together against all others."""
+        chances = self.probabilities[:, labels].sum(axis=1).clip(max=1.0)
+        positive = np.isin(self.labels, labels).astype(np.intp)
+        return replace(self, probabilities=np.column_stack([1 - chances, chances]), labels=positive)
+
+    def placements(self, ranking: Ranking) -> Vector:
+        """For each case, the share of the other class that `ranking` puts on the right side."""
+        step = np.searchsorted(-ranking.probabilities, -self.probabilities[:, 1])
+        return np.asarray(np.array(ranking.placements())[1 - self.labels, step])
+
+    @cached_property
+    def _unit_codes(self) -> Indices | None:
+        return None if self.units is None else np.unique(self.units, return_inverse=True)[1]
+
+    @property
+    def df(self) -> float:
+        """The degrees of freedom of `covariance`."""
+        return math.inf if self._unit_codes is None else int(self._unit_codes.max())
+
+    def covariance(self, influences: Matrix) -> Matrix:
+        """Of some statistics, from one case's influence on each (statistics x rows).
+
+        Units count as drawn with replacement from one stratum. NaN where there is only one.
+        """
+        weighted = influences * self.sample_weight
+        if self._unit_codes is None:
+            return weighted @ influences.T
+        sums = np.array([np.bincount(self._unit_codes, each) for each in weighted])
+        return np.asarray(sums @ sums.T * (1 + 1 / self.df if self.df else math.nan))
 
     def auc(self) -> float | None:
         """For several classes, the mean of each class's AUC against the rest."""

@@ -154,7 +154,37 @@ class Ranking:
         costs = false_positive * self._false_positives + false_negative * missed
         if self.probabilities[0] >= 1:
             costs[0] = np.inf  # No threshold calls nothing positive.
-        called = int(np.argmin(costs))
+        return self._threshold_calling(int(np.argmin(costs)))
+
+    def ks(self) -> float | None:
+        """Kolmogorov and Smirnov's: the widest gap between the two classes' distributions."""
+        return float(np.abs(np.subtract(*self.roc())).max()) if self.has_both_classes else None
+
+    def youden_threshold(self) -> float | None:
+        """Where sensitivity plus specificity is greatest. None where no threshold beats chance."""
+        false, true = self._false_positives, self._true_positives
+        # As products of counts, so that ties are exact, and go to the higher threshold.
+        called = int(np.argmax(true * false[-1] - false * true[-1]))
+        return self._threshold_calling(called) if called else None
+
+    def threshold_for_sensitivity(self, wanted: float) -> float | None:
+        """The one that finds at least this share of the positives with the fewest false alarms."""
+        true = self._true_positives
+        called = int(np.argmax(true >= wanted * true[-1] * (1 - 1e-12)))
+        return self._threshold_calling(called) if called else None
+
+    def net_benefit(self, thresholds: Vector) -> tuple[Vector, Vector]:
+        """For each case, true positives less false ones at the threshold's odds.
+
+        The first is from flagging by the model, and the second from flagging every case.
+        """
+        called = np.searchsorted(-self.probabilities, -thresholds, side="right")
+        false, true = self._false_positives, self._true_positives
+        odds, cases = thresholds / (1 - thresholds), true[-1] + false[-1]
+        return (true[called] - odds * false[called]) / cases, (true[-1] - odds * false[-1]) / cases
+
+    def _threshold_calling(self, called: int) -> float:
+        """The first so many steps, in as few digits as will do."""
         if called == len(self.probabilities):
             return 0.0
         high = float(self.probabilities[called - 1]) if called else 1.0
@@ -187,8 +217,8 @@ def auc_interval(folds: Sequence[Ranking]) -> tuple[float, float] | None:
     if not folds:
         return None
     of_positives, of_negatives = zip(*(fold.placements() for fold in folds), strict=True)
-    variance = _variance_of_mean(of_positives, [fold.positives for fold in folds])
-    variance += _variance_of_mean(of_negatives, [fold.negatives for fold in folds])
+    variance = variance_of_mean(of_positives, [fold.positives for fold in folds])
+    variance += variance_of_mean(of_negatives, [fold.negatives for fold in folds])
     return interval_around(sum(fold.auc() or 0.0 for fold in folds) / len(folds), variance)
 
 
@@ -202,7 +232,7 @@ def interval_around(
     return (1 + math.tanh((centre - reach) / 2)) / 2, (1 + math.tanh((centre + reach) / 2)) / 2
 
 
-def _variance_of_mean(values: Sequence[Vector], counts: Sequence[Vector]) -> float:
+def variance_of_mean(values: Sequence[Vector], counts: Sequence[Vector]) -> float:
     value, count = np.concatenate(values), np.concatenate(counts)
     if count.sum() <= 1:
         return math.inf

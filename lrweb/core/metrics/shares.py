@@ -1,11 +1,36 @@
-"""95% intervals for the share of positives in each of several bins."""
+"""95% intervals for scores, and for the share of positives in each of several bins."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Vector
-from lrweb.core.distributions import Z_95
+from lrweb.core.distributions import Z_95, critical_value
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """A score and its 95% interval. What is not defined is None."""
+
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+
+    @classmethod
+    def wald(cls, value: float, variance: float, df: float) -> "Bounded":
+        if not 1e-20 < variance < math.inf:
+            return cls(value)
+        reach = critical_value(df) * math.sqrt(variance)
+        return cls(value, (value - reach, value + reach))
+
+    @classmethod
+    def ratio(cls, value: float, variance: float, df: float) -> "Bounded":
+        """From the variance of its logarithm."""
+        logs = cls.wald(math.log(value), variance, df).interval
+        return cls(value, logs and (math.exp(logs[0]), math.exp(min(logs[1], 700))))
+
+    def to_dict(self, name: str) -> dict[str, object]:
+        return {name: self.value, f"{name}_interval": self.interval and list(self.interval)}
 
 
 @dataclass(frozen=True)

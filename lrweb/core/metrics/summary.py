@@ -1,5 +1,6 @@
 """Every score of some predictions, over one fold or several."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -8,7 +9,14 @@ import numpy as np
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.metrics.predictions import Predictions, mean_of
-from lrweb.core.metrics.ranking import Confusion, Ranking, auc_interval, interval_around
+from lrweb.core.metrics.ranking import (
+    Confusion,
+    Ranking,
+    auc_interval,
+    interval_around,
+    variance_of_mean,
+)
+from lrweb.core.metrics.shares import Bounded
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,14 @@ class Metrics:
     def at(self, threshold: float, folds: Sequence[Predictions]) -> "Metrics":
         """The same folds' scores at another threshold, without ranking the rows again."""
         return replace(self, confusions=np.array([f.confusion_matrix(threshold) for f in folds]))
+
+    @property
+    def gini(self) -> Bounded:
+        """The AUC, stretched so that chance is 0."""
+        if self.auc is None:
+            return Bounded()
+        ends = self.auc_interval
+        return Bounded(2 * self.auc - 1, ends and (2 * ends[0] - 1, 2 * ends[1] - 1))
 
     @property
     def confusion(self) -> Matrix:
@@ -111,26 +127,36 @@ def score_folds(folds: Sequence[Predictions], threshold: float = 0.5) -> Metrics
 def _auc_interval(
     folds: Sequence[Predictions], ranked: list[Ranking]
 ) -> tuple[float, float] | None:
-    """With units, DeLong's placements are summed by unit, as in Obuchowski's variance."""
     if folds[0].units is None:
         return auc_interval(ranked)
-    aucs, influences, units = [], [], []
-    for fold, ranking in zip(folds, ranked, strict=True):
-        if (auc := ranking.auc()) is not None and fold.units is not None:
-            step = np.searchsorted(-ranking.probabilities, -fold.probabilities[:, 1])
-            placements = np.array(ranking.placements())[1 - fold.labels, step]
-            totals = np.bincount(fold.labels, fold.sample_weight)[fold.labels]
-            aucs.append(auc)
-            influences.append((placements - auc) * fold.sample_weight / totals)
-            units.append(fold.units)
-    if not aucs:
+    both = [(fold, each) for fold, each in zip(folds, ranked, strict=True) if each.has_both_classes]
+    if not both:
         return None
-    unit = np.unique(np.concatenate(units), return_inverse=True)[1]
-    sums = np.bincount(unit, np.concatenate(influences)) / len(aucs)
+    placements = [fold.placements(ranking) for fold, ranking in both]
+    return interval_around(*mean_placement([fold for fold, _ in both], placements))
+
+
+def mean_placement(
+    folds: Sequence[Predictions], placements: Sequence[Vector]
+) -> tuple[float, float, float]:
+    """The folds' mean AUC, its variance after DeLong, and that variance's degrees of freedom.
+
+    Differences of placements give the same for a difference of AUCs. With units, placements are
+    summed by unit, as in Obuchowski's variance.
+    """
+    means, influences = [], []
+    for fold, own in zip(folds, placements, strict=True):
+        means.append(float(np.average(own, weights=fold.sample_weight * fold.labels)))
+        totals = np.bincount(fold.labels, fold.sample_weight)[fold.labels]
+        influences.append((own - means[-1]) / totals / len(folds))
+    mean, pooled = float(np.mean(means)), Predictions.pooled(folds)
+    if pooled.units is None:
+        sides = (pooled.sample_weight * (pooled.labels == label) for label in (0, 1))
+        return mean, sum(variance_of_mean(placements, [each]) for each in sides), math.inf
     # Each fold's own AUC takes a degree of freedom.
-    if (df := len(sums) - len(aucs)) < 1:
-        return None
-    return interval_around(float(np.mean(aucs)), float(sums @ sums) * len(sums) / df, df)
+    if (df := pooled.df + 1 - len(folds)) < 1:
+        return mean, math.nan, df
+    return mean, pooled.covariance(np.concatenate(influences)[None]).item() * pooled.df / df, df
 
 
 def _class_metrics(confusion: Matrix, label: int, auc: float | None) -> ClassMetrics:
