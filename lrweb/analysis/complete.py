@@ -10,7 +10,7 @@ from lrweb.core.work import Work
 from lrweb.data.table import Table
 from lrweb.settings.classify import Settings
 
-_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn")
+_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity")
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from lrweb.data.table import NumberColumn
 from lrweb.export.predictions import header, scored_rows
 from lrweb.export.workbook import Cell, Sheet, Shown
 from lrweb.report.checks import fit_table, tests_table
-from lrweb.report.document import score_tables
+from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables, odds_ratio_tables
 from lrweb.report.text_table import TextTable
@@ -73,7 +73,7 @@ def result_sheets(
             *coefficient_tables(result),
             tests_table(tests) if tests else None,
             fit_table(result),
-            *score_tables(result, validation, threshold),
+            *(score_tables(result.pipeline.outcome, validation, threshold) if validation else ()),
             steps_table(result.study),
         ],
     }

@@ -15,10 +15,17 @@ from lrweb.plots.theme import MOST_CLASSES, class_style
 from lrweb.translation import N_
 from lrweb.wording import say
 
-_UNIT = (-0.02, 1.02)
 _STEP = 1 / 400
 _ROWS_A_BIN = 20
-_ONE_CLASS = N_("There is nothing to compare, since these rows are all of one class.")
+ONE_CLASS = N_("There is nothing to compare, since these rows are all of one class.")
+
+
+def percent_ticks() -> NumeralTickFormatter:
+    return NumeralTickFormatter(format="0.[00]%")
+
+
+def bin_count(predictions: Predictions) -> int:
+    return int(np.clip(predictions.sample_weight.sum() // _ROWS_A_BIN, 3, 10))
 
 
 class SharePlot(Plot):
@@ -29,10 +36,13 @@ class SharePlot(Plot):
 
     def __init__(self) -> None:
         super().__init__(*map(say, self.axes))
-        self.frame(_UNIT, _UNIT)
-        self.figure.axis.formatter = NumeralTickFormatter(format="0%")
+        self.zoom(1.0)
+        self.figure.axis.formatter = percent_ticks()
         self.guide = self.add(Line, line_dash=[4, 4], line_color="muted")
         self.guide.show(x=[0, 1], y=[0, 1])
+
+    def zoom(self, top: float) -> None:
+        self.frame(*[(-0.02 * top, 1.02 * top)] * 2)
 
     def pick_classes(self, predictions: Predictions, classes: Sequence[str]) -> dict[int, Ranking]:
         """Those to draw, by code: the positive one of two, or the commonest few, with a key."""
@@ -179,9 +189,9 @@ class CalibrationPlot(SharePlot):
         rankings = self.pick_classes(predictions, classes)
         if not rankings:
             self.bins.clear()
-            self.summary = say(_ONE_CLASS)
+            self.summary = say(ONE_CLASS)
             return
-        count = int(np.clip(predictions.sample_weight.sum() // _ROWS_A_BIN, 3, 10))
+        count = bin_count(predictions)
         bins = {code: ranking.calibration(count) for code, ranking in rankings.items()}
         columns = {
             name: np.concatenate([getattr(each, name) for each in bins.values()])

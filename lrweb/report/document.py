@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,14 @@ from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.files import is_folder
 from lrweb.markup import Content, join, tag
+from lrweb.plots.base import Plot
+from lrweb.plots.clinical.held_out import HeldOutCurve, curves_for
 from lrweb.plots.odds_ratios import OddsRatioPlot
-from lrweb.plots.ranked import CalibrationPlot, RocPlot
 from lrweb.plots.sigmoid import SigmoidPlot, scored_rows
 from lrweb.report.further.base import Findings, Found, Illustration, Subject
 from lrweb.report.further.catalogue import FURTHER
 from lrweb.report.methods import methods_paragraph
-from lrweb.report.metrics import calibration_sentence, class_table, confusion_table, metrics_table
+from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import CAVEAT, effect_sentences, summary
 from lrweb.report.svg import plot_svg, svg_file
@@ -140,36 +141,17 @@ def _effects(result: Result, threshold: float, figures: _Gallery) -> Content:
 def _metrics(
     result: Result, validation: Validation | None, threshold: float, figures: _Gallery
 ) -> Content:
-    if validation is None or not (tables := score_tables(result, validation, threshold)):
-        return None
-
-    def draw(plot: RocPlot | CalibrationPlot) -> None:
-        plot.key_order = result.pipeline.outcome.order
-        if isinstance(plot, RocPlot):
-            plot.update(validation.pooled, validation.classes, threshold)
-        else:
-            plot.update(validation.pooled, validation.classes)
-
-    roc = Illustration("roc", say("ROC curve"), RocPlot, draw)
-    calibration = Illustration("calibration", say("Calibration"), CalibrationPlot, draw)
-    return [_tables(*tables), figures.add(roc, calibration)]
-
-
-def score_tables(
-    result: Result, validation: Validation | None, threshold: float
-) -> list[TextTable]:
     if validation is None or not validation.folds:
-        return []
-    metrics, overall = validation.metrics(threshold), metrics_table(result, validation, threshold)
-    tables = [
-        replace(overall, notes=[*overall.notes, calibration_sentence(validation)]),
-        confusion_table(result, metrics),
-        class_table(result, metrics),
-    ]
-    if result.family.has_threshold:
-        at = say("Classes are called at a threshold of {threshold:short6}.", threshold=threshold)
-        tables = [replace(each, notes=[*each.notes, at]) for each in tables]
-    return tables
+        return None
+    outcome = result.pipeline.outcome
+
+    def draw(curve: HeldOutCurve, plot: Plot) -> None:
+        plot.key_order = outcome.order
+        curve.draw(plot, validation, threshold)
+
+    curves = curves_for(validation.family).items()
+    drawn = (Illustration(key, say(x.title), x.make, partial(draw, x)) for key, x in curves)
+    return [_tables(*score_tables(outcome, validation, threshold)), figures.add(*drawn)]
 
 
 def _list(items: Iterable[str]) -> Markup:

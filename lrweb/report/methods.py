@@ -8,6 +8,7 @@ from lrweb.analysis.validation.validate import Validation
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.report.designs.survey import survey_sentences
 from lrweb.report.families import say_of, words
+from lrweb.report.prediction.calibration import calibration_methods
 from lrweb.report.preparation import pooling_sentences, step_sentences, subject
 from lrweb.settings.model import SHAPES
 from lrweb.translation import N_, Plural, Template
@@ -65,6 +66,7 @@ def methods_paragraph(result: Result, validation: Validation | None, threshold: 
     if validation is not None and validation.folds:
         template = words(result).validated
         sentences.append(say(template, method=validation.method, threshold=threshold))
+        sentences += calibration_methods(validation)
         if result.study.pooled:
             sentences.append(say("Rare levels were found anew in each fold's training rows."))
     return paragraph(*sentences, say("The analysis was done in lrweb."))

@@ -1,32 +1,37 @@
 """Held-out metrics as tables, for the page and the report."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from lrweb.analysis.inference.result import Result
+from lrweb.analysis.study.outcome import Outcome
 from lrweb.analysis.validation.thresholds import base_rate_threshold
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.metrics.predictions import mean_of
+from lrweb.core.metrics.shares import Bounded
 from lrweb.core.metrics.summary import Metrics
-from lrweb.report.families import say_of, words
+from lrweb.report.families import WORDS
+from lrweb.report.prediction.calibration import (
+    CALIBRATION_NOTE,
+    bounds,
+    calibration_table,
+    two_decimals,
+)
+from lrweb.report.prediction.decisions import rates_table
 from lrweb.report.text_table import TextTable
 from lrweb.settings.base import BaseSettings
 from lrweb.translation import N_, Plural
-from lrweb.wording import count, fixed, paragraph, percent, say
+from lrweb.wording import MISSING, count, fixed, percent, say
 
 _FILLED = Plural(
     "Blank or unseen values were filled in {n:count} row.",
     "Blank or unseen values were filled in {n:count} rows.",
 )
-_GUESSING = N_("always guessing {label:q} gets {share:percent1}")
-_EXPECTED = N_(
-    "The model expected {expected:percent1} of the test rows to be {label:q}, and "
-    "{observed:percent1} are."
-)
-_SLOPE = N_(
-    "The calibration slope is {test.calibration_slope:fixed2} (1 is right; below it, probabilities "
-    "are too extreme), and the intercept is {test.calibration_intercept:fixed2} (0 is right)."
+_GUESSING = N_("Always guessing {label:q} has an accuracy of {share:percent1}.")
+_RANKING_NOTE = N_(
+    "Gini is twice the AUC less 1, and KS is the widest gap between the two classes' shares above "
+    "a threshold."
 )
 _MOVED = N_(
     "The threshold is {threshold:short} unless given. Moving it often finds as many of a rare "
@@ -34,34 +39,82 @@ _MOVED = N_(
 )
 
 
-def metrics_table(result: Result, validation: Validation, threshold: float) -> TextTable:
+def leading_scores(validation: Validation, threshold: float) -> list[tuple[str, str, str]]:
+    """The four that stand first, each with its value and a note."""
     metrics, lower = validation.metrics(threshold), say("lower is better")
-    auc = say("0.5 is chance, 1 is perfect")
-    if bounds := metrics.auc_interval:
-        auc = say("95% interval {low:fixed} to {high:fixed}", low=bounds[0], high=bounds[1])
-    commonest = validation.classes[metrics.confusion.sum(axis=1).argmax()]
-    guessing = say(_GUESSING, label=commonest, share=metrics.baseline_accuracy)
-    rows = [
-        ["AUC", auc, fixed(metrics.auc)],
-        [say("Accuracy"), guessing, percent(metrics.accuracy, 1)],
-        [say("Log loss"), lower, fixed(metrics.log_loss)],
-        [say("Brier score"), lower, fixed(metrics.brier)],
+    brier = say("Brier score"), fixed(metrics.brier), lower
+    if not validation.family.has_threshold:
+        guessing = say("guessing gets {share:percent}", share=metrics.baseline_accuracy)
+        return [
+            ("AUC", fixed(metrics.auc), say("0.5 is chance")),
+            (say("Log loss"), fixed(metrics.log_loss), lower),
+            brier,
+            (say("Accuracy"), percent(metrics.accuracy, 1), guessing),
+        ]
+    (event,) = validation.calibration
+    return [
+        _bounded("AUC", Bounded(metrics.auc, metrics.auc_interval), fixed),
+        _bounded(say("Calibration slope"), event.slope),
+        _bounded(say("Observed ÷ expected"), event.ratio),
+        brier,
     ]
+
+
+def source_notes(validation: Validation) -> list[str]:
     filled = validation.test.rows_filled if validation.test else 0
-    notes = [
-        say("From {method}.", method=validation.method),
-        say(_FILLED, n=filled) if filled else "",
-        say_of(result, words(result).ranked),
-        say("Log loss and the Brier score measure how far the probabilities miss."),
+    source = say("From {method}.", method=validation.method)
+    return [source, say(_FILLED, n=filled)] if filled else [source]
+
+
+def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
+    """All of them. There are none where there are no held-out rows."""
+    if not validation.folds:
+        return []
+    metrics = validation.metrics(threshold)
+    overall, calls = metrics_table(validation, threshold), confusion_table(outcome, metrics)
+    if not validation.family.has_threshold:
+        return [overall, calibration_table(validation), calls, class_table(outcome, metrics)]
+    at = say("Classes are called at a threshold of {threshold:short6}.", threshold=threshold)
+    noted = [replace(each, notes=[*each.notes, at]) for each in (overall, calls)]
+    return [*noted, rates_table(validation, threshold)]
+
+
+def metrics_table(validation: Validation, threshold: float) -> TextTable:
+    metrics, classes = validation.metrics(threshold), validation.classes
+    rows = [_bounded("AUC", Bounded(metrics.auc, metrics.auc_interval), fixed)]
+    ranked = say(WORDS[validation.family.name].ranked, first=classes[0], last=classes[-1])
+    notes = [*source_notes(validation), ranked]
+    if validation.family.has_threshold:
+        (event,) = validation.calibration
+        rows += [
+            _bounded(say("Gini"), metrics.gini, fixed),
+            (say("KS"), fixed(validation.ranking.ks()), MISSING),
+            _bounded(say("Calibration slope"), event.slope),
+            _bounded(say("Calibration intercept"), event.intercept),
+            (say("Observed"), percent(event.observed, 1), MISSING),
+            (say("Expected"), percent(event.expected, 1), MISSING),
+            _bounded(say("Observed ÷ expected"), event.ratio),
+        ]
+        notes += [say(_RANKING_NOTE), say(CALIBRATION_NOTE)]
+    rows += [
+        (say("Brier score"), fixed(metrics.brier), MISSING),
+        (say("Log loss"), fixed(metrics.log_loss), MISSING),
+        (say("Accuracy"), percent(metrics.accuracy, 1), MISSING),
     ]
-    title = say("On the test file" if validation.test else "On rows that were not fitted")
-    return TextTable(title, [say("Score"), say("Note"), say("Value")], rows, notes, labels=2)
+    commonest = classes[metrics.confusion.sum(axis=1).argmax()]
+    notes += [
+        say("The Brier score and log loss measure how far the probabilities miss."),
+        say(_GUESSING, label=commonest, share=metrics.baseline_accuracy),
+    ]
+    of_file = validation.test and not validation.holdout
+    title = say("On the test file" if of_file else "On rows that were not fitted")
+    header = [say("Score"), say("Value"), say("95% interval")]
+    return TextTable(title, header, rows, notes).trimmed()
 
 
-def confusion_table(result: Result, metrics: Metrics) -> TextTable:
-    outcome = result.pipeline.outcome
+def confusion_table(outcome: Outcome, metrics: Metrics) -> TextTable:
     # The positive class comes first, as it does beside the threshold slider.
-    codes = outcome.listed[::-1] if result.family.has_threshold else outcome.listed
+    codes = outcome.listed[::-1] if outcome.positive is not None else outcome.listed
     header, rows = [say("Truth")], []
     for code, counts in zip(codes, metrics.confusion[np.ix_(codes, codes)].tolist(), strict=True):
         header.append(say("Called {label:q}", label=outcome.classes[code]))
@@ -69,8 +122,8 @@ def confusion_table(result: Result, metrics: Metrics) -> TextTable:
     return TextTable(say("Truth against prediction"), header, rows)
 
 
-def class_table(result: Result, metrics: Metrics) -> TextTable:
-    outcome, rows = result.pipeline.outcome, []
+def class_table(outcome: Outcome, metrics: Metrics) -> TextTable:
+    rows = []
     for code in outcome.listed:
         own = metrics.by_class[code]
         calls = percent(own.recall), percent(own.precision), fixed(own.f1)
@@ -81,20 +134,6 @@ def class_table(result: Result, metrics: Metrics) -> TextTable:
     )
     header = [say("Class"), say("Rows"), "AUC", say("Recall"), say("Precision"), "F1"]
     return TextTable(say("Class by class"), header, rows, [note])
-
-
-def calibration_sentence(validation: Validation) -> str:
-    """Empty without a test file and a positive class."""
-    test = validation.test
-    if test is None or not validation.family.has_threshold:
-        return ""
-    rows = validation.pooled
-    expected = np.average(rows.probabilities[:, 1], weights=rows.sample_weight)
-    observed = np.average(rows.labels, weights=rows.sample_weight)
-    return paragraph(
-        say(_EXPECTED, expected=expected, observed=observed, label=validation.classes[1]),
-        test.calibration_slope is not None and say(_SLOPE, test=test),
-    )
 
 
 def balancing_table(compared: Mapping[str, Validation], threshold: float) -> TextTable:
@@ -125,3 +164,9 @@ def _balancing_row(label: str, validation: Validation, threshold: float) -> list
         percent(metrics.accuracy),
         fixed(metrics.log_loss),
     ]
+
+
+def _bounded(
+    name: str, score: Bounded, write: Callable[[float | None], str] = two_decimals
+) -> tuple[str, str, str]:
+    return name, write(score.value), bounds(score, write)

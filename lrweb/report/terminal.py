@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.notices import Notice
+from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import summary
 from lrweb.report.tables import coefficient_tables
@@ -18,11 +19,13 @@ _WIDTH = 100
 
 
 def text_summary(result: Result, validation: Validation) -> str:
-    how_well = headline(validation, result.study.settings.threshold)
+    threshold = result.study.settings.threshold
+    how_well = headline(validation, threshold)
     blocks = [
         _wrapped(paragraph(*summary(result, how_well))),
         text_notices([*result.notices, *validation.notices]),
         *map(_table, filter(None, [steps_table(result.study), *coefficient_tables(result)])),
+        *map(_table, score_tables(result.pipeline.outcome, validation, threshold)),
         _wrapped(str(result.study.source.layout.description)),
         say("Settings: {link}", link=result.study.stated_settings().to_link()),
     ]

@@ -58,6 +58,12 @@ class ValidationSettings(BaseSettings):
     )
     cost_fp = _cost(label="Cost of a false alarm", doc="Flagging a row that is negative.")
     cost_fn = _cost(label="Cost of a miss", doc="Passing over a row that is positive.")
+    sensitivity = Real(
+        default=0.9,
+        bounds=(0.01, 1),
+        label="Wanted sensitivity",
+        doc="The share of the positive rows that a suggested threshold must find.",
+    )
     model = OptionalText(
         label="Model",
         doc="A fitted model, packed by Share model. The link opens it for prediction.",

@@ -278,8 +278,7 @@ def test_a_moved_threshold_is_judged_by_what_it_finds_and_not_by_accuracy():
     pooled = validation.pooled
     found = (pooled.probabilities[pooled.labels == 1, 1] >= 0.2).mean()
     assert f"threshold of 0.2, it found {found:.0%}" in headline(validation, 0.2)
-    assert "always guessing" not in headline(validation, 0.2)
-    assert "always guessing" in headline(validation, 0.5)
+    assert "it found" not in headline(validation, 0.5)
 
 
 def test_a_nearly_perfect_auc_is_not_rounded_to_perfect():

@@ -91,7 +91,7 @@ def test_the_threshold_moves_the_calls_without_a_refit(session):
 def test_costs_set_the_threshold_in_one_click(session):
     session.act("fold.classify.costs")
     session.change(cost_fp=5, cost_fn=45)
-    session.act("classify.cheapest")
+    session.act("classify.use-threshold", "cost")
     assert session.state.settings.threshold == session.state.model.threshold == 0.1
 
 
@@ -168,7 +168,7 @@ def test_a_file_that_cannot_be_predicted_never_downloads_another_files_predictio
 def test_a_test_file_takes_the_place_of_cross_validation_unless_it_is_unusable(session):
     session.choose("test", MEMBERS)
     assert "all of its rows already seen in training" in session.html
-    assert "The calibration slope is 1.0" in session.html
+    assert "observed; slope 1.0" in session.html
     session.choose("test", NEW)
     assert 'no column "left"' in session.take("alert")[0]["text"]
     assert "5-fold cross-validation" in session.html

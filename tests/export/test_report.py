@@ -26,7 +26,7 @@ def test_a_report_is_one_inert_file_whatever_the_names_are():
     table = patients(header="<script>a</script>,<img src=x>,</style><i>,outcome")
     result = lrweb.fit(lrweb.read_table(table.replace("west", "</svg><b>").encode()))
     report = finish(report_html(result, finish(validate(result)), 0.5, "<u>.csv"))
-    assert report.count("<svg") == report.count("</svg>") == 4
+    assert report.count("<svg") == report.count("</svg>") == 7
     assert not re.search(r"<(script|img|i|b|u|link)\b|url\(|https?:", report)
     assert "&lt;img src=x&gt;" in report
 
@@ -66,6 +66,6 @@ def test_the_scores_that_depend_on_the_threshold_name_it():
     result = titanic()
     report = finish(report_html(result, finish(validate(result)), 0.118, "titanic.csv"))
     tables = re.findall(r'<div class="grid">.*?</div>', report)
-    for label in ("Accuracy", "Truth against prediction", "Recall"):
+    for label in ("Accuracy", "Truth against prediction", "Sensitivity (recall)"):
         (table,) = [each for each in tables if label in each]
-        assert "at a threshold of 0.118" in table
+        assert "at a threshold of 0.118" in table.lower()

@@ -60,7 +60,7 @@ def test_another_model_is_given_by_its_settings_or_as_a_result(table, result, ca
     smaller = lrweb.fit(result.study.source, lrweb.Settings(omit=["age"]))
     gain = result.log_likelihood - smaller.log_likelihood
     assert printed["test"]["statistic"] == pytest.approx(2 * gain)
-    assert lrweb.further(result, "compare", smaller).words == printed["words"]
+    assert lrweb.further(result, "compare", smaller).to_dict()["words"] == printed["words"]
 
 
 def test_a_folder_gets_the_report_and_each_of_its_figures(table, tmp_path, capsys):

@@ -143,10 +143,11 @@ def test_ordered_classes_are_listed_in_their_order(multiclass):
     result = fitted(grades(), f"{ORDERED}&multiclass={multiclass}&feature=x&baseline=high")
     metrics, sizes = result.training, pd.Series(grades()["y"]).value_counts()
     assert '"low", "middle" and "high"' in summary(result)[0]
-    assert [row[:2] for row in class_table(result, metrics).rows] == [
+    outcome = result.pipeline.outcome
+    assert [row[:2] for row in class_table(outcome, metrics).rows] == [
         [name, str(sizes[name])] for name in CLASSES
     ]
-    assert [(row[0], sum(map(int, row[1:]))) for row in confusion_table(result, metrics).rows] == [
+    assert [(row[0], sum(map(int, row[1:]))) for row in confusion_table(outcome, metrics).rows] == [
         (f'Really "{name}"', sizes[name]) for name in CLASSES
     ]
     margins = tables.marginal_tables(result, finish(marginal_effects(result)))
@@ -178,4 +179,4 @@ def test_the_keys_of_a_reports_plots_run_from_low_to_high():
     result = fitted(grades(), f"{ORDERED}&baseline=middle")
     report = finish(report_html(result, lrweb.validate(result), 0.5, "grades.csv"))
     keys = [re.findall(r">(low|middle|high)\b", x) for x in re.findall("<svg.*?</svg>", report)]
-    assert keys[-3:] == [CLASSES] * 3
+    assert keys[-5:] == [CLASSES] * 5

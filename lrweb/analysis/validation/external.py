@@ -16,7 +16,6 @@ from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.drift import Drift, WeightedRows, find_drift
 from lrweb.analysis.validation.overlap import count_fitted_rows
 from lrweb.core.arrays import Indices, Vector
-from lrweb.core.inference.calibration import calibration_intercept, calibration_slope
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Progress, Work
@@ -38,8 +37,6 @@ class ExternalTest:
     rows_seen_in_training: int
     rows_filled: int
     """Those with an unseen level, or a blank that is not marked."""
-    calibration_slope: float | None
-    calibration_intercept: float | None
     drift: tuple[Drift, ...] = ()
 
 
@@ -94,15 +91,11 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
     if weights and not weighed:
         absent = _lacking(model, source, weights[0])[0]
         notices += (Notice(Message("test_unweighted", column=absent), (absent,)),)
-    slope = intercept = None
-    if result.family.has_threshold:
-        slope = calibration_slope(predictions)
-        intercept = calibration_intercept(predictions)
     sampling = by_row if study.survey and weighed else None
     predictions = _as_sampled(predictions, [table[x] for x in groups], rows, sampling)
     new = WeightedRows(table, rows, predictions.sample_weight)
     drift = find_drift(model.pipeline.features, new, WeightedRows.of(study))
-    test = ExternalTest(len(scored), fitted, filled, slope, intercept, drift)
+    test = ExternalTest(len(scored), fitted, filled, drift)
     return predictions, test, notices
 
 

@@ -1,10 +1,16 @@
-"""Advice on the threshold: from the costs of the two kinds of mistake, and for a rare class."""
+"""Advice on the threshold: by costs, Youden's index or sensitivity, and for a rare class."""
+
+import numpy as np
 
 from lrweb.analysis.validation.validate import Validation
+from lrweb.core.arrays import Vector
+from lrweb.core.metrics.ranking import Ranking
 from lrweb.notices import Message, Notice, Remedy
 from lrweb.settings.validation import ValidationSettings
 
 _RARE = 0.2
+_CURVE_ENDS = (0.01, 0.05, 0.1, 0.2, 0.5)
+_OUTERMOST = 0.002
 
 
 def threshold_by_cost(validation: Validation, settings: ValidationSettings) -> float:
@@ -16,6 +22,23 @@ def threshold_by_cost(validation: Validation, settings: ValidationSettings) -> f
     if settings.reweights_classes:
         return validation.ranking.cheapest_threshold(false_alarm, miss)
     return _tidy(false_alarm / (false_alarm + miss), 3) if false_alarm + miss else 0.5
+
+
+def suggested_thresholds(validation: Validation, settings: ValidationSettings) -> dict[str, float]:
+    """By rule. One that has no answer is left out."""
+    found = {
+        "cost": threshold_by_cost(validation, settings),
+        "youden": validation.ranking.youden_threshold(),
+        "sensitivity": validation.ranking.threshold_for_sensitivity(settings.sensitivity),
+    }
+    return {rule: at for rule, at in found.items() if at is not None}
+
+
+def decision_thresholds(ranking: Ranking) -> Vector:
+    """Every 1% up to 99%, or as many finer steps where hardly a row comes near that."""
+    reached = ranking.probabilities[np.argmax(ranking.gain()[0][1:] >= _OUTERMOST)]
+    end = next((end for end in _CURVE_ENDS if max(reached, ranking.prevalence) < end), 1.0)
+    return np.array([round(step * end / 100, 6) for step in range(1, 100)])
 
 
 def base_rate_threshold(validation: Validation) -> float:

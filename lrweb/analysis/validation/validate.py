@@ -1,6 +1,7 @@
 """How well a model predicts rows that it has not seen: in folds, on test rows, by the bootstrap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
@@ -9,16 +10,20 @@ import numpy as np
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.holdout import holdout_notices
 from lrweb.analysis.study.plan import Study
+from lrweb.analysis.validation.calibration import EventCalibration, events_of
 from lrweb.analysis.validation.external import ExternalTest, score_file
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
+from lrweb.analysis.validation.miscalibration import CalibrationVerdict
 from lrweb.analysis.validation.optimism import correct_for_optimism
 from lrweb.analysis.validation.resampling_plan import ResamplingPlan
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.ranking import Ranking
+from lrweb.core.metrics.rates import DiagnosticRates
 from lrweb.core.metrics.summary import Metrics, score_folds
+from lrweb.core.sampling.folds import Fold
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.table import Table
 from lrweb.notices import Message, Notice, Refusal
@@ -38,6 +43,7 @@ class Validation:
     holdout: str | None = None
     """The rule that chose the test rows, unless they are a file."""
     bootstrap: Optimism | None = None
+    test_file: Table | None = None
 
     @cached_property
     def pooled(self) -> Predictions:
@@ -52,9 +58,20 @@ class Validation:
     def _scores(self) -> Metrics:
         return score_folds(self.folds)
 
+    @cached_property
+    def calibration(self) -> tuple[EventCalibration, ...]:
+        """Of all the folds together. Two classes have one event: the positive class."""
+        return tuple(events_of(self.family, self.classes, self.pooled, self.folds))
+
+    @cached_property
+    def calibration_verdict(self) -> CalibrationVerdict:
+        return CalibrationVerdict.of(self.calibration)
+
     def noting(self, *notices: Notice) -> "Validation":
-        """With these notices in front of its own."""
-        return replace(self, notices=(*notices, *self.notices))
+        """With these notices in front of its own. What has been worked out is kept."""
+        noted = copy(self)
+        vars(noted)["notices"] = (*notices, *self.notices)
+        return noted
 
     def metrics(self, threshold: float) -> Metrics:
         """A threshold changes only the calls, so nothing is fitted or ranked again."""
@@ -80,11 +97,26 @@ class Validation:
         if not self.folds:
             return None
         scores = {"threshold": threshold, **self.metrics(threshold).to_dict(self.classes)}
+        scores |= self._calibration_and_decisions(threshold)
         if self.test:
             return scores | asdict(self.test) | {"holdout": self.holdout}
         scores |= {"folds": len(self.folds), "group": self.group}
         aucs = [fold.auc() for fold in self.folds]
         return scores | {"separated_folds": self.separated_folds, "auc_by_fold": aucs}
+
+    def _calibration_and_decisions(self, threshold: float) -> dict[str, object]:
+        verdict = {"calibration": self.calibration_verdict.grade}
+        if not self.family.has_threshold:
+            events = {self.classes[each.label]: each.to_dict() for each in self.calibration}
+            lacking = dict.fromkeys(("calibration_slope", "calibration_intercept"))
+            return {**verdict, **lacking, "calibration_by_class": events}
+        return {
+            **verdict,
+            **self.calibration[0].to_dict(),
+            **self._scores.gini.to_dict("gini"),
+            "ks": self.ranking.ks(),
+            "decisions": DiagnosticRates.of(self.pooled, threshold).to_dict(),
+        }
 
 
 def validate(result: Result, test_table: Table | None = None) -> Work[Validation]:
@@ -94,7 +126,20 @@ def validate(result: Result, test_table: Table | None = None) -> Work[Validation
     if plan.bootstrap:
         optimism, notices = yield from correct_for_optimism(result)
         validation = replace(validation, bootstrap=optimism).noting(*notices)
+    miscalibrated = yield from calibration_notices(validation)
+    # The fit has its own notice that balancing spoils probabilities.
+    if validation.test or not result.study.settings.reweights_classes:
+        validation = validation.noting(*miscalibrated)
     return validation.noting(*(yield from leakage_notices(result)))
+
+
+def calibration_notices(validation: Validation) -> Work[tuple[Notice, ...]]:
+    """One, if the probabilities are off."""
+    if not validation.folds:
+        return ()
+    for event in validation.calibration:
+        yield from event.fitting()
+    return validation.calibration_verdict.notices
 
 
 def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
@@ -102,26 +147,32 @@ def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
     if plan.test is None:
         return (yield from cross_validate(study, result))
     try:
-        scored, test, notices = yield from score_file(result, plan.test)
+        return (yield from on_test_rows(result, plan))
     except Refusal as error:
         if plan.holdout is None:
             raise
         unusable = Notice(Message("holdout_unusable", reason=reason_of(error)))
         return (yield from cross_validate(study, result)).noting(unusable)
+
+
+def on_test_rows(result: Result, plan: ResamplingPlan) -> Work[Validation]:
+    assert plan.test is not None
+    study = result.study
+    scored, test, notices = yield from score_file(result, plan.test)
     if plan.holdout:
         notices += tuple(holdout_notices(study.prepared, study.kept_together))
     elif study.prepared.n_held:
         notices += (Notice(Message("holdout_unscored")),)
-    classes = study.outcome.classes
-    return Validation(classes, result.family, (scored,), notices, test=test, holdout=plan.holdout)
+    tested = Validation(study.outcome.classes, result.family, (scored,), notices, test=test)
+    return replace(tested, holdout=plan.holdout, test_file=None if plan.holdout else plan.test)
 
 
-def cross_validate(study: Study, result: Result) -> Work[Validation]:
+def cross_validate(study: Study, result: Result, folds: Sequence[Fold] = ()) -> Work[Validation]:
     """Each fold learns everything anew, and tunes in folds of its own, so no score is flattered."""
     classes, family = study.outcome.classes, result.family
     predictions, separated = [], 0
     try:
-        folds = folds_of(study)
+        folds = folds or folds_of(study)
         for done, fold in enumerate(folds):
             progress = Progress("folds", done / len(folds))
             trained = yield from reporting(fit_fold(study, fold.train, result.pipeline), progress)

@@ -1,6 +1,6 @@
 """Folds and tabs, whose content is built when it is first shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import panel as pn
@@ -53,17 +53,24 @@ class Tabs(Part, param.Parameterized):
     ) -> None:
         super().__init__(active=next(iter(titles)))
         self._action, self._titles, self._build = f"tabs.{key}", titles, build
-        self._bar = Html()
+        self._offered, self._bar = list(titles), Html()
         self._bodies: dict[str, pn.Column] = {}
         self.layout = box(self._bar, classes="stack tabs")
         page.on_action(self._action, lambda action: setattr(self, "active", action.key))
         self.param.watch(self._draw, "active")
         self._draw()
 
+    def offer(self, tabs: Iterable[str]) -> None:
+        """Only these, of which the first takes the place of one that goes."""
+        if (offered := list(tabs)) != self._offered:
+            self._offered = offered
+            self.active = self.active if self.active in offered else offered[0]
+            self._draw()
+
     def _draw(self, *_: object) -> None:
         tabs = (
-            toggle(say(title), self._action, tab, tab == self.active, "tab")
-            for tab, title in self._titles.items()
+            toggle(say(self._titles[tab]), self._action, tab, tab == self.active, "tab")
+            for tab in self._offered
         )
         self._bar.write(tag("div", tabs, class_="tab-titles"))
         for tab, body in self._bodies.items():

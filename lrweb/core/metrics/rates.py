@@ -46,7 +46,7 @@ def _share(rows: Predictions, right: Mask, among: Mask) -> Bounded:
         sampled = Sampled(right[among], sample_weight, counts, rows.units[among])
         size = sampled.effective_sizes(np.zeros(len(counts), np.intp))[0]
         size *= (Z_95 / critical_value(rows.df)) ** 2
-    low, high = np.clip(wilson_interval(share, size), 0, 1).tolist()
+    low, high = np.clip(wilson_interval(np.array(share), np.array(size)), 0, 1).tolist()
     return Bounded(float(share), (low, high))
 
 

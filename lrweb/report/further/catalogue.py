@@ -7,7 +7,7 @@ from lrweb.analysis.inference.fit import fitting
 from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Refusal
-from lrweb.report.further import diagnostics, effects, what_if
+from lrweb.report.further import decisions, diagnostics, effects, what_if
 from lrweb.report.further.base import Findings, Found, Further, Subject
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -19,6 +19,8 @@ _ALL: list[Further] = [
     diagnostics.Assumptions(),
     diagnostics.UnusualRows(),
     diagnostics.Compare(),
+    decisions.Thresholds(),
+    decisions.NetBenefit(),
     what_if.Penalties(),
     what_if.MoreRows(),
     what_if.BalancingMethods(),

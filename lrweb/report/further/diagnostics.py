@@ -1,9 +1,12 @@
 """Tests of a fit, checks of its assumptions, and its comparison with another."""
 
+from dataclasses import replace
+
 from lrweb.analysis.effects.comparison import compare
 from lrweb.analysis.effects.diagnostics import hosmer_lemeshow, row_diagnostics, variance_inflation
 from lrweb.analysis.effects.model_tests import effect_tests, fit_statistics, linearity_checks
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.validation.paired import paired_aucs
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.core.work import Progress, Work
 from lrweb.notices import Message, Notice
@@ -11,6 +14,7 @@ from lrweb.plots.influence import InfluencePlot
 from lrweb.report import checks
 from lrweb.report.families import WORDS
 from lrweb.report.further.base import Findings, Further, Illustration, Subject
+from lrweb.report.prediction.delong import delong_findings
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -93,8 +97,12 @@ class Compare(Further):
         if subject.pinned is None:
             return Findings()
         comparison = yield from compare(subject.pinned, subject.result)
-        return Findings(
-            words=[checks.verdict(comparison)],
+        test_file = subject.validation.test_file if subject.validation else None
+        paired = yield from paired_aucs(comparison.pinned, comparison.current, test_file)
+        aucs = delong_findings(paired)
+        return replace(
+            aucs,
+            words=[checks.verdict(comparison), *aucs.words],
             tables=[checks.comparison_table(comparison)],
-            values={"test": comparison.test, "aic_gain": comparison.aic_gain},
+            values={"test": comparison.test, "aic_gain": comparison.aic_gain, **aucs.values},
         )

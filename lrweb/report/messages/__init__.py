@@ -15,7 +15,7 @@ from lrweb.report.messages import (
     study,
     validation,
 )
-from lrweb.report.messages.extensions import design, resampling
+from lrweb.report.messages.extensions import calibration, design, resampling
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -29,6 +29,7 @@ STAGES = (
     effects,
     validation,
     resampling,
+    calibration,
     prediction,
     lab,
     page,

@@ -71,11 +71,11 @@ def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(new_visitor
     missed_at_half = int(missed.inner_text())
 
     # An offer to someone who would have stayed costs 20; losing a customer costs 180.
-    analyst.press("Set the threshold by cost")
+    analyst.press("Choose the threshold")
     for label, cost in (("Cost of a false alarm", "20"), ("Cost of a miss", "180")):
         page.get_by_label(label).fill(cost)
         page.get_by_label(label).press("Enter")
-    analyst.press("Use threshold 0.1")
+    analyst.press("Use 0.1 (Least cost)")
     assert analyst.link["threshold"] == ["0.1"]
     assert int(missed.inner_text()) < missed_at_half / 2
 

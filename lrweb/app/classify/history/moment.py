@@ -17,7 +17,16 @@ BESIDE_A_FILE = ("pin", "test_file", "predict_file")
 """What stays while the file does, whatever becomes of the settings."""
 
 _CHOICES = ("file", "own_file", "model_file", *BESIDE_A_FILE)
-_AFTER_THE_FIT = ("view", "hide", "threshold", "cost_fp", "cost_fn", "exposure", "subgroup")
+_AFTER_THE_FIT = (
+    "view",
+    "hide",
+    "threshold",
+    "cost_fp",
+    "cost_fn",
+    "sensitivity",
+    "exposure",
+    "subgroup",
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from lrweb.app.kit.elements import button, buttons, hint
 from lrweb.app.kit.panes import box
 from lrweb.app.page import Action
 from lrweb.core.work import Work
+from lrweb.data.table import Table
 from lrweb.markup import Content, tag
 from lrweb.report.further.base import Findings, Subject
 from lrweb.report.further.catalogue import FURTHER
@@ -39,8 +40,17 @@ class ComparisonView(FindingsView):
     def __init__(self, state: State) -> None:
         super().__init__(state, FURTHER["compare"])
         self._refitted: tuple[Moment, Result] | None = None
+        self._test_file: Table | None = None
         state.page.on_action(_PIN, self._pin)
         state.param.watch(lambda _: self.redraw(), "pin")
+        state.param.watch(self._follow_test_file, "validation")
+
+    def _follow_test_file(self, _: object) -> None:
+        """The models are compared at once, and again if a test file's scores come or go."""
+        validation = self.state.validation
+        if validation and validation.test_file is not self._test_file:
+            self._test_file = validation.test_file
+            self.redraw()
 
     def subject(self, result: Result) -> Work[Subject]:
         subject, pin = (yield from super().subject(result)), self.state.pin

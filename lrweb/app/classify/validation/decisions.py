@@ -1,26 +1,39 @@
 """From probabilities to calls: the threshold, the mistakes that it makes, and what they cost."""
 
 import panel as pn
-from markupsafe import escape
 
-from lrweb.analysis.validation.thresholds import rare_class_notice
+from lrweb.analysis.validation.thresholds import rare_class_notice, suggested_thresholds
 from lrweb.app.classify.history.state import State
+from lrweb.app.classify.results.on_demand import FindingsView
 from lrweb.app.classify.results.panel import REMEDY
 from lrweb.app.kit.controls import Entry, control
-from lrweb.app.kit.elements import button, buttons, figures, flow, hint, notice_list
-from lrweb.app.kit.folds import Disclosure
+from lrweb.app.kit.elements import button, buttons, figures, flow, notice_list
+from lrweb.app.kit.folds import Disclosure, Tabs
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.tables import Tables
+from lrweb.app.page import Action
 from lrweb.core.metrics.ranking import Confusion
+from lrweb.core.metrics.summary import Metrics
 from lrweb.markup import Content, tag
-from lrweb.report.metrics import class_table, confusion_table
+from lrweb.report.further.base import Findings, Subject
+from lrweb.report.further.catalogue import FURTHER
+from lrweb.report.further.decisions import RULES
+from lrweb.report.metrics import class_table, confusion_table, metrics_table
+from lrweb.report.prediction.calibration import calibration_table
+from lrweb.report.prediction.decisions import rates_table
 from lrweb.report.text_table import TextTable
-from lrweb.report.validation import cost_advice, costs_without_a_model
 from lrweb.translation import N_
-from lrweb.wording import fixed, percent, say, short
+from lrweb.wording import percent, say
 
-_USE = "classify.cheapest"
-_TRADE = N_("A lower threshold finds more, and raises more false alarms.")
+_USE = "classify.use-threshold"
+_TABS = {
+    "calls": N_("Calls"),
+    "rates": N_("Predictive values"),
+    "classes": N_("By class"),
+    "confusion": N_("Calls"),
+    "scores": N_("All scores"),
+}
+_OF_TWO, _OF_SEVERAL = ("calls", "rates", "scores"), ("classes", "confusion", "scores")
 # Their looks are in site/validation.css.
 _CALLS = (
     ((N_("found"), "right"), (N_("missed"), "wrong")),
@@ -31,59 +44,74 @@ _CALLS = (
 class Decisions(Part):
     def __init__(self, state: State) -> None:
         self._state = state
-        self._slider = control(state.settings, "threshold")
-        self._calls, self._cost = Html(), Html()
-        self._tables = Tables(state.page, "classify.classes")
-        title = say("Set the threshold by cost")
-        self._costs = Disclosure(state.page, "classify.costs", title, self._costs_form)
-        self.layout = box(self._slider, self._calls, self._tables, self._costs)
-        state.page.on_action(_USE, self._use_advice)
-        self._costs.param.watch(self._draw, "opened")
-        state.follow(self._draw, "validation", "threshold", "cost_fp", "cost_fn")
+        self._slider, self._calls = control(state.settings, "threshold"), Html()
+        self._tables = {tab: Tables(state.page, f"classify.{tab}") for tab in _TABS}
+        bodies = {**self._tables, "calls": self._calls}
+        self._tabs = Tabs(state.page, "classify.decisions", _TABS, bodies.get)
+        self._rules = ThresholdsView(state)
+        title = say(self._rules.analysis.title)
+        self._choice = Disclosure(state.page, "classify.costs", title, self._rules_form)
+        self.layout = box(self._slider, self._tabs, self._choice)
+        self._choice.param.watch(lambda event: setattr(self._rules, "shown", event.new), "opened")
+        self._tabs.param.watch(self._draw, "active")
+        state.follow(self._draw, "validation", "threshold")
 
-    def _costs_form(self) -> pn.Column:
-        entries = (Entry(self._state.settings, name) for name in ("cost_fp", "cost_fn"))
-        return box(box(*entries, classes="fields"), self._cost)
+    def _rules_form(self) -> pn.Column:
+        entries = (Entry(self._state.settings, x) for x in ("cost_fp", "cost_fn", "sensitivity"))
+        return box(box(*entries, classes="fields"), self._rules)
 
     def _draw(self, *_: object) -> None:
         validation, settings = self._state.validation, self._state.settings
         if (result := self._state.result) is None or validation is None or not validation.folds:
             return
-        binary = result.family.has_threshold
+        binary, threshold = result.family.has_threshold, settings.threshold
         self._slider.reveal(binary)
-        self._costs.layout.visible = binary
-        scores = validation.metrics(settings.threshold)
-        table = confusion_table(result, scores)
-        if not binary:
-            self._calls.write()
-            self._tables.write([class_table(result, scores), table])
-            return
-        confusion = validation.ranking.confusion(settings.threshold)
-        self._tables.write([])
-        calls = _square(table), _rates(confusion)
-        rare = rare_class_notice(validation, settings)
-        advice = notice_list([rare], REMEDY, "note") if rare else hint(say(_TRADE))
-        self._calls.write(flow(calls, advice))
-        if self._costs.opened:
-            self._cost.write(self._advice(confusion))
-
-    def _advice(self, confusion: Confusion) -> Content:
-        settings = self._state.settings
-        threshold, reason = cost_advice(self._state.validation, settings)
-        cost = confusion.cost(settings.cost_fp, settings.cost_fn)
-        rivals = costs_without_a_model(self._state.validation, settings)
-        label = say("Use threshold {threshold:short6}", threshold=threshold)
-        total = escape(say("The mistakes above cost {cost} in all.", cost="{}"))
-        return flow(
-            tag("p", total.format(tag("strong", short(cost, 4))), " ", rivals),
-            tag("p", reason),
-            buttons(button(label, _USE, kind="primary", disabled=threshold == settings.threshold)),
+        self._choice.layout.visible = binary
+        self._tabs.offer(_OF_TWO if binary else _OF_SEVERAL)
+        tab, outcome, scores = (
+            self._tabs.active,
+            result.study.outcome,
+            validation.metrics(threshold),
         )
+        if tab == "calls":
+            rare = rare_class_notice(validation, settings)
+            square = _square(confusion_table(outcome, scores))
+            rates = _rates(validation.ranking.confusion(threshold), scores)
+            self._calls.write(
+                flow(square, rates, notice_list([rare] if rare else [], REMEDY, "note"))
+            )
+        elif tab == "rates":
+            self._tables[tab].write([rates_table(validation, threshold)])
+        elif tab == "scores":
+            by_class = [] if binary else [calibration_table(validation)]
+            self._tables[tab].write([metrics_table(validation, threshold), *by_class])
+        else:
+            table = class_table if tab == "classes" else confusion_table
+            self._tables[tab].write([table(outcome, scores)])
 
-    def _use_advice(self, _: object) -> None:
-        state = self._state
-        if state.validation is not None:
-            state.settings.threshold = cost_advice(state.validation, state.settings)[0]
+
+class ThresholdsView(FindingsView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, FURTHER["thresholds"])
+        state.page.on_action(_USE, self._use)
+
+    def controls(self, subject: Subject, findings: Findings) -> Content:
+        if not findings.tables:
+            return None
+        settings, offers = subject.settings, []
+        for rule, at in self._suggested().items():
+            name = say(RULES[rule], wanted=100 * settings.sensitivity)
+            label = say("Use {threshold:short6} ({rule})", threshold=at, rule=name)
+            offers.append(button(label, _USE, rule, "small", disabled=at == settings.threshold))
+        return buttons(offers)
+
+    def _suggested(self) -> dict[str, float]:
+        validation, settings = self.state.validation, self.state.settings
+        return suggested_thresholds(validation, settings) if validation and validation.folds else {}
+
+    def _use(self, action: Action) -> None:
+        if (threshold := self._suggested().get(action.key)) is not None:
+            self.state.settings.threshold = threshold
 
 
 def _square(table: TextTable) -> Content:
@@ -99,11 +127,12 @@ def _square(table: TextTable) -> Content:
     return tag("table", tag("caption", table.title, class_="unseen"), rows, class_="confusion")
 
 
-def _rates(confusion: Confusion) -> Content:
+def _rates(confusion: Confusion, scores: Metrics) -> Content:
+    guessing = say("guessing gets {share:percent}", share=scores.baseline_accuracy)
     rates = (
         (say("Recall"), percent(confusion.recall), say("of positives found")),
         (say("Precision"), percent(confusion.precision), say("of flags right")),
         (say("Specificity"), percent(confusion.specificity), say("of negatives passed")),
-        (say("F1"), fixed(confusion.f1, 2), say("blends the first two")),
+        (say("Accuracy"), percent(scores.accuracy), guessing),
     )
     return figures(rates, "rates")

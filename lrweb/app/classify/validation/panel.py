@@ -1,6 +1,5 @@
 """Validates each new result, and shows the scores."""
 
-from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.validation.curves import CurveTabs
@@ -19,8 +18,8 @@ from lrweb.app.kit.elements import (
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
-from lrweb.report.metrics import calibration_sentence, metrics_table
-from lrweb.wording import say
+from lrweb.report.metrics import leading_scores, source_notes
+from lrweb.wording import paragraph, say
 
 TEST_QUESTION = "test-question"
 _JOB = "classify.validate"
@@ -79,7 +78,7 @@ class ValidationPanel(Part):
         self._mark_waiting(False)
         self._details.visible = bool(validation.folds)
         if validation.folds:
-            self._scores.write(_summary(result, validation, self._state.settings.threshold))
+            self._scores.write(_summary(validation, self._state.settings.threshold))
         else:
             self._scores.write(hint(validation.notices[-1].message))
 
@@ -88,9 +87,7 @@ class ValidationPanel(Part):
         self._details.css_classes = ["pair", *["waiting"] * waiting]
 
 
-def _summary(result: Result, validation: Validation, threshold: float) -> Content:
-    table = metrics_table(result, validation, threshold)
-    rows = (row.cells for row in table.padded())
-    scores = figures(((name, value, note) for name, note, value in rows), "scores")
-    calibration = calibration_sentence(validation)
-    return flow(scores, table.notes_html(), tag("p", calibration) if calibration else None)
+def _summary(validation: Validation, threshold: float) -> Content:
+    scores = figures(leading_scores(validation, threshold), "scores")
+    ranges = validation.family.has_threshold and say("Ranges are 95% intervals.")
+    return flow(scores, hint(paragraph(*source_notes(validation), ranges)))

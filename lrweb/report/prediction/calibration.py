@@ -1,0 +1,101 @@
+"""The calibration of held-out probabilities, in words and as a table."""
+
+from collections.abc import Callable
+
+from lrweb.analysis.validation.calibration import EventCalibration
+from lrweb.analysis.validation.validate import Validation
+from lrweb.core.metrics.shares import Bounded
+from lrweb.report.text_table import TextTable
+from lrweb.translation import N_
+from lrweb.wording import MISSING, fixed, percent, say
+
+CALIBRATION_NOTE = N_(
+    "The calibration slope is ideally 1; below it, probabilities are too extreme. The intercept, "
+    "with the slope held at 1, is ideally 0; above it, they are too low."
+)
+_OPENING = {
+    "close": N_("Its probabilities are close to what happened ({figures})."),
+    "unsure": N_("The rows cannot tell how well its probabilities hold ({figures})."),
+    "low": N_("Its probabilities are too low ({figures})."),
+    "high": N_("Its probabilities are too high ({figures})."),
+    "extreme": N_("Its probabilities are too extreme ({figures})."),
+    "timid": N_("Its probabilities are too cautious ({figures})."),
+    "bent": N_("Its probabilities are too high in places and too low in others ({figures})."),
+    "slightly extreme": N_("Its probabilities are a little too extreme ({figures})."),
+    "slightly timid": N_("Its probabilities are a little too cautious ({figures})."),
+}
+_LEVEL = N_("{expected:short}% predicted, {observed:short}% observed")
+_SLOPE = N_("calibration slope {slope:fixed2}; 1 is ideal")
+_BOTH = N_("{expected:short}% predicted, {observed:short}% observed; slope {slope:fixed2}")
+_METHODS = N_(
+    "Calibration was assessed on the held-out predictions by the calibration slope, the intercept "
+    "with the slope fixed at 1, the ratio of observed to expected events, and a curve from a "
+    "natural spline of the predicted log-odds."
+)
+_DECISION_METHODS = N_(
+    "Intervals are DeLong's for the AUC, Wilson's for sensitivity, specificity and predictive "
+    "values, and on the log scale for likelihood ratios. Net benefit was drawn as a decision curve."
+)
+_BY_UNIT = N_(
+    "The intervals of held-out scores allow for the clusters and any sampling weights, with the "
+    "units taken as drawn from one stratum."
+)
+
+
+def calibration_sentence(validation: Validation) -> str:
+    """For the opening: the verdict, and the figures that it rests on."""
+    verdict, events = validation.calibration_verdict, validation.calibration
+    if verdict.faults:
+        worst = verdict.faults[0]
+        key, event = f"slightly {worst.fault}" if worst.slight else worst.fault, worst.event
+        template = _LEVEL if worst.fault in ("low", "high") else _SLOPE
+    else:
+        key, event = verdict.grade, max(events, key=lambda each: each.tilt.size)
+        # Cross-validation gets the level right by construction, so there it says nothing.
+        template = _BOTH if validation.test else _SLOPE
+    if event.slope.value is None:
+        template = _LEVEL
+    figures = say(template, **event.percentages, slope=event.slope.value)
+    if len(events) > 1:
+        figures = say("for {event}, {figures}", event=event.name, figures=figures)
+    return say(_OPENING[key], figures=figures)
+
+
+def calibration_table(validation: Validation) -> TextTable:
+    """A row for each class or, for ordered classes, each cut between them."""
+    scores = [say("Observed ÷ expected"), say("Intercept"), say("Slope")]
+    header = [say("Event"), say("Observed"), say("Expected"), *scores]
+    rows = [_row(event) for event in validation.calibration]
+    notes = [say("In brackets are 95% intervals."), say(CALIBRATION_NOTE)]
+    return TextTable(say("Calibration"), header, rows, notes)
+
+
+def calibration_methods(validation: Validation) -> list[str]:
+    sentences = [say(_METHODS)]
+    if validation.family.cuts:
+        sentences.append(say("That was done at each cut between the ordered classes."))
+    elif not validation.family.has_threshold:
+        sentences.append(say("That was done for each class against the rest."))
+    else:
+        sentences.append(say(_DECISION_METHODS))
+    if validation.pooled.units is not None:
+        sentences.append(say(_BY_UNIT))
+    return sentences
+
+
+def bounds(score: Bounded, write: Callable[[float], str]) -> str:
+    if score.interval is None:
+        return MISSING
+    return say("{low} to {high}", low=write(score.interval[0]), high=write(score.interval[1]))
+
+
+def two_decimals(value: float | None) -> str:
+    return fixed(value, 2)
+
+
+def _row(event: EventCalibration) -> list[str]:
+    scores = (
+        two_decimals(each.value) + (f" ({bounds(each, two_decimals)})" if each.interval else "")
+        for each in (event.ratio, event.intercept, event.slope)
+    )
+    return [str(event.name), percent(event.observed, 1), percent(event.expected, 1), *scores]
