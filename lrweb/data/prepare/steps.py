@@ -14,6 +14,8 @@ from lrweb.settings.preparation import CutPoints, PreparationSettings
 
 Role: TypeAlias = Literal["column", "filter", "cut", "levels", "indicator"]
 
+TYPED_ROLES = ("column", "filter", "holdout")
+"""Those whose expression a person wrote."""
 MOST_NEW_COLUMNS = 100
 BLANK_LEVEL = "(blank)"
 INDICATOR_SUFFIX = " is blank"
@@ -49,7 +51,7 @@ class StepError(Refusal):
         before, after = text[max(start - _SHOWN_AROUND, 0) : start], text[end:][:_SHOWN_AROUND]
         marked = f"{before}▸{text[start:end][: 2 * _SHOWN_AROUND]}◂{after}"
         place = Message("expression.place", at=start + 1, marked=marked)
-        typed = step.role in ("column", "filter", "holdout")
+        typed = step.role in TYPED_ROLES
         failed = Message(f"preparation.failed_{step.role}", column=step.name)
         super().__init__(failed + error.problem + (place if typed else None))
 

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from lrweb.data.features.encoding import level_codes
 from lrweb.data.features.terms import Category, Number, Term
 from lrweb.data.prepare.checking import ValueKind
 from lrweb.data.prepare.preparation import Preparation
+from lrweb.data.prepare.steps import HOLDOUT
 from lrweb.data.table import Column, Table
 from lrweb.export.expression import Form
 from lrweb.export.scripts.cleaning import Cleaner, Cleaning
@@ -41,14 +42,16 @@ class Recipe:
         # With no slope to move, scikit-learn stops before the intercept has settled.
         flat = not self.result.estimates.coefficients[:, trained.terms[1:]].any(axis=1).all()
         far_rows = any(not fit.objective.shares.all() for fit in trained.fits)
-        return "given" if nuclear or random or flat or far_rows else trained.pipeline.method
+        shrunk = trained.pipeline.shrinkage is not None
+        given = nuclear or random or flat or far_rows or shrunk
+        return "given" if given else trained.pipeline.method
 
     @cached_property
     def preparation(self) -> Preparation:
         """Only the steps that the model needs."""
         study = self.result.study
         names = [study.outcome.column, study.outcome.trials, self.weights, self.cluster]
-        names += [self.strata, *study.features.needed]
+        names += [self.strata, *study.features.needed, HOLDOUT]
         return study.prepared.preparation.needed_for(filter(None, names), filtered=True)
 
     @cached_property
@@ -72,7 +75,30 @@ class Recipe:
 
     @cached_property
     def cleanings(self) -> list[Cleaning]:
-        study, table = self.result.study, self.result.study.table
+        return self._cleanings(self.result.study.table)
+
+    @property
+    def scores_held_rows(self) -> bool:
+        return bool(self.result.study.prepared.n_held and self.result.family.has_threshold)
+
+    @property
+    def test_cleanings(self) -> list[Cleaning]:
+        """For rows to predict, in which every input is filled and no cluster is needed."""
+        study = self.result.study
+        fills = {each.name: each.fill for each in study.features.inputs}
+        needed = (*study.features.needed, study.outcome.column, study.outcome.trials, self.weights)
+        found = (x for x in self._cleanings(study.prepared.whole) if x.name in needed)
+        return [replace(each, fill=fills.get(each.name)) for each in found]
+
+    @property
+    def blank_shifts(self) -> list[tuple[Cleaning, float]]:
+        cleaner = self._cleaner(self.result.study.prepared.whole)
+        return [
+            (cleaner.labels(x), by.item()) for x, by in self.result.pipeline.blank_shifts.items()
+        ]
+
+    def _cleanings(self, table: Table) -> list[Cleaning]:
+        study = self.result.study
         cleaner, outcome = self._cleaner(table), study.outcome
         if outcome.trials:
             found = [cleaner.numbers(outcome.column), cleaner.numbers(outcome.trials)]
@@ -190,8 +216,8 @@ class Recipe:
         return textwrap.wrap(" ".join([*self._remarks_on_rows(), *self._remarks(method)]), _LINE)
 
     def _remarks_on_rows(self) -> Iterator[str]:
-        if self.sandwich == "survey" and self.preparation.filter:
-            yield "The filter picks a domain: sampling units are counted in the whole file."
+        if self.sandwich == "survey" and self.result.study.prepared.kept is not None:
+            yield "The rows fitted are a domain: sampling units are counted in the whole file."
         inputs = self.result.study.features.inputs
         if any(isinstance(each, Category) and each.other for each in inputs):
             yield "Rare levels are pooled as lrweb pooled them."
@@ -212,7 +238,15 @@ class Recipe:
             yield "The errors are design-based, as those of R's survey::svyglm."
         if self.sandwich and trained.separation:
             yield "The error of a term that separation touches is wrong here; lrweb gives none."
-        if self.method == "given":
+        yield from self._why_given(method)
+
+    def _why_given(self, method: str) -> Iterator[str]:
+        if (factor := self.result.pipeline.shrinkage) is not None:
+            yield (
+                f"lrweb multiplied the fitted slopes by {number(factor)}, from its bootstrap, and "
+                "fitted the intercept again. The script applies those coefficients."
+            )
+        elif self.method == "given":
             yield (
                 "No library repeats this fit exactly (it drew rows at random, used the nuclear "
                 "norm, kept no term or set a far row aside), so the script applies the "

@@ -36,7 +36,8 @@ def script(templates: Environment, language: str, recipe: Recipe, **values: obje
     def render(name: str, **more: object) -> str:
         return templates.get_template(f"{language}/{name}.j2").render(values | more).strip()
 
-    parts = [render(result.family.name)]
+    analysis = [result.family.name, *["holdout"] * recipe.scores_held_rows]
+    parts = ["\n\n".join(map(render, analysis))]
     # A function stands before those that it calls.
     functions = [*["preparing"] * bool(recipe.preparation.steps), "functions"]
     for function in gap.join(map(render, functions)).split(gap):

@@ -8,7 +8,7 @@ from lrweb.app.classify.history.planning import planning
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.history.steps import awaits_answer, find_step, steps_in, with_steps
 from lrweb.app.classify.prepare.changes import Settled, settling
-from lrweb.app.classify.prepare.forms.base import AS_TYPED, ENTRY, MENU, ExpressionForm, StepForm
+from lrweb.app.classify.prepare.forms.base import AS_TYPED, ExpressionForm, StepForm
 from lrweb.app.classify.prepare.forms.conditions import RuleForm
 from lrweb.app.classify.prepare.preview import fault, first_rows, step_result, syntax
 from lrweb.app.kit.elements import button, buttons, callout, field, flow, hint
@@ -20,7 +20,6 @@ from lrweb.notices import Refusal, Unanswered
 from lrweb.settings.classify import Settings
 from lrweb.wording import paragraph, say
 
-_TEXT, _CHECK, _APPLY, _CANCEL = "prepare.text", "prepare.check", "prepare.apply", "prepare.cancel"
 _JOB = "classify.draft"
 
 
@@ -29,25 +28,29 @@ class Editor(Part):
     own, which stays as it is, and all that can change its height stands below them.
     """
 
+    scope = StepForm.scope
+
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._state, scope = state, self.scope
         self.form: StepForm | None = None
         self._awaited = False  # whether a button asked for the verdict, which may be off screen
         self._menus, self._verdict, self._syntax = Html(), Html(), Html()
         self._text = Html(classes="draft-text")
         actions = buttons(
-            button(say("Apply"), _APPLY, kind="primary"),
-            button(say("Preview"), _CHECK),
-            button(say("Cancel"), _CANCEL, kind="quiet", aria_label=say("Cancel this step")),
+            button(say("Apply"), f"{scope}.apply", kind="primary"),
+            button(say("Preview"), f"{scope}.check"),
+            button(
+                say("Cancel"), f"{scope}.cancel", "", "quiet", aria_label=say("Cancel this step")
+            ),
         )
         panes = self._menus, self._text, Html(actions), self._verdict, self._syntax
         self.layout = box(*panes, classes="stack draft")
         self.layout.visible = False
-        for name, handler in ((MENU, self._choose), (ENTRY, self._enter), (_TEXT, self._type)):
-            state.page.on_action(name, partial(self._change, handler))
-        state.page.on_action(_CHECK, lambda _: self._press(self._previewing))
-        state.page.on_action(_APPLY, lambda _: self._press(self._applying))
-        state.page.on_action(_CANCEL, lambda _: self.show(None))
+        for name, handler in (("menu", self._choose), ("entry", self._enter), ("text", self._type)):
+            state.page.on_action(f"{scope}.{name}", partial(self._change, handler))
+        state.page.on_action(f"{scope}.check", lambda _: self._press(self._previewing))
+        state.page.on_action(f"{scope}.apply", lambda _: self._press(self._applying))
+        state.page.on_action(f"{scope}.cancel", lambda _: self.show(None))
         state.param.watch(lambda _: self.show(None), "prepared")
 
     def show(self, form: StepForm | None) -> None:
@@ -61,7 +64,7 @@ class Editor(Part):
             self._draw_menus(form)
             self._draw_text(form)
             self._start(self._previewing)
-            self._state.page.reveal("draft")
+            self._state.page.reveal(f"{self.scope}-draft")
 
     def _change(self, handler: Callable[[StepForm, Action], None], action: Action) -> None:
         # A change can be on its way while the form closes.
@@ -88,14 +91,14 @@ class Editor(Part):
     def _draw_menus(self, form: StepForm) -> None:
         self._menus.revise()
         title = tag("h3", say(form.title), class_="eyebrow")
-        self._menus.write(flow(title, form.menus(), data_place="draft"))
+        self._menus.write(flow(title, form.menus(), data_place=f"{self.scope}-draft"))
 
     def _draw_text(self, form: StepForm) -> None:
         self._text.revise()
         if form.text_label is None:
             self._text.write()
             return
-        area = tag("textarea", form.text, rows=2, data_action=_TEXT, **AS_TYPED)
+        area = tag("textarea", form.text, rows=2, data_action=f"{self.scope}.text", **AS_TYPED)
         help = say("The menus write this. You can edit it; using them again writes it anew.")
         self._text.write(field(say(form.text_label), area, help))
 
@@ -104,9 +107,9 @@ class Editor(Part):
         self._start(work)
 
     def _report(self, verdict: Content) -> None:
-        self._verdict.write(flow(verdict, data_place="verdict") if verdict else None)
+        self._verdict.write(flow(verdict, data_place=f"{self.scope}-verdict") if verdict else None)
         if self._awaited:
-            self._state.page.reveal("verdict")
+            self._state.page.reveal(f"{self.scope}-verdict")
 
     def _start(self, work: Callable[[StepForm], Work[None]]) -> None:
         if self.form:

@@ -8,7 +8,7 @@ from lrweb.app.kit.elements import bullets, details, hint, scrolling
 from lrweb.core.arrays import Indices
 from lrweb.data.prepare.checking import FUNCTIONS, Typed
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.prepare.steps import StepError
+from lrweb.data.prepare.steps import TYPED_ROLES, StepError
 from lrweb.data.table import Column, Table
 from lrweb.markup import Content, join, tag
 from lrweb.notices import Refusal
@@ -76,7 +76,7 @@ def first_rows(key: StepKey, before: Table, prepared: Prepared) -> Content:
 
 def fault(refusal: Refusal) -> Markup:
     """The reason and, for an expression, its text with the place marked."""
-    if not isinstance(refusal, StepError) or refusal.step.role not in ("column", "filter"):
+    if not isinstance(refusal, StepError) or refusal.step.role not in TYPED_ROLES:
         return tag("p", str(refusal))
     (start, end), text = refusal.span, refusal.step.expression
     marked = tag("code", text[:start], tag("mark", text[start:end] or "…"), text[end:])

@@ -18,10 +18,6 @@ from lrweb.settings.classify import Settings
 from lrweb.translation import N_
 from lrweb.wording import say
 
-MENU = "prepare.menu"
-"""The action of a control that may change which others there are."""
-ENTRY = "prepare.entry"
-"""That of one which does not. Drawing the form again would take a click or a keystroke away."""
 MOST_TICKS = 200
 AS_TYPED = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
 
@@ -31,6 +27,8 @@ class StepForm:
     role: ClassVar[str] = "column"
     text_label: ClassVar[str | None] = N_("Expression")
     """None where the step has no text."""
+    scope: ClassVar[str] = "prepare"
+    """Names the editor that takes this form's actions."""
 
     def __init__(self, prepared: Prepared, settings: Settings, edited: StepKey | None) -> None:
         self.settings, self.edited = settings, edited
@@ -54,6 +52,16 @@ class StepForm:
     @staticmethod
     def suits(column: Column) -> bool:
         return True
+
+    @property
+    def menu_action(self) -> str:
+        """Of a control that may change which others there are."""
+        return f"{self.scope}.menu"
+
+    @property
+    def entry_action(self) -> str:
+        """Of one that does not. Drawing the form again would take a click or a keystroke away."""
+        return f"{self.scope}.entry"
 
     @property
     def column(self) -> Column | None:
@@ -103,14 +111,22 @@ class StepForm:
         raise NotImplementedError
 
     def _menu(self, label: str, key: str, options: Mapping[str, str]) -> Markup:
-        return field(label, select(options, self.values[key], MENU, key))
+        return field(label, select(options, self.values[key], self.menu_action, key))
 
     def _column_menu(self, label: str = "", key: str = "column") -> Markup:
         unset = {} if self.values[key] in self.names else {"": say("Choose a column")}
         return self._menu(label or say("Column"), key, unset | {x: x for x in self.names})
 
     def _entry(self, label: str, key: str, help: str = "", **more: object) -> Markup:
-        return field(label, text_input(self.values[key], ENTRY, key, **AS_TYPED, **more), help)
+        entry = text_input(self.values[key], self.entry_action, key, **AS_TYPED, **more)
+        return field(label, entry, help)
+
+    def _ticks(
+        self, title: str, levels: Iterable[str], ticked: Collection[str], prefix: str
+    ) -> Markup:
+        """Each reports the prefix and its level as the key."""
+        boxes = (checkbox(x, x in ticked, self.entry_action, prefix + x) for x in levels)
+        return tag("div", boxes, class_="ticks", role="group", aria_label=title)
 
 
 class ExpressionForm(StepForm):
@@ -159,9 +175,3 @@ def parsed(text: str) -> Node | None:
 
 def fields(*content: Content) -> Markup:
     return tag("div", content, class_="fields")
-
-
-def ticks(title: str, levels: Iterable[str], ticked: Collection[str], prefix: str) -> Markup:
-    """Each reports the prefix and its level as the key."""
-    boxes = (checkbox(level, level in ticked, ENTRY, prefix + level) for level in levels)
-    return tag("div", boxes, class_="ticks", role="group", aria_label=title)

@@ -7,12 +7,10 @@ import numpy as np
 
 from lrweb.app.classify.history.steps import StepKey
 from lrweb.app.classify.prepare.forms.base import (
-    MENU,
     MOST_TICKS,
     ExpressionForm,
     fields,
     parsed,
-    ticks,
 )
 from lrweb.app.classify.prepare.forms.numbers import round_quantiles
 from lrweb.app.kit.elements import button, buttons, hint, select
@@ -57,9 +55,15 @@ class ConditionForm(ExpressionForm):
 
     def menus(self) -> Content:
         joins = {"and": say("All must hold (and)"), "or": say("Any one will do (or)")}
-        more = button(say("Add a condition"), MENU, "count", "quiet small", value=self._count + 1)
-        less = button(say("Drop the last"), MENU, "count", "quiet small", value=self._count - 1)
-        join = select(joins, self.values["join"], MENU, "join", aria_label=say("Conditions"))
+        more = button(
+            say("Add a condition"), self.menu_action, "count", "quiet small", value=self._count + 1
+        )
+        less = button(
+            say("Drop the last"), self.menu_action, "count", "quiet small", value=self._count - 1
+        )
+        join = select(
+            joins, self.values["join"], self.menu_action, "join", aria_label=say("Conditions")
+        )
         tools = buttons(join, more, less) if self._count > 1 else buttons(more)
         return map(self._controls, range(self._count)), tools
 
@@ -93,7 +97,7 @@ class ConditionForm(ExpressionForm):
             controls.append(self._menu(say("Comparison"), f"{at}.op", offered))
             if compares and kind == "levels":
                 shown = dict.fromkeys([*column.categories.levels, *self._ticked(at)])
-                levels = ticks(say("Levels"), shown, self._ticked(at), f"{at}.is.")
+                levels = self._ticks(say("Levels"), shown, self._ticked(at), f"{at}.is.")
             elif compares:
                 controls.append(self._entry(say("Value"), f"{at}.value"))
         title = say("Condition {place}", place=at + 1)

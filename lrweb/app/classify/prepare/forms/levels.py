@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lrweb.app.classify.history.steps import StepKey, find_step, steps_in
-from lrweb.app.classify.prepare.forms.base import MENU, MOST_TICKS, StepForm, fields, parsed, ticks
+from lrweb.app.classify.prepare.forms.base import MOST_TICKS, StepForm, fields, parsed
 from lrweb.app.kit.elements import button, buttons, hint, select
 from lrweb.app.kit.typed import typed_value
 from lrweb.data.cells.labels import LabelIndex
@@ -55,7 +55,7 @@ class MergeForm(StepForm):
         help = say("Tick one level to rename it, or several to merge them.")
         return [
             fields(self._column_menu()),
-            ticks(say("Levels"), levels, self._ticked, "is."),
+            self._ticks(say("Levels"), levels, self._ticked, "is."),
             fields(self._entry(say("Call them"), "label", help)),
         ]
 
@@ -115,7 +115,7 @@ class OrderForm(StepForm):
             self._order = (*others[: int(key)], value, *others[int(key) :])
 
     def menus(self) -> Content:
-        reverse = button(say("Reverse"), MENU, "reverse", "quiet small")
+        reverse = button(say("Reverse"), self.menu_action, "reverse", "quiet small")
         help = hint(say("From low to high. Choose a level in any place to move it there."))
         places = buttons(map(self._place, range(len(self._order))), reverse)
         order = tag("div", places, help, class_="field order") if self._order else None
@@ -131,7 +131,7 @@ class OrderForm(StepForm):
 
     def _place(self, at: int) -> Content:
         name = say("Level {place} from the lowest", place=at + 1)
-        menu = select(self._order, self._order[at], MENU, str(at), aria_label=name)
+        menu = select(self._order, self._order[at], self.menu_action, str(at), aria_label=name)
         return tag("span", "<" if at else None, menu)
 
     def _take_up(self, name: str, value: list[str]) -> None:

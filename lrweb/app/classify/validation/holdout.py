@@ -1,0 +1,67 @@
+"""Writing the rule that holds rows out, with the menus that write a filter."""
+
+from contextlib import suppress
+
+from lrweb.analysis.study.holdout import check_holdout
+from lrweb.analysis.study.plan import plan_study
+from lrweb.app.classify.history.steps import StepKey
+from lrweb.app.classify.prepare.editor import Editor
+from lrweb.app.classify.prepare.forms.base import StepForm
+from lrweb.app.classify.prepare.forms.conditions import ConditionForm
+from lrweb.app.kit.elements import flow, hint
+from lrweb.core.work import Work
+from lrweb.data.prepare.preparation import Prepared, prepare
+from lrweb.markup import tag
+from lrweb.notices import Refusal, Unanswered
+from lrweb.settings.classify import Settings
+from lrweb.translation import N_
+from lrweb.wording import say
+
+_HOLDS = N_("Holds out {n:count} of {passing:count} rows for testing.")
+
+
+class HoldoutForm(ConditionForm):
+    title, role, scope = N_("Hold out the rows where"), "holdout", "holdout"
+
+    def __init__(self, prepared: Prepared, settings: Settings) -> None:
+        super().__init__(prepared, settings, None)
+        if settings.holdout:
+            self._take_up("", settings.holdout)
+
+    @property
+    def key(self) -> StepKey:
+        return StepKey(self.role)
+
+
+class HoldoutEditor(Editor):
+    scope = HoldoutForm.scope
+
+    def begin(self) -> None:
+        if self._state.prepared is not None:
+            self.show(HoldoutForm(self._state.prepared, self._state.now.settings))
+
+    def _previewing(self, form: StepForm) -> Work[None]:
+        if not form.value():
+            self._verdict.write()
+            return
+        try:
+            prepared = yield from prepare(self._state.table, form.settings, holdout=form.value())
+        except Unanswered:
+            self._report(hint(say("A question about the cells comes first. Apply to see it.")))
+            return
+        check_holdout(prepared)
+        said = tag("p", say(_HOLDS, n=prepared.n_held, passing=prepared.n_passing))
+        self._report(flow(said, role="status"))
+
+    def _applying(self, form: StepForm) -> Work[None]:
+        state, began = self._state, self._state.now
+        if not form.value():
+            raise Refusal(say("There is nothing to apply yet. Fill in the form first."))
+        settings = began.settings.replace(holdout=form.value())
+        # A rule that leaves no model would be undone, and its draft lost.
+        with suppress(Unanswered):
+            yield from plan_study(state.table, settings)
+        if state.now.same_choices(began):
+            self.show(None)
+            # A test file would be scored in their place.
+            state.change(settings, test_file=None)
