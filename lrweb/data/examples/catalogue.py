@@ -55,5 +55,11 @@ DESIGN_EXAMPLES = (
         "High cholesterol",
         "survey_weights=Sampling+weight&survey_strata=Stratum&cluster=Unit",
     ),
+    Example("travel", "Chosen", "matched=Traveller"),
+    Example(
+        "voters",
+        "Party",
+        "multiclass=ordinal&order=Democrat&order=Independent&order=Republican",
+    ),
 )
 EXAMPLES = PLAIN_EXAMPLES | {each.name: each for each in DESIGN_EXAMPLES}

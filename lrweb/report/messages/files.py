@@ -262,6 +262,18 @@ _EXAMPLES: dict[str, Template] = {
         "Which of 5,000 simulated telephone customers left. Only one in seven did."
     ),
     "example.credit.churn": N_("The MLC++ churn set, from the R package modeldata (MIT)."),
+    "example.title.travel": N_("Matched choices"),
+    "example.about.travel": N_(
+        "Which of 840 journeys were chosen. The four open to a traveller are a matched set."
+    ),
+    "example.credit.travel": N_("Greene and Hensher (1997), from statsmodels (public domain)."),
+    "example.title.voters": N_("Ordered answers"),
+    "example.about.voters": N_(
+        "Where 944 US voters stood in 1996, from Democrat through Independent to Republican."
+    ),
+    "example.credit.voters": N_(
+        "American National Election Studies 1996, from statsmodels (public domain)."
+    ),
     "example.title.nhanes": N_("Health survey"),
     "example.about.nhanes": N_(
         "Which of 8,591 people in a US survey had high cholesterol. Weights, strata and clusters."
