@@ -96,6 +96,8 @@ def path(result: Result, strengths: Sequence[float]) -> Matrix:
     trained, lambdas = result.trained, np.array(strengths, dtype=float)
     if not (lambdas.size and np.isfinite(lambdas).all() and (lambdas > 0).all()):
         raise Refusal(Message("path.no_strengths"))
+    if result.imputed:
+        raise Refusal(Message("conflict.impute_errors"))
     # Each fit starts from the one before, which is quickest from the strongest penalty down.
     order = np.argsort(-lambdas)
     terms = np.union1d(trained.terms, trained.aliased)

@@ -9,6 +9,7 @@ from lrweb.analysis.effects.model_tests import EffectTests, LinearityCheck, fit_
 from lrweb.analysis.inference.estimates import Estimates, TermTest
 from lrweb.analysis.inference.result import Result
 from lrweb.core.distributions import SIGNIFICANCE
+from lrweb.report.designs.imputation import FIT_NOTE
 from lrweb.report.methods import describe_input
 from lrweb.report.preparation import step_label
 from lrweb.report.text_table import TextTable
@@ -22,6 +23,7 @@ TEST_NAMES = {
         N_("Penalised likelihood-ratio tests"),
     ),
     "Wald": (N_("Wald test"), N_("Wald tests")),
+    "pooled Wald": (N_("pooled Wald test"), N_("Wald tests, pooled over the imputations")),
 }
 """Within a sentence, and as a title."""
 _CLEAR_AIC_GAP = 2
@@ -43,6 +45,9 @@ _HOSMER_LEMESHOW = Plural(
 def fit_table(result: Result) -> TextTable:
     title, header = say("Measures of fit"), [say("Measure"), say("Meaning"), say("Value")]
     note = say("All are measured on the rows that were fitted.")
+    if result.imputed:
+        rows = [row for row in _measures(result) if row[-1] != MISSING]
+        return TextTable(title, header, rows, [note, say(FIT_NOTE)], labels=2)
     return TextTable(title, header, _measures(result), [note], labels=2)
 
 
@@ -151,11 +156,11 @@ def _description(result: Result) -> dict[str, str]:
 def _measures(result: Result) -> list[list[str]]:
     fit, survey = fit_statistics(result), result.study.survey
     left = N_("Sampling units minus terms") if survey else N_("Observations minus coefficients")
-    nagelkerke = fixed(fit.nagelkerke)
+    nagelkerke, null = fixed(fit.nagelkerke), None if result.imputed else fit.null_deviance
     measures = [
         (N_("Log-likelihood"), N_("Higher is better"), fixed(result.log_likelihood, 2)),
         (N_("Deviance"), N_("What the model leaves unexplained"), fixed(fit.deviance, 2)),
-        (N_("Null deviance"), N_("The same, with no columns at all"), fixed(fit.null_deviance, 2)),
+        (N_("Null deviance"), N_("The same, with no columns at all"), fixed(null, 2)),
         (N_("Residual degrees of freedom"), left, short(fit.residual_df, 6)),
         ("AIC", N_("Misfit plus a charge for each term; lower is better"), fixed(result.aic, 2)),
         ("BIC", N_("The same, with a higher charge"), fixed(result.bic, 2)),

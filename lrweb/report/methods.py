@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.validate import Validation
 from lrweb.data.features.terms import Category, Features, Input, Number
+from lrweb.report.designs import imputation
 from lrweb.report.designs.survey import survey_sentences
 from lrweb.report.families import say_of, words
 from lrweb.report.prediction.calibration import calibration_methods
@@ -62,11 +62,13 @@ _PARTLY_PROFILED = Plural(
 
 
 def methods_paragraph(result: Result, validation: Validation | None, threshold: float) -> str:
-    sentences = [*_model(result), *_rows(result.study), *_estimation(result)]
+    sentences = [*_model(result), *_rows(result), *_estimation(result)]
     if validation is not None and validation.folds:
         template = words(result).validated
         sentences.append(say(template, method=validation.method, threshold=threshold))
         sentences += calibration_methods(validation)
+        if result.imputed:
+            sentences.append(imputation.validation_sentence(result))
         if result.study.pooled:
             sentences.append(say("Rare levels were found anew in each fold's training rows."))
     return paragraph(*sentences, say("The analysis was done in lrweb."))
@@ -91,6 +93,8 @@ def knot_sentences(features: Features) -> list[str]:
 
 def interval_sentence(result: Result) -> str:
     estimates = result.estimates
+    if estimates.pooled:
+        return imputation.interval_sentence(result)
     if estimates.profiled is not None and estimates.partly_profiled:
         return say(_PARTLY_PROFILED, n=int(estimates.profiled.sum()))
     if estimates.intervals == "profile" and result.pipeline.method == "mle":
@@ -113,7 +117,8 @@ def _model(result: Result) -> Iterator[str]:
         yield say("Terms that earlier terms determine were left out: {terms:names}.", terms=terms)
 
 
-def _rows(study: Study) -> Iterator[str]:
+def _rows(result: Result) -> Iterator[str]:
+    study = result.study
     settings, used, n = study.settings, study.rows_used, study.source.n_rows
     yield from step_sentences(study)
     if used == n:
@@ -122,6 +127,8 @@ def _rows(study: Study) -> Iterator[str]:
         yield say("Of {n:count} rows, {used:count} were used.", n=n, used=used)
     if study.dropped:
         yield say("Rows with a missing predictor were excluded (complete-case analysis).")
+    elif result.imputed:
+        yield from imputation.imputation_sentences(result)
     elif any(study.table[each.name].blank[study.rows].any() for each in study.features.inputs):
         yield say("Missing predictors were filled with the median or the commonest level.")
     if marks := [subject(step) for step in study.steps if step.role == "indicator"]:

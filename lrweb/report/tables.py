@@ -17,6 +17,7 @@ from lrweb.analysis.inference.estimates import Effect, Estimates
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
 from lrweb.report.checks import TEST_NAMES, proportional_odds_table
+from lrweb.report.designs import imputation
 from lrweb.report.families import event, listed_classes, say_of, words
 from lrweb.report.methods import interval_sentence, knot_sentences
 from lrweb.report.text_table import Row, TextTable
@@ -82,10 +83,15 @@ def coefficient_tables(result: Result) -> list[TextTable]:
     if aliased:
         notes.append(say(words(result).aliased, x=aliased))
     header = [say("Term"), say("Coefficient"), say("Standard error"), *map(say, _UNCERTAINTY)]
+    header.append(say("Missing information"))
+    notes += imputation.information_notes(result)
     tables = {}
     for row, label in enumerate(estimates.classes):
         rows = [
-            [term, number(each.value, 4), number(estimates.errors[row, at], 4), *_uncertainty(each)]
+            [
+                *(term, number(each.value, 4), number(estimates.errors[row, at], 4)),
+                *(*_uncertainty(each), imputation.missing_information(result, row, at)),
+            ]
             for at in estimates.shown_terms
             if (term := estimates.terms[at]) not in aliased and (each := estimates.at(row, at))
         ]
@@ -152,6 +158,8 @@ def _crude_notes(result: Result, table: CrudeAdjusted) -> Iterator[str]:
         "adjusted one from the model of all the columns shown."
     )
     yield interval_sentence(result)
+    if result.imputed:
+        yield say(imputation.COUNTS_NOTE, count=result.imputed.count)
     if result.family.has_probabilities and is_common(result):
         yield say("The outcome is common, so odds ratios are not risk ratios.")
     if result.study.survey:

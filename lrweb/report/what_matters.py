@@ -96,5 +96,9 @@ def _without_tests(result: Result) -> str | None:
 
 
 def _strongest_alone(result: Result) -> str | None:
-    """None with clusters or sampling weights, under which the score test flatters noise."""
-    return next(iter(alone(result))) if cluster_codes(result.study) is None else None
+    """None with clusters or sampling weights, under which the score test flatters noise.
+
+    Nor is that test pooled over imputations.
+    """
+    plain = cluster_codes(result.study) is None and not result.imputed
+    return next(iter(alone(result))) if plain else None

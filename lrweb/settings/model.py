@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from lrweb.settings.base import BaseSettings
-from lrweb.settings.fields import Choice, Many, OptionalText, PerColumn, Text
+from lrweb.settings.fields import Choice, Many, OptionalText, PerColumn, Text, Whole
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -111,10 +111,23 @@ class ModelSettings(BaseSettings):
         doc="A column with the number of trials, where the outcome counts successes.",
     )
     missing = Choice(
-        objects={"Leave the row out": "drop", "Fill in": "fill", "Fill in and mark": "indicator"},
+        objects={
+            "Leave the row out": "drop",
+            "Fill in": "fill",
+            "Fill in and mark": "indicator",
+            "Multiple imputation": "impute",
+        },
         label="Blanks",
         doc="A row with a blank feature is left out, or gets the median or the commonest level. "
-        "Marked, a blank is a level of its own, and a number gets a term that says it was blank.",
+        "Marked, a blank is a level of its own, and a number gets a term that says it was blank. "
+        "Imputation draws likely values many times over, so that intervals allow for the doubt.",
+    )
+    imputations = Whole(
+        default=20,
+        bounds=(2, 200),
+        softbounds=(5, 100),
+        label="Imputations",
+        doc="How many completed tables are fitted and pooled. More make the result steadier.",
     )
     method = Choice(
         objects={"Automatic": "auto", "Maximum likelihood": "mle", "Firth": "firth"},

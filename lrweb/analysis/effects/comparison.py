@@ -104,11 +104,11 @@ def _nested_test(smaller: Result, larger: Result) -> TermTest | None:
     joint = Design.standardized(both, len(larger.study.rows))
     if len(independent_terms(joint)) > len(larger.trained.terms):
         return None
-    if larger.study.errors != "model":
+    if larger.study.errors != "model" or larger.imputed:
         slopes = larger.trained.terms[1:]
         test = contrast_test(larger.estimates, slopes, _restrictions(joint, smaller, larger))
         return None if math.isnan(test.p_value) else test
-    if smaller.study.errors != "model":
+    if smaller.study.errors != "model" or smaller.imputed:
         return None
     statistic = 2 * (larger.case_log_likelihood - smaller.case_log_likelihood)
     return TermTest(max(statistic, 0.0), _size(larger) - _size(smaller))

@@ -112,5 +112,7 @@ def _counts(
     counted = is_event | np.isin(sample.target, result.family.against(code))
     if value is not None:
         counted &= sample.values[column] == value
+        if result.imputed:
+            counted &= ~result.study.table[column].blank[result.study.rows]
     counts = result.study.counts
     return float(counts[counted].sum()), float(counts[counted & is_event].sum())

@@ -1,14 +1,16 @@
 """Checks of a fit that need no refit: collinearity, calibration by groups, and unusual rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lrweb.analysis.inference.pooled import each_imputation
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.sandwiches import cluster_codes
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.distributions import chi_square_p_value
 from lrweb.core.inference import diagnostics
+from lrweb.core.work import Progress, Work
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,20 @@ def variance_inflation(result: Result) -> list[Inflation]:
     ]
 
 
+def mean_inflation(result: Result) -> Work[list[Inflation]]:
+    """Over the imputed tables, where there are any."""
+
+    def of_one(each: Result) -> Work[list[Inflation]]:
+        yield Progress("diagnostics")
+        return variance_inflation(each)
+
+    found = yield from each_imputation(result, of_one)
+    return [
+        replace(own[0], factor=float(np.mean([each.factor for each in own])))
+        for own in zip(*found, strict=False)
+    ]
+
+
 def hosmer_lemeshow(result: Result) -> HosmerLemeshow | None:
     """For an unpenalised fit of two classes whose predictions fall into three groups or more.
 
@@ -114,4 +130,4 @@ def row_diagnostics(result: Result) -> RowDiagnostics | None:
 def _is_plain_binary(result: Result) -> bool:
     trained = result.trained
     finite = all(fit.finite is None for fit in trained.fits)
-    return result.family.has_threshold and trained.has_inference and finite
+    return result.family.has_threshold and trained.has_inference and finite and not result.imputed

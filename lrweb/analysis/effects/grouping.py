@@ -92,7 +92,9 @@ def _crossing(study: Study, exposure: str, name: str, feature: str) -> Settings:
     late = blank_marks(study)
     pairs = [pair for pair in features.interactions if set(pair) != {exposure, name}]
     # A value that was filled in says nothing about a row's subgroup, or its exposure.
-    gaps = [x for x in (exposure, name) if settings.missing != "drop" and table[x].blank.any()]
+    # One that is imputed does, since the interaction is then in its model.
+    fills = settings.missing in ("fill", "indicator")
+    gaps = [x for x in (exposure, name) if fills and table[x].blank.any()]
     tests = [f"not is_blank({write_name(each)})" for each in gaps]
     if tests and settings.filter and settings.filter.strip():
         tests.insert(0, f"({settings.filter})")

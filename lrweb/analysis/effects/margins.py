@@ -15,6 +15,7 @@ from lrweb.analysis.inference.contrasts import (
     step_of,
 )
 from lrweb.analysis.inference.estimates import Effect
+from lrweb.analysis.inference.pooled import each_imputation, pooled_effect
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import with_interactions
 from lrweb.core.arrays import Indices, Matrix, Vector
@@ -98,7 +99,9 @@ def standardised(
     result: Result, changes: Sequence[Intervention], measure: Measure
 ) -> Work[list[list[Effect]]]:
     """For each change, the measure's rows with their intervals by the delta method."""
-    by_fit = [(yield from _measured(result, changes, measure))]
+    by_fit = yield from each_imputation(
+        result, partial(_measured, changes=changes, measure=measure)
+    )
     effects = []
     for change, *found in zip(changes, *by_fit, strict=True):
         values, variances = np.stack(found, axis=-1)
@@ -109,7 +112,7 @@ def standardised(
         elif not result.pending and any(ratio.low is None for ratio in ratios):
             variances[:] = np.nan
         effects.append(
-            [result.estimates.effect(*x, *y) for x, y in zip(values, variances, strict=True)]
+            [pooled_effect(result, x, y) for x, y in zip(values, variances, strict=True)]
         )
     return effects
 

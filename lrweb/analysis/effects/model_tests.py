@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lrweb.analysis.fitting.training import train
 from lrweb.analysis.inference.cautions import events_per_term
 from lrweb.analysis.inference.estimates import TermTest
 from lrweb.analysis.inference.fit import refine
+from lrweb.analysis.inference.pooled import fit_pooled, fit_with_errors
 from lrweb.analysis.inference.profiles import likelihood_ratio_test
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.inference.standard_errors import first_estimates
 from lrweb.analysis.inference.term_tests import contrast_test, with_interactions
 from lrweb.core.inference.diagnostics import saturated_log_likelihoods
 from lrweb.core.work import Progress, Work, reporting
@@ -26,9 +25,9 @@ _CURVE = "spline3"
 
 @dataclass(frozen=True)
 class FitStatistics:
-    """`residual_df` is None without a count of free coefficients."""
+    """`residual_df` is None without a count of free coefficients. Imputed fits have no deviance."""
 
-    deviance: float
+    deviance: float | None
     null_deviance: float
     residual_df: float | None
     mcfadden: float
@@ -63,7 +62,7 @@ def fit_statistics(result: Result) -> FitStatistics:
         observations = study.rows_used
     left = None if free is None or study.matching else observations - free
     return FitStatistics(
-        deviance=max(2 * (saturated - fitted), 0.0),
+        deviance=None if result.imputed else max(2 * (saturated - fitted), 0.0),
         null_deviance=2 * (saturated - null),
         residual_df=result.estimates.df if study.survey and free else left,
         mcfadden=1 - fitted / null,
@@ -128,13 +127,13 @@ def _test_bends(result: Result, line: Number) -> Work[TermTest | None]:
     settings = study.settings.replace(method=result.pipeline.method)
     study = replace(study, features=features, settings=settings)
     try:
-        trained = yield from train(study)
+        bent = yield from (fit_pooled if study.imputes else fit_with_errors)(study)
     except Refusal:
         return TermTest(math.nan, len(curved.knots) - 2, reason=Message("no_spline"))
-    bends = [at for at, term in enumerate(trained.terms) if _bends(features.terms[term], line)]
+    terms = enumerate(bent.trained.terms)
+    bends = [at for at, term in terms if _bends(features.terms[term], line)]
     if not bends:
         return None
-    bent = Result(study, trained, (yield from first_estimates(study, trained)), ())
     return (yield from terms_test(bent, bends))
 
 
@@ -143,8 +142,8 @@ def _bends(term: Term, line: Number) -> bool:
 
 
 def terms_test(result: Result, terms: list[int]) -> Work[TermTest]:
-    """A likelihood takes the cases as independent, so under any sandwich the test is Wald's."""
+    """A likelihood takes the cases as independent and as observed, or else the test is Wald's."""
+    if result.study.errors != "model" or result.imputed:
+        return contrast_test(result.estimates, result.trained.terms[terms])
     (fit,) = result.trained.fits
-    if result.study.errors == "model":
-        return (yield from likelihood_ratio_test(fit, terms))
-    return contrast_test(result.estimates, fit.terms[terms])
+    return (yield from likelihood_ratio_test(fit, terms))

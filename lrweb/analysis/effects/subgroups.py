@@ -184,6 +184,7 @@ def _tallies(result: Result, contrast: Contrast, group: str | None = None) -> tu
     counted = ~study.table[contrast.column].blank[study.rows]
     if group is not None:
         counted &= values[group] == dict(contrast.given)[group]
+        counted &= ~study.table[group].blank[study.rows]
     arms = [counted]
     if contrast.kind in ("level", "pair"):
         arms = [counted & (values[contrast.column] == x) for x in (contrast.end, contrast.start)]

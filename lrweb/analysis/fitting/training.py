@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from lrweb.analysis.fitting.aliased import unaliased_terms
+from lrweb.analysis.fitting.averaging import IN_A_FOLD, fit_completed, with_imputations
 from lrweb.analysis.fitting.balancing import balance
 from lrweb.analysis.fitting.blanks import with_blank_shifts
 from lrweb.analysis.fitting.objectives import coefficients_of, family_of, objectives_of
@@ -44,6 +45,8 @@ class Trained:
     has_inference: bool = False
     optimism: Optimism | None = None
     """Of a model that has been shrunk: what the bootstrap found before that."""
+    mean_log_likelihood: float | None = None
+    """Of imputed tables. It is no likelihood of the data and ranks no models, but it gives R²."""
 
     @property
     def separation(self) -> Separation | None:
@@ -80,7 +83,36 @@ class Trained:
 
 def train(study: Study, start: Pipeline | None = None) -> Work[Trained]:
     """Select, tune, balance and fit. `start`, a like model, only saves the solver some steps."""
-    trained = yield from _fit_pipeline(study, start)
+    if study.imputes:
+        return (yield from _train_imputed(study, start))
+    return _with_blanks(study, (yield from _fit_pipeline(study, start)))
+
+
+def averaged(study: Study, mean: Pipeline, aliased: Indices, fits: tuple[Fit, ...]) -> Trained:
+    """Of imputed tables. `fits` are those of a table whose classes separate, if there is one.
+
+    Its sample has the blanks filled, as a row to predict has: imputing them takes the outcome.
+    """
+    settings = study.settings.replace(method=mean.method)
+    terms = np.delete(np.arange(len(study.features.terms)), aliased)
+    trained = Trained(mean, study.sample(), settings, terms, aliased, fits, has_inference=True)
+    return _with_blanks(study, trained)
+
+
+def _train_imputed(study: Study, start: Pipeline | None) -> Work[Trained]:
+    separated: list[Fit] = []
+
+    def fit(completed: Study, start: Pipeline | None) -> Work[tuple[Pipeline, Indices]]:
+        trained = yield from _fit_pipeline(completed, start)
+        separated[:] = trained.fits if trained.separation else separated
+        return trained.pipeline, trained.aliased
+
+    study = yield from with_imputations(study, min(study.settings.imputations, IN_A_FOLD))
+    mean, aliased = yield from fit_completed(study, fit, start)
+    return averaged(study, mean, reduce(np.intersect1d, aliased), tuple(separated))
+
+
+def _with_blanks(study: Study, trained: Trained) -> Trained:
     # Marked blanks have terms of their own, and shifts serve only to predict.
     if study.settings.missing == "indicator" or not study.family.has_probabilities:
         return trained

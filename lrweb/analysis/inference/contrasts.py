@@ -120,8 +120,7 @@ def held_at(result: Result, label: Label, given: Held) -> Label:
 
 def step_of(result: Result, number: Number) -> tuple[float, Message]:
     """The step that effects are given for, and its label. One unit, unless that says nothing."""
-    sample = result.trained.sample
-    spread = standard_deviation(sample.values[number.name], sample.sample_weight)
+    spread = standard_deviation(*result.observed(number.name))
     asked = by_column(result.study.table, result.study.settings.per).get(number.name)
     if asked == "sd":
         return spread, Message("change.deviation", step=spread)
@@ -146,8 +145,8 @@ def _ends(changes: list[Contrast]) -> list[Contrast]:
 
 
 def _changes(result: Result, number: Number) -> list[tuple[str, Message, float, float]]:
-    sample = result.trained.sample
-    values, low, high, median = sample.values[number.name], number.low, number.high, number.fill
+    values, sample_weight = result.observed(number.name)
+    low, high, median = number.low, number.high, number.fill
     if number.has_two_values(values):
         return [("pair", against(number, low, high), low, high)]
     if number.shape == "log":
@@ -157,7 +156,7 @@ def _changes(result: Result, number: Number) -> list[tuple[str, Message, float, 
         step, label = step_of(result, number)
         return [("step", label, 0.0, step)]
     # One ratio cannot stand for a curve: across a U it is 1.
-    points = {*quantiles(values, sample.sample_weight, _CURVE_SHARES).tolist()} - {median}
+    points = {*quantiles(values, sample_weight, _CURVE_SHARES).tolist()} - {median}
     if len(points) < 2:
         points = {low, high, *points} - {median}
     # Rounded as they are shown, so that each ratio is that of its label.

@@ -7,6 +7,7 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.distributions import chi_square_p_value, f_p_value
+from lrweb.core.inference.rubin import Pooled
 from lrweb.core.inference.wald import Wald
 from lrweb.notices import Message
 
@@ -23,6 +24,18 @@ class Effect:
     @classmethod
     def of(cls, value: float, low: float, high: float, p_value: float) -> "Effect":
         return cls(*map(valid, (value, low, high, p_value)))
+
+    @classmethod
+    def wald(cls, value: float, variance: float, df: float) -> "Effect":
+        if not variance > 0:
+            return cls(valid(value))
+        test = Wald(np.array([value]), np.array([[variance]]), df)
+        low, high = test.intervals[0]
+        return cls.of(value, low, high, test.p_values[0])
+
+    @classmethod
+    def pooled(cls, one: Pooled) -> "Effect":
+        return cls.wald(one.mean.item(), one.total.item(), one.df.item())
 
     def times(self, factor: float) -> "Effect":
         value, low, high = factor * np.array([self.value, self.low, self.high], dtype=float)
@@ -51,9 +64,9 @@ class TermTest:
     statistic: float
     df: int
     name: str = "likelihood-ratio"
-    """likelihood-ratio, penalised likelihood-ratio, Wald, or score."""
+    """likelihood-ratio, penalised likelihood-ratio, Wald, pooled Wald, or score."""
     denominator_df: float = math.inf
-    """A survey's degrees of freedom. Where they are finite, the test is an F test."""
+    """Of a survey, or of a pooled test. Where they are finite, the test is an F test."""
     reason: Message | None = None
     """Why the statistic is NaN, where it is."""
 
@@ -108,7 +121,12 @@ class Estimates:
     symmetric: bool = False
     """The baseline has a row too, as in a penalised softmax, so only differences mean anything."""
     df: float = math.inf
-    """A survey's residual degrees of freedom, which Wald's intervals and tests then use."""
+    """A survey's residual degrees of freedom, which Wald's intervals and tests then use.
+
+    Pooled terms each have their own. This is then the least, for what has none worked out.
+    """
+    pooled: Pooled | None = None
+    """With imputed blanks: the completed tables' coefficients, flat as `covariance` is."""
     profiled: Mask | None = None
     """With profile intervals, the coefficients that have them. Any others have Wald's."""
     hidden: Matrix | None = None
@@ -141,11 +159,7 @@ class Estimates:
 
     def effect(self, value: float, variance: float) -> Effect:
         """A function of the coefficients, with Wald's interval."""
-        if not variance > 0:
-            return Effect(valid(value))
-        test = Wald(np.array([value]), np.array([[variance]]), self.df)
-        low, high = test.intervals[0]
-        return Effect.of(value, low, high, test.p_values[0])
+        return Effect.wald(value, variance, self.df)
 
     def combine(self, shares: Vector) -> dict[str, Effect]:
         """A weighted sum of the terms' coefficients, by class, as a difference in log-odds."""
@@ -162,7 +176,10 @@ class Estimates:
             if len(terms) and (known := self.sums.get((row, direction(shares)))):
                 combined[name] = known.times(np.abs(shares).max())
                 continue
-            block = self.covariance_of(row * len(self.terms) + terms)
+            block = self.covariance_of(flat := row * len(self.terms) + terms)
+            if self.pooled and block is not None:
+                combined[name] = Effect.pooled(self.pooled.take(flat).summed(shares[None, terms]))
+                continue
             variance = math.nan if block is None else shares[terms] @ block @ shares[terms]
             combined[name] = self.effect(sums[row], float(variance))
         return combined

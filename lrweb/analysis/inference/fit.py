@@ -7,6 +7,7 @@ from lrweb.analysis.fitting.training import train
 from lrweb.analysis.inference.cautions import cautions, interval_notices, profile_failures
 from lrweb.analysis.inference.contrasts import sums_of_terms
 from lrweb.analysis.inference.equal_slopes import slope_notices, with_slope_tests
+from lrweb.analysis.inference.pooled import fit_pooled
 from lrweb.analysis.inference.profiles import profiled, quoted_tests
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.separation import separation_notices
@@ -30,6 +31,8 @@ def fitting(table: Table, settings: Settings) -> Work[Result]:
 
 def fit_study(study: Study) -> Work[Result]:
     """The first stage: coefficients, standard errors and notices."""
+    if study.imputes:
+        return (yield from fit_pooled(study))
     trained = yield from with_shrinkage(study, (yield from train(study)))
     estimates = yield from first_estimates(study, trained)
     estimates = replace(estimates, tests=(yield from quoted_tests(study, trained)))

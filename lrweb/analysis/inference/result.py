@@ -11,13 +11,21 @@ from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.estimates import Estimates
 from lrweb.analysis.study.plan import Study
-from lrweb.core.arrays import Mask, Matrix
+from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.concordance import Concordance
 from lrweb.core.metrics.summary import Metrics, score
 from lrweb.notices import Notice
 
 _LARGEST_EXPONENT = 709
+
+
+@dataclass(frozen=True)
+class Imputed:
+    """Of the fits that a result pools."""
+
+    count: int
+    n_parameters: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +36,7 @@ class Result:
     notices: tuple[Notice, ...]
     pending: bool = False
     """Profile intervals or Firth's tests are still to come, from `refine`."""
+    imputed: Imputed | None = None
 
     @property
     def pipeline(self) -> Pipeline:
@@ -40,6 +49,12 @@ class Result:
     @property
     def aliased(self) -> list[str]:
         return [self.estimates.terms[term] for term in self.trained.aliased]
+
+    def observed(self, name: str) -> tuple[Vector, Vector]:
+        """An input's values in the fit, with their weights. Imputed ones are left out."""
+        sample, study = self.trained.sample, self.study
+        kept = ~study.table[name].blank[study.rows] if self.imputed else slice(None)
+        return sample.values[name][kept], sample.sample_weight[kept]
 
     @cached_property
     def joint_covariance(self) -> Matrix | None:
@@ -66,6 +81,8 @@ class Result:
     @cached_property
     def case_log_likelihood(self) -> float:
         """Of the cases one by one, and without any penalty."""
+        if self.trained.mean_log_likelihood is not None:
+            return self.trained.mean_log_likelihood
         study = self.study
         return self.family.log_likelihood(self.linear_predictor, study.target, study.sample_weight)
 
@@ -73,12 +90,16 @@ class Result:
     def log_likelihood(self) -> float | None:
         """As R gives it: rows of trials add their binomial coefficients. A survey has none."""
         study = self.study
-        return None if study.survey else self.case_log_likelihood + study.log_arrangements
+        if study.survey or self.imputed:
+            return None
+        return self.case_log_likelihood + study.log_arrangements
 
     @property
     def n_parameters(self) -> int | None:
         """The free coefficients of a likelihood; a penalty, selection or balancing blurs that."""
         counted = self.trained.has_inference and self.family.joint
+        if self.imputed:
+            return self.imputed.n_parameters if counted else None
         return self.trained.fits[0].objective.n_parameters if counted else None
 
     @property
@@ -118,6 +139,7 @@ class Result:
             "interval_method": estimates.intervals,
             "profiled": None if profiled is None else self._by_term(bool, profiled),
             "degrees_of_freedom": _finite(estimates.df),
+            **self._imputation(),
             "aliased": self.aliased,
             "log_likelihood": self.log_likelihood,
             "aic": self.aic,
@@ -158,6 +180,21 @@ class Result:
             "pooled": {
                 x.name: {"level": x.other, "labels": [*x.pooled]} for x in self.study.pooled
             },
+        }
+
+    def _imputation(self) -> dict[str, object]:
+        pooled, known = self.estimates.pooled, self.estimates.errors
+        if pooled is None:
+            return {}
+
+        def by_term(flat: Vector) -> object:
+            shaped = flat[: known.size].reshape(known.shape)
+            return self._by_term(_finite, np.where(np.isnan(known), np.nan, shaped))
+
+        return {
+            "imputations": pooled.imputations,
+            "degrees_of_freedom": by_term(pooled.df),
+            "missing_information": by_term(pooled.missing_information),
         }
 
     def _cutpoints(self) -> dict[str, object]:

@@ -67,7 +67,9 @@ def sample_size(study: Study, trained: Trained) -> SampleSize | None:
         return None
     cases, prevalence = float(study.class_sizes.sum()), float(study.class_shares[1])
     gain = 0.0
-    if trained.pipeline.method != "penalised" and not study.settings.reweights_classes:
+    if trained.mean_log_likelihood is not None:
+        gain = 2 * (trained.mean_log_likelihood - cases * _null_log_likelihood(prevalence))
+    elif trained.pipeline.method != "penalised" and not study.settings.reweights_classes:
         (fit,) = trained.fits
         assert fit.estimate is not None
         mean_loss = fit.objective.value(fit.estimate.coef)

@@ -62,10 +62,16 @@ def contrast_test(
     values, covariance = estimates.coefficients.flat[flat], estimates.covariance_of(flat)
     df = classes * len(terms if sums is None else sums)
     if covariance is None:
-        reason = Message("no_errors" if estimates.df > 0 else "few_units")
-        return TermTest(math.nan, df, "Wald", estimates.df, reason)
-    if sums is not None:
-        contrasts = np.kron(np.eye(classes), sums)
+        lacking = Message("no_errors" if estimates.df > 0 else "few_units")
+        return TermTest(math.nan, df, "Wald", estimates.df, lacking)
+    contrasts = None if sums is None else np.asarray(np.kron(np.eye(classes), sums), float)
+    if estimates.pooled:
+        pooled = estimates.pooled.take(flat)
+        pooled = pooled if contrasts is None else pooled.summed(contrasts)
+        statistic, denominator_df = pooled.test()
+        reason = Message("few_units") if math.isnan(statistic) else None
+        return TermTest(statistic, df, "pooled Wald", denominator_df, reason)
+    if contrasts is not None:
         values, covariance = contrasts @ values, contrasts @ covariance @ contrasts.T
     return wald_test_of(values, covariance, estimates.df)
 

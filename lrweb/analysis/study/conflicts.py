@@ -50,11 +50,19 @@ class OfFamily:
 
 COUNTS, SURVEY = Option("weights"), Option("survey_weights")
 MATCHED, SHRINK = Option("matched"), Option("shrink")
+IMPUTE = Option("missing", ("impute",))
 
 CONFLICTS: tuple[tuple[Option | OfFamily, Option | OfFamily, str], ...] = (
     (SURVEY, COUNTS, "weights.both"),
     (Option("survey_strata"), COUNTS, "conflict.strata_counts"),
     (Option("offset"), OfFamily(lambda family: family.per_class), "conflict.offset_classes"),
+    *((IMPUTE, Option(name), "conflict.impute_cases") for name in ("weights", "trials")),
+    *(
+        (IMPUTE, Option(name), "conflict.impute_errors")
+        for name in ("lambda_", "select", "balance", "class_weight", "shrink")
+    ),
+    (IMPUTE, MATCHED, "conflict.impute_matched"),
+    (IMPUTE, Option("intervals", ("profile",)), "conflict.impute_profile"),
     *((MATCHED, each, "conflict.matched_counts") for each in (COUNTS, Option("trials"))),
     *((MATCHED, each, "conflict.matched_survey") for each in (SURVEY, Option("survey_strata"))),
     *((MATCHED, Option(name), "conflict.matched_errors") for name in ("cluster", "errors")),

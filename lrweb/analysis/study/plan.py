@@ -45,6 +45,7 @@ from lrweb.core.families.conditional import Conditional
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Work
 from lrweb.data.features.encoding import encode, selection_of
+from lrweb.data.features.imputations import Imputations
 from lrweb.data.features.learning import relearn
 from lrweb.data.features.terms import Category, Features
 from lrweb.data.features.ties import by_alphabet, term_precedence
@@ -78,11 +79,14 @@ class Study:
     matching: Matching | None = None
     whole_rows: bool = False
     """The weights count copies of a row, as a bootstrap makes them, which must share a fold."""
+    imputations: Imputations | None = None
+    completed_table: Table | None = None
+    """Stands for the prepared table, in the study of one imputation."""
 
     @property
     def table(self) -> Table:
         """Prepared and filtered: what `rows` point into."""
-        return self.prepared.table
+        return self.completed_table or self.prepared.table
 
     @property
     def source(self) -> Table:
@@ -228,6 +232,17 @@ class Study:
             sample_weight=sample_weight,
             dropped=None,
         )
+
+    @cached_property
+    def imputes(self) -> bool:
+        """Whether blanks are to be imputed, and these rows have any."""
+        blanks = (self.table[name].blank[self.rows].any() for name in self.features.by_name)
+        return self.settings.missing == "impute" and any(blanks)
+
+    def completed(self, imputation: int) -> "Study":
+        assert self.imputations is not None
+        table = self.imputations.completed(self.table, imputation)
+        return replace(self, imputations=None, completed_table=table)
 
     def sample(self) -> Sample:
         values = encode(self.features, self.table, selection_of(self.rows, self.table)).values

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lrweb.analysis.study.columns import MARK, leave_out
+from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.study.offset import check_offset
 from lrweb.analysis.study.outcome import Outcome, check_classes, check_trials, read_counts
 from lrweb.core.arrays import Mask, Vector
@@ -17,6 +18,9 @@ from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 
 FILL = Remedy(Message("study.fill"), "missing=fill")
+_IMPUTE = Remedy(Message("study.impute"), "missing=impute")
+MOST_IMPUTED = 20_000_000
+"""Rows, times columns with blanks, times imputations."""
 _NOTABLE_LOSS = 0.05
 _FEWEST_TESTED = 5
 
@@ -89,6 +93,9 @@ def blanks_notice(
     gappy = known & ~complete
     theirs, rest = (_class_sizes(table, outcome, sample_weight, x) for x in (gappy, complete))
     differ = _differ(theirs, rest)
+    if settings.missing == "impute":
+        imputed = Message("blanks_imputed", blanks=_by_column(blanks), count=settings.imputations)
+        return Notice(imputed, tuple(blanks))
     if settings.missing != "drop":
         filled = Message("blanks_filled", blanks=_by_column(blanks))
         return Notice(filled, tuple(blanks), (MARK,) * (differ and settings.missing == "fill"))
@@ -100,7 +107,11 @@ def blanks_notice(
     code = max(family_for(len(outcome.classes)).shown, key=lambda at: abs(theirs[at] - rest[at]))
     rates = {"label": outcome.classes[code], "rate": theirs.item(code), "rest": rest.item(code)}
     message += Message("study.rates_differ" if differ else "study.rates", **rates)
-    ways = (MARK, FILL) if differ else (FILL,)
+    # Imputing takes the place of plain filling, whose intervals are too narrow.
+    small = int(known.sum()) * len(blanks) * settings.imputations <= MOST_IMPUTED
+    possible = small and settings.cluster is None and allowed("missing", "impute", settings, None)
+    keep = _IMPUTE if possible else FILL
+    ways = (MARK, keep) if differ else (keep,)
     return Notice(message, tuple(blanks), (*ways, leave_out(next(iter(blanks)), settings)))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lrweb.analysis.effects.comparison import compare
-from lrweb.analysis.effects.diagnostics import hosmer_lemeshow, row_diagnostics, variance_inflation
+from lrweb.analysis.effects.diagnostics import hosmer_lemeshow, mean_inflation, row_diagnostics
 from lrweb.analysis.effects.model_tests import effect_tests, fit_statistics, linearity_checks
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.paired import paired_aucs
@@ -50,7 +50,7 @@ class Assumptions(Further):
         tables = [checks.linearity_table(lines)] if lines else []
         if proportional := checks.proportional_odds_table(result.estimates):
             tables.append(proportional)
-        if inflations := variance_inflation(result):
+        if inflations := (yield from subject.once(mean_inflation)):
             tables.append(checks.inflation_table(inflations))
         yield _CHECKING
         if test := hosmer_lemeshow(result):
@@ -74,7 +74,7 @@ class UnusualRows(Further):
     summary = N_("Residuals, leverage, Cook's distance")
 
     def applies_to(self, result: Result) -> bool:
-        return result.family.has_threshold
+        return result.family.has_threshold and not result.imputed
 
     def findings(self, subject: Subject) -> Work[Findings]:
         yield _CHECKING

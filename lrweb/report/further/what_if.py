@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from lrweb.analysis.inference.result import Result
+from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.validation.what_if import compare_balancing, learning_curve, penalty_path
 from lrweb.core.work import Work
 from lrweb.plots.learning_curve import LearningCurvePlot
@@ -32,6 +34,9 @@ class BalancingMethods(Further):
     follows = ("threshold",)
     uses_intervals = False
 
+    def applies_to(self, result: Result) -> bool:
+        return allowed("balance", "weights", result.study.settings, result.family)
+
     def findings(self, subject: Subject) -> Work[Findings]:
         compared, threshold = (
             (yield from subject.once(compare_balancing)),
@@ -45,6 +50,9 @@ class Penalties(Further):
     key, title = "path", N_("Would a penalty help?")
     summary = N_("Ridge, lasso and elastic-net paths")
     uses_intervals = False
+
+    def applies_to(self, result: Result) -> bool:
+        return allowed("lambda_", "cv", result.study.settings, result.family)
 
     def findings(self, subject: Subject) -> Work[Findings]:
         path = yield from subject.once(penalty_path)

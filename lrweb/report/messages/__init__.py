@@ -15,7 +15,7 @@ from lrweb.report.messages import (
     study,
     validation,
 )
-from lrweb.report.messages.extensions import calibration, design, resampling
+from lrweb.report.messages.extensions import calibration, design, imputation, resampling
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -24,6 +24,7 @@ STAGES = (
     preparation,
     study,
     design,
+    imputation,
     fitting,
     inference,
     effects,

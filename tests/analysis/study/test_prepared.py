@@ -221,7 +221,7 @@ def test_marking_is_offered_first_where_the_rows_with_blanks_differ(frame):
     def first(frame, code, link=""):
         return notice(model(frame, link, "age"), code).remedies[0].link
 
-    assert first(alike, "rows_dropped") == "missing=fill"
+    assert first(alike, "rows_dropped") == "missing=impute"
     assert first(few, "rows_dropped") == first(with_gaps(frame), "rows_dropped")
     assert first(frame, "blanks_filled", "missing=fill") == "missing=indicator"
     often = notice(model(frame[["dose", "site", "y"]], "", ""), "column_skipped")

@@ -152,7 +152,7 @@ def test_a_column_left_with_one_level_by_blanks_is_skipped_and_its_rows_return()
     assert study.rows_used == 220
 
 
-def test_many_dropped_rows_are_compared_with_the_rest_and_can_be_filled():
+def test_many_dropped_rows_are_compared_with_the_rest_and_can_be_kept():
     columns = patients()
     gaps = np.flatnonzero(columns["y"])[:30]
     study = planned({**columns, "dose": blanked(columns["dose"], gaps)}, MAIN)
@@ -160,8 +160,12 @@ def test_many_dropped_rows_are_compared_with_the_rest_and_can_be_filled():
     assert study.rows_used == 270
     assert '30 in "dose"' in dropped.message
     assert "100% among them" in dropped.message
-    marked, filled, without = (after(study, remedy) for remedy in dropped.remedies)
-    assert marked.rows_used == filled.rows_used == without.rows_used == 300
+    marked, imputed, without = (after(study, remedy) for remedy in dropped.remedies)
+    assert marked.rows_used == imputed.rows_used == without.rows_used == 300
+    assert imputed.imputes and not marked.imputes
+    # Imputation does not go with a penalty, so there the blanks can be filled.
+    study = planned({**columns, "dose": blanked(columns["dose"], gaps)}, f"{MAIN}&lambda=0.1")
+    filled = after(study, notice(study, "rows_dropped").remedies[1])
     assert filled.features.by_name["dose"].fill == np.median(np.delete(columns["dose"], gaps))
     assert "blanks_filled" in codes(filled)
 

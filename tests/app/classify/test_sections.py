@@ -77,8 +77,8 @@ def test_an_option_in_force_shows_on_its_closed_fold():
 
 def test_a_remedy_is_one_click():
     driver = Driver("view=classify&data=titanic")
-    assert 'data-key="missing=fill"' in driver.html
-    assert driver.act("classify.remedy", "missing=fill").state.study.rows_used == 891
+    assert 'data-key="missing=impute"' in driver.html
+    assert driver.act("classify.remedy", "missing=impute").state.study.rows_used == 891
 
 
 def test_the_paper_table_copies_with_its_counts_and_reference_rows(columns):

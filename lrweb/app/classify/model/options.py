@@ -22,7 +22,7 @@ from lrweb.translation import N_
 from lrweb.wording import say
 
 _GROUPS = {
-    N_("Rows"): ("missing", "weights", "weights_are", "trials"),
+    N_("Rows"): ("missing", "imputations", "weights", "weights_are", "trials"),
     N_("Study design"): ("survey_weights", "cluster", "survey_strata", "offset"),
     N_("Estimates"): ("method", "intervals", "errors", "multiclass"),
     N_("Penalty"): ("lambda_", "l1_ratio", "standardize"),
@@ -113,6 +113,7 @@ class Options(Part):
         design_based = settings.survey_weights or settings.cluster or settings.survey_strata
         return {
             "survey_strata": design_based,
+            "imputations": settings.missing == "impute",
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
             "intervals": not design_based or settings.intervals != "auto",
