@@ -40,7 +40,9 @@ def fit_study(study: Study) -> Work[Result]:
     separation = yield from separation_notices(study, trained)
     intervals = interval_notices(study, trained, estimates)
     doubts = (*slope_notices(estimates), *cautions(study, trained))
-    notices = (*separation, *intervals, *doubts, *study.notices)
+    found = (*separation, *intervals, *doubts, *study.notices)
+    # A design that was overlooked makes all else moot.
+    notices = tuple(sorted(found, key=lambda each: each.code != "maybe_matched"))
     return Result(study, trained, estimates, notices, pending=estimates.intervals == "profile")
 
 

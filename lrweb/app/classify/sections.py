@@ -63,6 +63,7 @@ class Sections:
         parts = (self._undo, self._welcome, self._heading, *first, *self._later)
         self.layout = box(*parts, classes="classify")
         self._fitted = False  # whether this file has had a result, which keeps its place
+        self._predicts = True
         self._rest: Work[None] | None = None
         state.param.watch(self.arrange, ["file", "table", "study", "result", "problem"])
         state.settings.param.watch(self._follow_settings, list(state.settings.fields()))
@@ -89,7 +90,9 @@ class Sections:
         self._model.show(state.planned or self._fitted)
         for section in (self._estimates, self._validation, self._take_away):
             section.show(self._fitted, stale)
-        self.predict.show(self._fitted or shared, stale and not shared)
+        if not stale:
+            self._predicts = state.result.family.has_probabilities
+        self.predict.show((self._fitted and self._predicts) or shared, stale and not shared)
 
     def _follow_settings(self, *_: object) -> None:
         """With no file, nothing else says that a link has been followed."""

@@ -26,6 +26,8 @@ _RESULTS, _REPORT, _SCRIPT = "classify.results", "classify.report", "classify.sc
 _QUERY, _DIALECT = "classify.query", "classify.dialect"
 _TABLES = "classify.tables"
 _DIALECTS = {"standard": N_("Standard"), "spark": "Spark", "bigquery": "BigQuery"}
+_NO_MODEL = N_("This one cannot predict; an analysis holds your data.")
+_NO_QUERY = N_("The analysis as a script.")
 _INCOMPLETE = N_(
     "The results are not complete yet. Wait for the scores and the intervals or, if they were "
     "cancelled, start them again."
@@ -36,8 +38,10 @@ class TakeAwayPanel(Part):
     def __init__(self, state: State) -> None:
         self._state, page = state, state.page
         self._dialect = "standard"
-        self.layout = box(Html(_downloads()), ShareFold(state, "classify.share"))
-        state.param.watch(lambda _: state.runner.cancel(_REPORT), "model")
+        self._buttons, self._share = Html(), ShareFold(state, "classify.share")
+        self.layout = box(self._buttons, self._share)
+        state.param.watch(lambda _: state.runner.cancel(_REPORT), ["result", "model"])
+        state.follow(self._draw, "result")
         page.on_action(_RESULTS, self._download_results)
         page.on_action(_REPORT, self._download_report)
         page.on_action(_TABLES, self._download_tables)
@@ -45,6 +49,11 @@ class TakeAwayPanel(Part):
         page.on_action(SAVE_ANALYSIS, lambda _: save_analysis(state))
         page.on_action(_QUERY, self._download_query)
         page.on_action(_DIALECT, lambda action: setattr(self, "_dialect", action.value))
+
+    def _draw(self) -> None:
+        if result := self._state.result:
+            self._buttons.write(_downloads(result.family.has_probabilities, self._dialect))
+            self._share.layout.visible = result.family.has_probabilities
 
     def _finished(self) -> tuple[Result, Validation]:
         state = self._state
@@ -119,10 +128,10 @@ class TakeAwayPanel(Part):
         return name
 
 
-def _downloads() -> Content:
+def _downloads(predicts: bool, chosen: str) -> Content:
     dialects = {dialect: say(title) for dialect, title in _DIALECTS.items()}
     about = say("Standard is for SQLite, DuckDB and PostgreSQL")
-    dialect = select(dialects, "standard", _DIALECT, aria_label=say("Dialect of SQL"), title=about)
+    dialect = select(dialects, chosen, _DIALECT, aria_label=say("Dialect of SQL"), title=about)
     scripts = button("Python", _SCRIPT, "py"), button("R", _SCRIPT, "R")
     excel = say("Tables for Excel, as .xlsx")
     tables = button(".xlsx", _TABLES, kind="quiet small", aria_label=excel, title=excel)
@@ -131,14 +140,15 @@ def _downloads() -> Content:
         hint(say("A report to print, or the numbers as JSON.")),
         buttons(button(say("Download report"), _REPORT), button(say("Download results"), _RESULTS)),
     )
+    save, query = button(say("Save model"), SAVE), (button("SQL", _QUERY), dialect)
     model = flow(
         tag("div", tag("h3", say("Model")), load_model_button("quiet small"), class_="titled"),
-        hint(say("A model predicts; an analysis holds your data.")),
-        buttons(button(say("Save model"), SAVE), button(say("Save analysis"), SAVE_ANALYSIS)),
+        hint(say("A model predicts; an analysis holds your data." if predicts else _NO_MODEL)),
+        buttons(save if predicts else None, button(say("Save analysis"), SAVE_ANALYSIS)),
     )
     code = offer(
         say("Code"),
-        hint(say("The analysis as a script; scoring as a query.")),
-        buttons(scripts, button("SQL", _QUERY), dialect),
+        hint(say("The analysis as a script; scoring as a query." if predicts else _NO_QUERY)),
+        buttons(scripts, query if predicts else None),
     )
     return tag("div", results, model, code, class_="takeaway")

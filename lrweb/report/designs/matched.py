@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lrweb.analysis.study.matched.sets import BETWEEN_SETS
+from lrweb.analysis.study.matched.sets import matched_on
 from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.matched import HeldOutSets
 from lrweb.core.arrays import Indices
@@ -12,7 +12,7 @@ from lrweb.core.losses.conditional import set_sizes
 from lrweb.notices import Message
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_, Plural
-from lrweb.wording import count, fixed, interval, paragraph, say
+from lrweb.wording import MISSING, count, fixed, paragraph, say
 
 _MOST_KINDS = 3
 _SETS = Plural(
@@ -23,7 +23,10 @@ _LEFT_OUT = Plural(
     "{n:count} set without both a case and a control contributed nothing, and was excluded.",
     "{n:count} sets without both a case and a control contributed nothing, and were excluded.",
 )
-_MEANING = N_("How often a case ranks above a control of its own set; 0.5 is chance")
+_MEANING = N_(
+    "Concordance is how often a case ranks above a control of its own set, and 0.5 is chance. It "
+    "is from {n}-fold cross-validation on whole sets, with a 95% interval if they are enough."
+)
 
 
 def sets_sentence(study: Study) -> str:
@@ -41,7 +44,7 @@ def matching_methods(study: Study) -> Iterator[str]:
     yield sets_sentence(study)
     if lost := matching.without_case + matching.without_control:
         yield say(_LEFT_OUT, n=lost)
-    if constant := [name for name, skip in study.skipped.items() if skip == BETWEEN_SETS]:
+    if constant := matched_on(study.skipped):
         yield say("Columns constant within sets were not modelled: {x:names30}.", x=constant)
 
 
@@ -63,14 +66,22 @@ def concordance_methods(scores: HeldOutSets) -> str:
     )
 
 
+def concordance_score(scores: HeldOutSets) -> tuple[str, str, str]:
+    """Its name, its value and its 95% interval."""
+    value, bounds = scores.concordance.value, scores.concordance.interval
+    low, high = map(fixed, bounds or (None, None))
+    reach = say("{low} to {high}", low=low, high=high) if bounds else MISSING
+    return say("Concordance within sets"), fixed(value), reach
+
+
+def concordance_note(scores: HeldOutSets) -> str:
+    return paragraph(say(_MEANING, n=scores.n_folds), Message("matched.no_probabilities"))
+
+
 def concordance_table(scores: HeldOutSets) -> TextTable:
-    concordance = scores.concordance
-    rows = [[say("Concordance within sets"), say(_MEANING), fixed(concordance.value)]]
-    if bounds := concordance.interval:
-        rows.append([say("95% interval"), say("From how the sets vary"), interval(*bounds, 3)])
-    notes = [concordance_methods(scores), str(Message("matched.no_probabilities"))]
-    header = [say("Measure"), say("Meaning"), say("Value")]
-    return TextTable(say("On held-out sets"), header, rows, notes, labels=2)
+    header = [say("Measure"), say("Value"), say("95% interval")]
+    rows = [list(concordance_score(scores))]
+    return TextTable(say("On held-out sets"), header, rows, [concordance_note(scores)])
 
 
 def _make_up(cases: Indices, controls: Indices) -> str:

@@ -4,6 +4,7 @@ from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
 from lrweb.analysis.effects.importance import importance
 from lrweb.analysis.effects.margins import marginal_effects, probability_curve
 from lrweb.analysis.effects.risks import has_risks
+from lrweb.analysis.inference.result import Result
 from lrweb.core.work import Work
 from lrweb.plots.effect_curve import EffectCurvePlot
 from lrweb.report.further.base import Findings, Further, Illustration, Subject
@@ -31,6 +32,9 @@ class Probabilities(Further):
     key, title = "probabilities", N_("Effects as probabilities")
     summary = N_("Average changes, and a curve for each column")
     choices = ("column",)
+
+    def applies_to(self, result: Result) -> bool:
+        return result.family.has_probabilities
 
     def findings(self, subject: Subject) -> Work[Findings]:
         result = subject.result

@@ -19,7 +19,7 @@ from lrweb.settings.classify import Settings
 MOST_ROWS_A_SET = 5000
 MOST_CELLS = 20_000_000
 """Rows times terms: centred within sets, even indicators must be written out."""
-BETWEEN_SETS = Skip(Message("skip.between_sets"))
+_BETWEEN_SETS = Skip(Message("skip.between_sets"))
 _UNMATCH = Remedy(Message("matched.remove"), "matched=")
 _MOST_CLASSES_OFFERED = 4
 
@@ -93,7 +93,12 @@ def between_sets(
     interacting = {name for text in settings.interaction for name in split_interaction(table, text)}
     sets = matching.sets(table, rows)
     others = (each for each in columns if each.name not in interacting)
-    return {each.name: BETWEEN_SETS for each in others if not _varies_within(each, rows, sets)}
+    return {each.name: _BETWEEN_SETS for each in others if not _varies_within(each, rows, sets)}
+
+
+def matched_on(skipped: dict[str, Skip]) -> list[str]:
+    """The columns that were skipped for that reason, and so can still interact."""
+    return [name for name, skip in skipped.items() if skip == _BETWEEN_SETS]
 
 
 def check_cells(features: Features, n_rows: int) -> None:

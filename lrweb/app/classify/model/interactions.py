@@ -1,5 +1,6 @@
 """Pairs of columns whose effects depend on each other."""
 
+from lrweb.analysis.study.matched.sets import matched_on
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import button, buttons, hint, select
 from lrweb.app.kit.panes import Html, Part
@@ -41,7 +42,9 @@ class Interactions(Part):
         state = self._state
         if not state.planned:
             return
-        names = state.study.features.by_name if state.study else ()
+        names = (
+            [*state.study.features.by_name, *matched_on(state.study.skipped)] if state.study else []
+        )
         options = {"": say("Choose a column")} | {name: name for name in names}
         first, second = (
             select(options, name, _PICK, place, aria_label=say(_PLACES[place]))

@@ -23,7 +23,7 @@ from lrweb.wording import say
 
 _GROUPS = {
     N_("Rows"): ("missing", "imputations", "weights", "weights_are", "trials"),
-    N_("Study design"): ("survey_weights", "cluster", "survey_strata", "offset"),
+    N_("Study design"): ("matched", "survey_weights", "cluster", "survey_strata", "offset"),
     N_("Estimates"): ("method", "intervals", "errors", "multiclass"),
     N_("Penalty"): ("lambda_", "l1_ratio", "standardize"),
     N_("Rare classes"): ("class_weight",),
@@ -32,6 +32,7 @@ _RARELY_NEEDED = ("balance", "select", "select_count", "nuclear", "degree")
 OPTIONS = (*(name for names in _GROUPS.values() for name in names), *_RARELY_NEEDED)
 _NUMBER_COLUMNS = ("weights", "survey_weights", "trials", "offset")
 _ANY_COLUMNS = (
+    "matched",
     "cluster",
     "survey_strata",
 )
@@ -114,6 +115,7 @@ class Options(Part):
         return {
             "survey_strata": design_based,
             "imputations": settings.missing == "impute",
+            "matched": settings.matched or not study or study.outcome.positive,
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
             "intervals": not design_based or settings.intervals != "auto",

@@ -18,6 +18,7 @@ from lrweb.app.page import Action
 from lrweb.markup import Content, tag
 from lrweb.notices import Unanswered
 from lrweb.settings.classify import OF_ONE_OUTCOME
+from lrweb.translation import N_
 from lrweb.wording import say
 
 _TARGET, _POSITIVE, _BASELINE = "model.target", "model.positive", "model.baseline"
@@ -110,10 +111,13 @@ def _classes(study: Study) -> Content:
     if outcome.trials:
         return None
     levels = outcome.order or study.table[outcome.column].categories.levels
-    if family.has_threshold and not outcome.against_rest:
+    if outcome.positive and not outcome.against_rest:
         pair = [level for level in levels if level in outcome.classes]
         menu = select(pair, outcome.classes[1], _POSITIVE)
-        return field(title, menu, say("The value whose chance is modelled."))
+        words = (
+            N_("The cases' value.") if study.matching else N_("The value whose chance is modelled.")
+        )
+        return field(title, menu, say(words))
     alone = {level: say("{level} against the rest", level=level) for level in levels}
     menu = select({"": say("Every class")} | alone, outcome.positive or "", _POSITIVE)
     fields = [field(title, menu, say("Whose chances are modelled."))]

@@ -96,6 +96,10 @@ class Method(Disclosure):
         state = self._state
         return allowed(name, value, state.settings, state.study.family if state.study else None)
 
+    @property
+    def _has_probabilities(self) -> bool:
+        return self._state.study is None or self._state.study.family.has_probabilities
+
     def _edit_holdout(self, _: object) -> None:
         if self._holdout is not None:
             self._holdout.begin()
@@ -108,6 +112,8 @@ class Method(Disclosure):
             self.summary = say(summary, name=file.name)
         elif settings.holdout:
             self.summary = say("On held-out rows")
+        elif not self._has_probabilities:
+            self.summary = say("In folds of whole sets")
         else:
             self.summary = say("By the bootstrap" if bootstrap else _WAYS)
         if not self._fields:
@@ -123,6 +129,8 @@ class Method(Disclosure):
 
     def _file_choice(self) -> Content:
         if self.test.file is None:
+            if not self._has_probabilities:
+                return None
             beside = tag("span", say("It needs the same columns, the outcome too."), class_="hint")
         else:
             held = self._state.settings.holdout
