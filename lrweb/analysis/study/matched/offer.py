@@ -25,7 +25,7 @@ def matching_offer(
 ) -> list[Notice]:
     """`known` rows have an outcome. Blanks elsewhere would break up the sets."""
     # A tally lists each pattern once for each outcome, which is as even as can be.
-    if not family.has_threshold or settings.weights or settings.trials:
+    if not family.has_threshold or outcome.against_rest or settings.weights or settings.trials:
         return []
     columns = [x for x in table.columns if x.name != outcome.column and _has_small_groups(x)]
     if not columns:
@@ -44,6 +44,8 @@ def matching_offer(
 def _has_small_groups(column: Column) -> bool:
     """By a few rows' groups, since to count every column's values would slow each first fit."""
     n_rows = len(column.blank)
+    if column.kind == "date":
+        return False
     if column.kind != "number":
         return max(_FEWEST_SETS, n_rows / _MOST_ROWS) <= column.distinct <= 0.6 * n_rows
     probes = column.numbers[n_rows // 8 :: max(n_rows // 4, 1)]
