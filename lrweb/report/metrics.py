@@ -19,6 +19,8 @@ from lrweb.report.prediction.calibration import (
     two_decimals,
 )
 from lrweb.report.prediction.decisions import rates_table
+from lrweb.report.prediction.drift import NO_DRIFT, drift_table
+from lrweb.report.prediction.optimism import optimism_table
 from lrweb.report.text_table import TextTable
 from lrweb.settings.base import BaseSettings
 from lrweb.translation import N_, Plural
@@ -63,13 +65,26 @@ def leading_scores(validation: Validation, threshold: float) -> list[tuple[str, 
 def source_notes(validation: Validation) -> list[str]:
     filled = validation.test.rows_filled if validation.test else 0
     source = say("From {method}.", method=validation.method)
-    return [source, say(_FILLED, n=filled)] if filled else [source]
+    steady = validation.test is not None and not validation.test.drift
+    return [source, say(_FILLED, n=filled) if filled else "", say(NO_DRIFT) if steady else ""]
 
 
 def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
-    """All of them. There are none where there are no held-out rows."""
+    """All of them. Without held-out rows, there can only be the bootstrap's."""
     if not validation.folds:
-        return []
+        return further_tables(validation)
+    held_out, further = _held_out_tables(outcome, validation, threshold), further_tables(validation)
+    return [*further, *held_out] if validation.corrected else [*held_out, *further]
+
+
+def further_tables(validation: Validation) -> list[TextTable]:
+    """Beside the held-out scores: how test rows have drifted, and the bootstrap's correction."""
+    drift = drift_table(validation.test.drift) if validation.test else None
+    optimism = optimism_table(validation.bootstrap) if validation.bootstrap else None
+    return [each for each in (drift, optimism) if each]
+
+
+def _held_out_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
     metrics = validation.metrics(threshold)
     overall, calls = metrics_table(validation, threshold), confusion_table(outcome, metrics)
     if not validation.family.has_threshold:

@@ -1,8 +1,11 @@
 """What held-out scores come to, in a sentence or two."""
 
+from dataclasses import replace
+
 from lrweb.analysis.validation.thresholds import threshold_by_cost
 from lrweb.analysis.validation.validate import Validation
 from lrweb.report.prediction.calibration import calibration_sentence
+from lrweb.report.prediction.optimism import overfitting_sentence
 from lrweb.settings.validation import ValidationSettings
 from lrweb.translation import N_
 from lrweb.wording import fixed, paragraph, say
@@ -32,6 +35,11 @@ def headline(validation: Validation, threshold: float) -> str:
     rows = say("the test file" if validation.test else "rows that it had not seen")
     if validation.holdout:
         rows = say("the held-out rows")
+    if optimism := validation.corrected:
+        rows = say("new rows, by the bootstrap's estimate")
+        scores = replace(scores, auc=optimism.corrected["auc"])
+        if validation.slope_is_corrected:
+            calibration = overfitting_sentence(optimism)
     if scores.auc is None:
         calls = say(_RIGHT, rows=rows, right=scores.accuracy, guess=scores.baseline_accuracy)
         return paragraph(calibration, calls)

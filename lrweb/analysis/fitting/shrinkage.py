@@ -20,7 +20,8 @@ def with_shrinkage(study: Study, trained: Trained) -> Work[Trained]:
     optimism = yield from bootstrap(study, trained)
     if optimism.slope is None or optimism.slope <= 0:
         raise Refusal(Message("shrink.no_slope"))
-    return replace(shrunk(study, trained, min(optimism.slope, 1.0)), optimism=optimism)
+    trained = shrunk(study, trained, min(optimism.slope, 1.0))
+    return replace(trained, optimism=replace(optimism, shrunk=True))
 
 
 def shrunk(study: Study, trained: Trained, factor: float) -> Trained:

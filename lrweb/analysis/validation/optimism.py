@@ -7,10 +7,11 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.validation.held_out import reason_of
 from lrweb.core.metrics.optimism import Optimism
+from lrweb.core.metrics.summary import Metrics
 from lrweb.core.work import Work
 from lrweb.notices import Message, Notice, Refusal, Remedy
 
-_OVERFITTED = 0.9
+OVERFITTED = 0.9
 """The usual bound on the shrinkage that a model should need."""
 
 
@@ -36,5 +37,12 @@ def shrinking(result: Result, optimism: Optimism) -> Remedy | None:
 def _notices(result: Result, optimism: Optimism) -> Iterator[Notice]:
     if optimism.resamples < (asked := result.study.settings.resamples):
         yield Notice(Message("fewer_resamples", fitted=optimism.resamples, asked=asked))
-    if (offer := shrinking(result, optimism)) and round(optimism.slope or 1, 2) < _OVERFITTED:
+    if (offer := shrinking(result, optimism)) and round(optimism.slope or 1, 2) < OVERFITTED:
         yield Notice(Message("overfitted", slope=optimism.slope), remedies=(offer,))
+
+
+def flattery_notices(optimism: Optimism, folds: Metrics) -> Iterator[Notice]:
+    """Most of the original rows are in each resample, so a model that learns them stays ahead."""
+    auc = optimism.corrected["auc"]
+    if auc and folds.auc_interval and round(auc, 2) > round(folds.auc_interval[1], 2):
+        yield Notice(Message("bootstrap_flatters", corrected=auc, folds=folds.auc))

@@ -15,7 +15,7 @@ from lrweb.analysis.validation.external import ExternalTest, score_file
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
 from lrweb.analysis.validation.miscalibration import CalibrationVerdict
-from lrweb.analysis.validation.optimism import correct_for_optimism
+from lrweb.analysis.validation.optimism import OVERFITTED, correct_for_optimism, flattery_notices
 from lrweb.analysis.validation.resampling_plan import ResamplingPlan
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.optimism import Optimism
@@ -66,6 +66,20 @@ class Validation:
     @cached_property
     def calibration_verdict(self) -> CalibrationVerdict:
         return CalibrationVerdict.of(self.calibration)
+
+    @property
+    def corrected(self) -> Optimism | None:
+        """The bootstrap's scores, where they lead: test rows go before them."""
+        return self.bootstrap if self.folds and self.test is None else None
+
+    @property
+    def slope_is_corrected(self) -> bool:
+        """Whether the bootstrap's slope says all that the folds find about calibration."""
+        if self.corrected is None or self.corrected.slope is None:
+            return False
+        # A slope that is off by the folds must be off the same way by the bootstrap.
+        told = "extreme" if round(self.corrected.slope, 2) < OVERFITTED else None
+        return all(each.fault == told for each in self.calibration_verdict.faults)
 
     def noting(self, *notices: Notice) -> "Validation":
         """With these notices in front of its own. What has been worked out is kept."""
@@ -126,9 +140,13 @@ def validate(result: Result, test_table: Table | None = None) -> Work[Validation
     if plan.bootstrap:
         optimism, notices = yield from correct_for_optimism(result)
         validation = replace(validation, bootstrap=optimism).noting(*notices)
+    if validation.corrected:
+        flattery = flattery_notices(validation.corrected, validation.metrics(0.5))
+        validation = validation.noting(*flattery)
     miscalibrated = yield from calibration_notices(validation)
     # The fit has its own notice that balancing spoils probabilities.
-    if validation.test or not result.study.settings.reweights_classes:
+    said = result.study.settings.reweights_classes or validation.slope_is_corrected
+    if validation.test or not said:
         validation = validation.noting(*miscalibrated)
     return validation.noting(*(yield from leakage_notices(result)))
 

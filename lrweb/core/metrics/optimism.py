@@ -13,6 +13,8 @@ class Optimism:
     corrected: Scores
     resamples: int
     """Those that could be fitted."""
+    shrunk: bool = False
+    """The model has since been shrunk by this slope."""
 
     @property
     def slope(self) -> float | None:
@@ -24,7 +26,7 @@ class Optimism:
 
     def to_dict(self) -> dict[str, object]:
         parts = {"resamples": self.resamples, "apparent": self.apparent, "optimism": self.gaps}
-        return {**self.corrected, **parts}
+        return {**self.corrected, **parts, "before_shrinkage": self.shrunk}
 
 
 def less(first: float | None, second: float | None) -> float | None:

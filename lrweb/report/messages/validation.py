@@ -59,28 +59,28 @@ MESSAGES: dict[str, Template] = {
     # A test file.
     "test_file": N_("Test file: {notice}"),
     "test_no_outcomes": N_(
-        "No row of the test file has {classes:names_or} in {column:q}. To score a file without "
-        "outcomes, use Predict."
+        "No test row has {classes:names_or} in {column:q}. To score rows without outcomes, use "
+        "Predict."
     ),
     "test_no_rows": N_("No row of the test file passes the filter: {expression}"),
     "test_rows_filtered": N_("The filter keeps {kept:count} of the test file's {n:count} rows."),
     "test_rows_seen.all": Plural(
-        "The one row of the test file is also in the training file, so these scores flatter the "
-        "model. Test on other rows, or cross-validate.",
-        "All the {n:count} rows of the test file are also in the training file, so these scores "
-        "flatter the model. Test on other rows, or cross-validate.",
+        "The one test row is also among the training rows, so these scores flatter the model. "
+        "Test on other rows, or cross-validate.",
+        "All the {n:count} test rows are also among the training rows, so these scores flatter "
+        "the model. Test on other rows, or cross-validate.",
     ),
     "test_rows_seen.some": N_(
-        "{seen:count} of the {n:count} rows of the test file are also in the training file, so "
-        "these scores flatter the model. Test on other rows, or cross-validate."
+        "{seen:count} of the {n:count} test rows are also among the training rows, so these "
+        "scores flatter the model. Test on other rows, or cross-validate."
     ),
     "test_rows_dropped": Plural(
-        "The scores leave out {n:count} row of the test file with no weight, or with a "
-        "{column:q} that is blank or that the model does not know.",
-        "The scores leave out {n:count} rows of the test file with no weight, or with a "
-        "{column:q} that is blank or that the model does not know.",
+        "The scores leave out {n:count} test row with no weight, or with a {column:q} that is "
+        "blank or that the model does not know.",
+        "The scores leave out {n:count} test rows with no weight, or with a {column:q} that is "
+        "blank or that the model does not know.",
     ),
-    "test_rows_guessed": N_("Scoring the test file took guesses."),
+    "test_rows_guessed": N_("Scoring the test rows took guesses."),
     "test_unweighted": N_("The test file has no {column:q}, so each of its rows counts once."),
     # What if.
     "rows_help.hardly": N_(

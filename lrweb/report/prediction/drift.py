@@ -21,7 +21,7 @@ _HIGHER = N_("{share:percent} are above {training:short4}, the median in trainin
 _LOWER = N_("{share:percent} are below {training:short4}, the median in training.")
 _SIZES = {0.8: N_("large"), 0.5: N_("moderate"), 0.0: N_("small")}
 _MORE = Plural("{n:count} smaller change is not shown.", "{n:count} smaller changes are not shown.")
-NO_DRIFT = N_("No input differs clearly between the test rows and the training rows.")
+NO_DRIFT = N_("No input has clearly drifted from the training rows.")
 
 
 def drift_table(drift: Sequence[Drift]) -> TextTable | None:

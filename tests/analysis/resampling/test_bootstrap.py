@@ -52,7 +52,9 @@ def test_the_sums_are_those_of_copied_rows_fitted_by_scikit_learn():
         slopes.append(fit(model.decision_function(x)[:, None], y).coef_.item())
     expected = [*(scores(fit(x, y), x, y) - np.mean(gaps, axis=0)), np.mean(slopes)]
     found = lrweb.validate(result).bootstrap.corrected
-    assert [found["auc"], found["brier"], found["calibration_slope"]] == pytest.approx(expected, 1e-5)
+    assert [found["auc"], found["brier"], found["calibration_slope"]] == pytest.approx(
+        expected, 1e-5
+    )
 
 
 def test_corrected_auc_on_noise_with_selection_stays_near_a_half():
@@ -161,7 +163,9 @@ def test_curves_and_thresholds_still_come_from_rows_that_were_not_fitted():
 
 def test_resamples_without_a_class_are_counted_out():
     x, _ = weak_signal(40, 2)
-    validation = lrweb.validate(numbers(x, 1 * (np.arange(40) < 2), "validation=bootstrap&resamples=40"))
+    validation = lrweb.validate(
+        numbers(x, 1 * (np.arange(40) < 2), "validation=bootstrap&resamples=40")
+    )
     assert 20 <= validation.bootstrap.resamples < 40
     assert "fewer_resamples" in [each.code for each in validation.notices]
 
@@ -200,7 +204,8 @@ def test_an_overfitted_model_is_offered_shrinkage_and_the_shrunk_one_is_what_goe
 
 
 @pytest.mark.parametrize(
-    "settings", [link("grade"), link(extra="lambda=0.1"), link(extra="balance=weights"), link(extra=OFFSET)]
+    "settings",
+    [link("grade"), link(extra="lambda=0.1"), link(extra="balance=weights"), link(extra=OFFSET)],
 )
 def test_shrinking_is_refused_where_it_has_no_meaning(settings):
     with pytest.raises(lrweb.Unanswered) as refused:

@@ -31,7 +31,9 @@ def visits(drifting=True, rows=900):
             "Visit date": days.strftime("%d/%m/%Y"),
             "age": age.round(1),
             "dose": np.where(random.rand(rows) < 0.03 + 0.2 * moved, np.nan, dose.round(2)),
-            "site": np.where(moved & (random.rand(rows) < 0.05), "Z", random.choice([*"ABC"], rows)),
+            "site": np.where(
+                moved & (random.rand(rows) < 0.05), "Z", random.choice([*"ABC"], rows)
+            ),
             "steady": random.normal(size=rows).round(2),
             "y": np.where((age - 50) / 10 + random.logistic(size=rows) > 0, "yes", "no"),
         }
@@ -102,7 +104,9 @@ def test_a_rule_that_leaves_nothing_to_fit_or_to_test_is_refused(rule, reason):
 
 def test_blank_rules_split_groups_and_rows_without_outcomes_are_noticed():
     frame, late = visits()
-    codes = [x.code for x in lrweb.validate(fitted(frame, holdout="dose > 4", group="site")).notices]
+    codes = [
+        x.code for x in lrweb.validate(fitted(frame, holdout="dose > 4", group="site")).notices
+    ]
     assert {"holdout_undecided", "holdout_splits"} <= set(codes)
     unknown = lrweb.validate(fitted(frame.assign(y=frame.y.where(~late)), holdout=RULE))
     assert (unknown.test, unknown.notices[0].code) == (None, "holdout_unusable")
@@ -116,7 +120,9 @@ def test_drift_is_listed_from_the_largest_down():
     assert [*found][:3] == [("age", "mean"), ("dose", "blanks"), ("site", "new_levels")]
     assert "steady" not in {column for column, _ in found}
     age, dose, site, *_ = found.values()
-    assert (age.training, age.test) == pytest.approx((frame.age[~late].mean(), frame.age[late].mean()))
+    assert (age.training, age.test) == pytest.approx(
+        (frame.age[~late].mean(), frame.age[late].mean())
+    )
     assert dose.training == pytest.approx(frame.dose[~late].isna().mean())
     assert (site.levels, site.test) == (("Z",), pytest.approx((frame.site[late] == "Z").mean()))
     assert f"It averages {age.test:.1f}, against" in text_summary(result, validation)

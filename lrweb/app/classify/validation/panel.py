@@ -1,7 +1,10 @@
 """Validates each new result, and shows the scores."""
 
+from lrweb.analysis.inference.result import Result
+from lrweb.analysis.validation.optimism import shrinking
 from lrweb.analysis.validation.validate import Validation
 from lrweb.app.classify.history.state import State
+from lrweb.app.classify.results.panel import REMEDY
 from lrweb.app.classify.validation.curves import CurveTabs
 from lrweb.app.classify.validation.decisions import Decisions
 from lrweb.app.classify.validation.method import FORGET_TEST, Method
@@ -16,9 +19,13 @@ from lrweb.app.kit.elements import (
     refusal_callout,
 )
 from lrweb.app.kit.panes import Html, Part, box
+from lrweb.app.kit.tables import Tables
+from lrweb.core.metrics.optimism import Optimism
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
-from lrweb.report.metrics import leading_scores, source_notes
+from lrweb.report.metrics import further_tables, leading_scores, source_notes
+from lrweb.report.prediction.optimism import corrected_scores, optimism_note
+from lrweb.report.text_table import TextTable
 from lrweb.wording import paragraph, say
 
 TEST_QUESTION = "test-question"
@@ -32,7 +39,11 @@ class ValidationPanel(Part):
         self._scores = Html()
         self._details = box(Decisions(state), CurveTabs(state), classes="pair")
         folds = box(*what_if_folds(state), self._method, classes="folds")
-        self.layout = box(self._scores, self._details, folds, classes="stack validation")
+        self._tables = Tables(state.page, "classify.beside-scores")
+        self._tables.layout.visible = False
+        self.layout = box(
+            self._scores, self._tables, self._details, folds, classes="stack validation"
+        )
         state.page.on_action(_JOB, lambda _: self._start())
         # The chooser lies a screen or more below the place where a question would stand.
         state.param.watch(lambda _: state.page.reveal(TEST_QUESTION), "test_file")
@@ -59,6 +70,7 @@ class ValidationPanel(Part):
         self._state.unscored = refusal
         self._mark_waiting(False)
         self._details.visible = False
+        self._show_tables([])
         if isinstance(refusal, Unanswered):
             instead = button(say("Do without the test file"), FORGET_TEST, kind="quiet small")
             opening = tag("p", say("The test file leaves something open."))
@@ -77,14 +89,31 @@ class ValidationPanel(Part):
             return
         self._mark_waiting(False)
         self._details.visible = bool(validation.folds)
-        if validation.folds:
+        self._show_tables([] if validation.corrected else further_tables(validation))
+        if validation.corrected:
+            self._scores.write(_corrected(result, validation.corrected, validation.method))
+        elif validation.folds:
             self._scores.write(_summary(validation, self._state.settings.threshold))
         else:
             self._scores.write(hint(validation.notices[-1].message))
 
+    def _show_tables(self, tables: list[TextTable]) -> None:
+        self._tables.write(tables)
+        self._tables.layout.visible = bool(tables)
+
     def _mark_waiting(self, waiting: bool) -> None:
-        self._scores.css_classes = ["waiting"] * waiting
+        self._scores.css_classes = self._tables.layout.css_classes = ["waiting"] * waiting
         self._details.css_classes = ["pair", *["waiting"] * waiting]
+
+
+def _corrected(result: Result, optimism: Optimism, method: str) -> Content:
+    rest = say("What follows is from {method}.", method=method)
+    offer = shrinking(result, optimism)
+    return flow(
+        figures(corrected_scores(optimism), "scores"),
+        hint(paragraph(optimism_note(optimism), rest)),
+        buttons(button(offer.label, REMEDY, offer.link, "small")) if offer else None,
+    )
 
 
 def _summary(validation: Validation, threshold: float) -> Content:

@@ -12,6 +12,11 @@ MESSAGES: dict[str, Template] = {
         "The bootstrap used {fitted:count} of its {asked:count} resamples. The others lacked a "
         "class or could not be fitted."
     ),
+    "bootstrap_flatters": N_(
+        "The bootstrap's AUC of {corrected:fixed2} is well above cross-validation's "
+        "{folds:fixed2}. The bootstrap corrects too little where a model is badly overfitted, so "
+        "trust the lower one."
+    ),
     "overfitted": N_(
         "The bootstrap puts the calibration slope on new rows at {slope:fixed2}, so the "
         "probabilities are too extreme. Shrinking the coefficients by that factor mends this."
