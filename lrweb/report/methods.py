@@ -9,6 +9,7 @@ from lrweb.report.designs import imputation
 from lrweb.report.designs.survey import survey_sentences
 from lrweb.report.families import say_of, words
 from lrweb.report.prediction.calibration import calibration_methods
+from lrweb.report.prediction.optimism import bootstrap_methods, shrinkage_methods
 from lrweb.report.preparation import pooling_sentences, step_sentences, subject
 from lrweb.settings.model import SHAPES
 from lrweb.translation import N_, Plural, Template
@@ -69,8 +70,9 @@ def methods_paragraph(result: Result, validation: Validation | None, threshold: 
         sentences += calibration_methods(validation)
         if result.imputed:
             sentences.append(imputation.validation_sentence(result))
-        if result.study.pooled:
+        if result.study.pooled and validation.test is None:
             sentences.append(say("Rare levels were found anew in each fold's training rows."))
+    sentences += bootstrap_methods(result.study, validation)
     return paragraph(*sentences, say("The analysis was done in lrweb."))
 
 
@@ -159,6 +161,7 @@ def _estimation(result: Result) -> Iterator[str]:
         yield say(_ESTIMATED["partly firth" if some else method], classes=some)
     if result.trained.separation:
         yield say("The classes were separated, so not every maximum-likelihood estimate exists.")
+    yield from shrinkage_methods(result)
     yield interval_sentence(result)
     if (test := result.estimates.equal_slopes) and not test.reason:
         yield say("Proportional odds were checked by a score test ({p:p}).", p=test.p_value)

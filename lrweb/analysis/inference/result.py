@@ -126,6 +126,7 @@ class Result:
             "settings": study.stated_settings().to_link(),
             "method": self.pipeline.method,
             "lambda": self.pipeline.strength,
+            "shrinkage": self.pipeline.shrinkage,
             "rows_in_file": study.source.n_rows,
             **self._preparation(),
             "rows_used": study.rows_used,
@@ -175,6 +176,7 @@ class Result:
         counts = self.study.row_counts
         return {
             "rows_passing_filter": counts.passing_filter,
+            "rows_held_out": self.study.prepared.n_held,
             "rows_with_outcome": counts.with_outcome,
             "rows_complete": counts.complete,
             "pooled": {

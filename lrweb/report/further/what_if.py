@@ -13,10 +13,16 @@ from lrweb.report.metrics import balancing_table
 from lrweb.translation import N_
 from lrweb.wording import say
 
+_UNEVEN = 2
+"""The commonest class over the rarest. Below this there is little to balance."""
+
 
 class MoreRows(Further):
     key, title, summary = "learning", N_("Would more rows help?"), N_("The learning curve")
     uses_intervals = False
+
+    def applies_to(self, result: Result) -> bool:
+        return result.family.has_probabilities
 
     def findings(self, subject: Subject) -> Work[Findings]:
         curve = yield from subject.once(learning_curve)
@@ -35,7 +41,9 @@ class BalancingMethods(Further):
     uses_intervals = False
 
     def applies_to(self, result: Result) -> bool:
-        return allowed("balance", "weights", result.study.settings, result.family)
+        settings, shares = result.study.settings, result.study.class_shares
+        uneven = shares.max() >= _UNEVEN * shares.min() or settings.reweights_classes
+        return bool(uneven) and allowed("balance", "weights", settings, result.family)
 
     def findings(self, subject: Subject) -> Work[Findings]:
         compared, threshold = (
