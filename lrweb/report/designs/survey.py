@@ -48,7 +48,7 @@ def survey_sentences(study: Study, survey: Survey) -> Iterator[str]:
         yield say(template, units=survey.n_units, n=survey.n_strata, cluster=cluster, strata=strata)
     if lonely := survey.lonely(study.rows):
         yield say(_LONELY, n=len(lonely))
-    if study.table.n_rows < study.source.n_rows:
+    if study.prepared.n_passing < study.source.n_rows:
         yield say("The rows that passed the filter were analysed as a domain of the sample.")
     elif study.rows_used < study.source.n_rows:
         yield say("The rows used were analysed as a domain of the sample.")
