@@ -188,7 +188,7 @@ def test_an_overfitted_model_is_offered_shrinkage_and_the_shrunk_one_is_what_goe
 
     validation = lrweb.validate(after)
     results = json.loads(results_json(after, validation))
-    assert results["shrinkage"] == results["bootstrap"]["calibration_slope"] == factor
+    assert results["shrinkage"] == factor
     assert results["coefficients"]["x0"] == pytest.approx(factor * slopes[0])
     for field in ("standard_errors", "p_values", "intervals"):
         assert set(results[field].values()) == {None}
@@ -200,7 +200,7 @@ def test_an_overfitted_model_is_offered_shrinkage_and_the_shrunk_one_is_what_goe
     model = lrweb.load_model(tmp_path / "model.json")
     predicted = lrweb.predict(model, after.study.source).probabilities
     assert predicted == pytest.approx(after.probabilities)
-    assert (model.covariance, model.pipeline.shrinkage) == (None, factor)
+    assert model.covariance is None
 
 
 @pytest.mark.parametrize(

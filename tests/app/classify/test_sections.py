@@ -125,6 +125,8 @@ def test_every_fold_and_the_report_work_for_every_kind_of_model(link):
 
 
 def test_the_questions_that_take_many_fits_are_answered_and_follow_the_threshold(columns):
+    assert "balancing the classes" not in columns.text, "these classes are even"
+    columns.change(filter='outcome == "no" or age > 70')
     columns.unfold("path", "learning", "balancing")
     assert "Simplest that is as good" in columns.text
     assert "The threshold is 0.5" in columns.text
