@@ -149,3 +149,9 @@ def test_balancing_is_seen_to_spoil_the_probabilities_and_raised_once():
     validation = lrweb.validate(fitted(patients(), f"{MAIN}&class_weight.1=5"))
     assert "too high" in headline(validation, 0.5)
     assert "miscalibrated" not in codes(validation)
+
+
+def test_the_folds_of_a_survey_keep_its_units_and_strata():
+    design = {"stratum": np.arange(300) // 30, "unit": np.arange(300) % 3}
+    result = fitted(patients() | design, f"{MAIN}&survey_strata=stratum&cluster=unit")
+    assert lrweb.validate(result).pooled.df == 30 - 10

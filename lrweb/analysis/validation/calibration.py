@@ -137,7 +137,7 @@ class EventCalibration:
         if 0 < self.observed < 1:
             return Departure(size)
         # The chance that all are of one class, with each unit as one case.
-        cases = min(float(self.rows.sample_weight.sum()), self.rows.df + 1)
+        cases = min(float(self.rows.sample_weight.sum()), self.rows.n_units)
         return Departure(size, min(1.0, 2 * math.exp(-cases * self.rows.log_loss())))
 
     @cached_property

@@ -21,7 +21,7 @@ from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import encode
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
 from lrweb.notices import Message, Notice, Refusal
 
 Notices: TypeAlias = tuple[Notice, ...]
@@ -66,9 +66,11 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
     weights = [study.table[study.weight_column].name] if study.weight_column else []
     weighed = [name for name in weights if not _lacking(model, source, name)]
     groups = [name for name in study.kept_together if not _lacking(model, source, name)]
+    named = study.settings.survey_strata
+    strata = [study.table[named].name] if named and not _lacking(model, source, named) else []
     needed = (*model.pipeline.features.needed, *model.outcome_columns, *weighed)
     on_reading = check_columns(model, source, model.preparation.sources(needed, filtered=True))
-    prepared = yield from replay(model, source, (*needed, *groups), filtered=True)
+    prepared = yield from replay(model, source, (*needed, *groups, *strata), filtered=True)
     if prepared.kept is not None and not prepared.kept.any():
         raise Refusal(Message("test_no_rows", expression=model.preparation.filter))
     table = prepared.table
@@ -92,7 +94,9 @@ def score_file(result: Result, source: Table) -> Work[tuple[Predictions, Externa
         absent = _lacking(model, source, weights[0])[0]
         notices += (Notice(Message("test_unweighted", column=absent), (absent,)),)
     sampling = by_row if study.survey and weighed else None
-    predictions = _as_sampled(predictions, [table[x] for x in groups], rows, sampling)
+    predictions = _as_sampled(predictions, study.unit_codes(table, groups, rows), rows, sampling)
+    if strata and predictions.units is not None and study.settings.group is None:
+        predictions = replace(predictions, strata=table[strata[0]].categories.codes[rows])
     new = WeightedRows(table, rows, predictions.sample_weight)
     drift = find_drift(model.pipeline.features, new, WeightedRows.of(study))
     test = ExternalTest(len(scored), fitted, filled, drift)
@@ -116,14 +120,13 @@ def _known_cases(study: Study, table: Table, by_row: Vector) -> tuple[Indices, I
 
 
 def _as_sampled(
-    scored: Predictions, groups: list[Column], rows: Indices, sampling: Vector | None
+    scored: Predictions, codes: list[Indices], rows: Indices, sampling: Vector | None
 ) -> Predictions:
     """Sampling weights and groups count as the study's do, where the table has those columns."""
     if sampling is not None:
         counts = scored.sample_weight / sampling[rows]
         scaled = scored.sample_weight * (counts.sum() / scored.sample_weight.sum())
         scored = replace(scored, sample_weight=scaled, counts=counts)
-    codes = [each.categories.codes[rows] for each in groups]
     dependent = codes or sampling is not None
     return replace(scored, units=linked_groups(rows, codes)) if dependent else scored
 

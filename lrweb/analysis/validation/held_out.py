@@ -40,4 +40,8 @@ def predictions_for(study: Study, cases: Cases, pipeline: Pipeline) -> Predictio
     probabilities = pipeline.probabilities(study.table, study.rows[cases.rows])
     units = None if study.groups is None else study.groups[cases.rows]
     counts = study.counts[cases.rows] if study.survey else None
-    return Predictions(probabilities, study.target[cases.rows], cases.sample_weight, units, counts)
+    # Groups of another kind may run across the strata.
+    stratified = study.survey if study.settings.group is None else None
+    strata = stratified.strata[study.rows[cases.rows]] if stratified else None
+    labels = study.target[cases.rows]
+    return Predictions(probabilities, labels, cases.sample_weight, units, counts, strata)

@@ -11,16 +11,16 @@ from lrweb.notices import Message, Notice
 
 Fault: TypeAlias = Literal["low", "high", "extreme", "timid", "bent"]
 
-_SIGNIFICANCE = 0.01
-"""Stricter than usual, since there are three tests. Several events share it."""
+_LEVEL_P, _TILT_P, _BEND_P = 0.01, 0.005, 0.001
+"""Stricter than usual, since there are three tests. Several events share each."""
 _LEVEL_TOLERANCE = 0.2
 """In log-odds: 55% against 50%, or 1.2% against 1%."""
 _SLOPE_TOLERANCE = math.log(1.25)
 _TILT_TOLERANCE, _BEND_TOLERANCE = 0.1, 0.2
 """As sizes of a `Departure`. Near-certain probabilities hardly move, whatever the slope."""
-_MOST_SAID = 3
 _REASSURING = 2.5
 """Intervals within so many tolerances rule out a gross fault."""
+_MOST_SAID = 3
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class CalibrationVerdict:
 
     @classmethod
     def of(cls, events: Sequence[EventCalibration]) -> "CalibrationVerdict":
-        found = [each for event in events for each in _faults(event, _SIGNIFICANCE / len(events))]
+        found = [each for event in events for each in _faults(event, len(events))]
         if grave := tuple(each for each in found if not each.slight):
             return cls("off", grave)
         if found:
@@ -59,14 +59,14 @@ class CalibrationVerdict:
         return (Notice(sum(others, first)),)
 
 
-def _faults(event: EventCalibration, significance: float) -> Iterator[Miscalibration]:
-    if event.level.p_value < significance and event.level.size >= _LEVEL_TOLERANCE:
+def _faults(event: EventCalibration, n_events: int) -> Iterator[Miscalibration]:
+    if event.level.p_value < _LEVEL_P / n_events and event.level.size >= _LEVEL_TOLERANCE:
         yield Miscalibration(event, "low" if event.observed > event.expected else "high")
     slope = event.slope.value
-    if slope is not None and event.tilt.p_value < significance and _slope_gap(slope) >= 1:
+    if slope is not None and event.tilt.p_value < _TILT_P / n_events and _slope_gap(slope) >= 1:
         slight = event.tilt.size < _TILT_TOLERANCE
         yield Miscalibration(event, "extreme" if slope < 1 else "timid", slight)
-    if event.bend.p_value < significance and event.bend.size >= _BEND_TOLERANCE:
+    if event.bend.p_value < _BEND_P / n_events and event.bend.size >= _BEND_TOLERANCE:
         yield Miscalibration(event, "bent")
 
 

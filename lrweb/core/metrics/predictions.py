@@ -27,6 +27,8 @@ class Predictions:
     """Where cases are not independent, or not equally sampled: a code for each one's unit."""
     counts: Vector | None = None
     """Where `sample_weight` are sampling weights: the cases observed."""
+    strata: Indices | None = None
+    """Where units were drawn within a survey's strata: a code for each case's."""
 
     @classmethod
     def of(
@@ -46,6 +48,7 @@ class Predictions:
             np.concatenate([fold.sample_weight for fold in folds]),
             _joined([fold.units for fold in folds]),
             _joined([fold.counts for fold in folds]),
+            _joined([fold.strata for fold in folds]),
         )
 
     @property
@@ -69,24 +72,37 @@ class Predictions:
         return np.asarray(np.array(ranking.placements())[1 - self.labels, step])
 
     @cached_property
-    def _unit_codes(self) -> Indices | None:
-        return None if self.units is None else np.unique(self.units, return_inverse=True)[1]
+    def _nesting(self) -> tuple[Indices, Indices]:
+        """Each case's unit and each unit's stratum, as codes without gaps."""
+        assert self.units is not None
+        _, firsts, units = np.unique(self.units, return_index=True, return_inverse=True)
+        strata = np.zeros_like(firsts) if self.strata is None else self.strata[firsts]
+        return units, np.unique(strata, return_inverse=True)[1]
+
+    @property
+    def n_units(self) -> float:
+        return float(self.sample_weight.sum()) if self.units is None else len(self._nesting[1])
 
     @property
     def df(self) -> float:
-        """The degrees of freedom of `covariance`."""
-        return math.inf if self._unit_codes is None else int(self._unit_codes.max())
+        """The degrees of freedom of `covariance`: the units less the strata."""
+        return math.inf if self.units is None else self.n_units - int(self._nesting[1].max()) - 1
 
     def covariance(self, influences: Matrix) -> Matrix:
         """Of some statistics, from one case's influence on each (statistics x rows).
 
-        Units count as drawn with replacement from one stratum. NaN where there is only one.
+        Units count as drawn with replacement, and one that is alone in its stratum is measured from
+        zero. NaN without degrees of freedom.
         """
         weighted = influences * self.sample_weight
-        if self._unit_codes is None:
+        if self.units is None:
             return weighted @ influences.T
-        sums = np.array([np.bincount(self._unit_codes, each) for each in weighted])
-        return np.asarray(sums @ sums.T * (1 + 1 / self.df if self.df else math.nan))
+        units, strata = self._nesting
+        sums = np.array([np.bincount(units, each) for each in weighted])
+        drawn = np.bincount(strata)[strata]
+        means = np.array([np.bincount(strata, each)[strata] for each in sums]) / drawn
+        spread = (sums - means * (drawn > 1)) * np.sqrt(drawn / np.maximum(drawn - 1, 1))
+        return np.asarray(spread @ spread.T * (1 if self.df else math.nan))
 
     def auc(self) -> float | None:
         """For several classes, the mean of each class's AUC against the rest."""

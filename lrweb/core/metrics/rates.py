@@ -42,12 +42,26 @@ def _share(rows: Predictions, right: Mask, among: Mask) -> Bounded:
     if rows.df < 1:
         return Bounded(float(share))
     if rows.units is not None:
-        counts = sample_weight if rows.counts is None else rows.counts[among]
-        sampled = Sampled(right[among], sample_weight, counts, rows.units[among])
-        size = sampled.effective_sizes(np.zeros(len(counts), np.intp))[0]
+        influence = among * (right - share) / size
+        variance = rows.covariance(influence[None]).item()
+        size = _effective_size(rows, right, among, share * (1 - share), variance)
         size *= (Z_95 / critical_value(rows.df)) ** 2
     low, high = np.clip(wilson_interval(np.array(share), np.array(size)), 0, 1).tolist()
     return Bounded(float(share), (low, high))
+
+
+def _effective_size(
+    rows: Predictions, right: Mask, among: Mask, spread: float, variance: float
+) -> float:
+    assert rows.units is not None
+    sample_weight = rows.sample_weight[among]
+    counts = sample_weight if rows.counts is None else rows.counts[among]
+    if variance > 1e-20:
+        kish = sample_weight.sum() ** 2 / (sample_weight**2 / counts).sum()
+        return float(min(kish, spread / variance))
+    # All are of one outcome or one unit, for which bins have their rule.
+    sampled = Sampled(right[among], sample_weight, counts, rows.units[among])
+    return float(sampled.effective_sizes(np.zeros(len(counts), np.intp))[0])
 
 
 def _likelihood_ratio(rows: Predictions, call: Mask) -> Bounded:

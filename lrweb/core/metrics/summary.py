@@ -154,9 +154,11 @@ def mean_placement(
         sides = (pooled.sample_weight * (pooled.labels == label) for label in (0, 1))
         return mean, sum(variance_of_mean(placements, [each]) for each in sides), math.inf
     # Each fold's own AUC takes a degree of freedom.
-    if (df := pooled.df + 1 - len(folds)) < 1:
+    left = pooled.n_units - len(folds)
+    if (df := min(pooled.df, left)) < 1:
         return mean, math.nan, df
-    return mean, pooled.covariance(np.concatenate(influences)[None]).item() * pooled.df / df, df
+    variance = pooled.covariance(np.concatenate(influences)[None]).item()
+    return mean, variance * (pooled.n_units - 1) / left, df
 
 
 def _class_metrics(confusion: Matrix, label: int, auc: float | None) -> ClassMetrics:

@@ -34,7 +34,7 @@ class DecisionCurvePlot(Plot):
         ranking = validation.ranking
         self._ranking = ranking if ranking.has_both_classes else None
         self.key_order = ()
-        self.key({say("The model"): _MODEL, say("Flag every row"): _ALL, say("Flag none"): _NONE})
+        self.key({say("Model"): _MODEL, say("Flag all"): _ALL, say("Flag none"): _NONE}, "above")
         if self._ranking is None:
             self.model.clear()
             self.everyone.clear()

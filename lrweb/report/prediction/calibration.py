@@ -36,10 +36,7 @@ _DECISION_METHODS = N_(
     "Intervals are DeLong's for the AUC, Wilson's for sensitivity, specificity and predictive "
     "values, and on the log scale for likelihood ratios. Net benefit was drawn as a decision curve."
 )
-_BY_UNIT = N_(
-    "The intervals of held-out scores allow for the clusters and any sampling weights, with the "
-    "units taken as drawn from one stratum."
-)
+_BY_UNIT = N_("The intervals of held-out scores allow for any clusters, weights and strata.")
 
 
 def calibration_sentence(validation: Validation) -> str:
@@ -63,8 +60,8 @@ def calibration_sentence(validation: Validation) -> str:
 
 def calibration_table(validation: Validation) -> TextTable:
     """A row for each class or, for ordered classes, each cut between them."""
-    scores = [say("Observed ÷ expected"), say("Intercept"), say("Slope")]
-    header = [say("Event"), say("Observed"), say("Expected"), *scores]
+    scores = [say("Slope"), say("Intercept"), say("Observed ÷ expected")]
+    header = [say("Event"), *scores, say("Observed"), say("Expected")]
     rows = [_row(event) for event in validation.calibration]
     notes = [say("In brackets are 95% intervals."), say(CALIBRATION_NOTE)]
     return TextTable(say("Calibration"), header, rows, notes)
@@ -96,6 +93,6 @@ def two_decimals(value: float | None) -> str:
 def _row(event: EventCalibration) -> list[str]:
     scores = (
         two_decimals(each.value) + (f" ({bounds(each, two_decimals)})" if each.interval else "")
-        for each in (event.ratio, event.intercept, event.slope)
+        for each in (event.slope, event.intercept, event.ratio)
     )
-    return [str(event.name), percent(event.observed, 1), percent(event.expected, 1), *scores]
+    return [str(event.name), *scores, percent(event.observed, 1), percent(event.expected, 1)]

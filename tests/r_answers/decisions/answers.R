@@ -59,10 +59,10 @@ independent <- function(test, threshold) {
                   p_value = delong$p.value))
 }
 
-# The same rows, as if sampled in clusters with unequal weights.
+# The same rows, as if sampled in clusters within strata, with unequal weights.
 sampled <- function(test, threshold) {
   test$flag <- as.numeric(test$p >= threshold)
-  design <- svydesign(~unit, weights = ~w, data = test)
+  design <- svydesign(~unit, strata = ~stratum, nest = TRUE, weights = ~w, data = test)
   t <- qt(c(0.025, 0.975), degf(design))
   fitted <- function(name, formula, at) {
     first <- svyglm(formula, design, family = quasibinomial, control = tight)
@@ -77,10 +77,14 @@ sampled <- function(test, threshold) {
     found <- svycontrast(totals, expression)
     named(name, exp(coef(found)), exp(coef(found) + t * c(SE(found))))
   }
+  # Korn and Graubard's effective size, at most Kish's, goes into Wilson's interval.
+  found <- svyratio(~ I(y * flag), ~y, design)
+  kish <- with(test[test$y == 1, ], sum(w)^2 / sum(w^2))
+  size <- min(kish, coef(found) * (1 - coef(found)) / SE(found)^2) * (qnorm(0.975) / t[2])^2
   c(fitted("calibration_slope", y ~ x, 2), fitted("calibration_intercept", y ~ offset(x), 1),
     logged("observed_expected_ratio", quote(log(y / p))),
     list(decisions = c(
-      list(sensitivity = coef(svyratio(~ I(y * flag), ~y, design))[[1]]),
+      named("sensitivity", coef(found), prop.test(coef(found) * size, size, correct = FALSE)$conf.int),
       logged("positive_likelihood_ratio", quote(log(tp / y) - log(fp / n))),
       logged("negative_likelihood_ratio", quote(log(1 - tp / y) - log(1 - fp / n))))))
 }
@@ -89,7 +93,8 @@ answer <- function(name, target, positive, features, fewer, threshold) {
   data <- read.csv(file.path("lrweb/data/examples", paste0(name, ".csv")), check.names = FALSE)
   data$y <- as.numeric(data[[target]] == positive)
   row <- seq_len(nrow(data))
-  data$unit <- row %/% 20
+  data$stratum <- row %/% 180
+  data$unit <- row %% 180 %/% 20
   data$w <- 1 + row %% 7
   train <- data[row %% 2 == 1, ]
   test <- data[row %% 2 == 0, ]

@@ -22,8 +22,8 @@ def judged(name, case):
     from lrweb.data.examples.catalogue import EXAMPLES
 
     header, *lines = EXAMPLES[name].content().decode().splitlines()
-    lines = [f"{line},{row // 20},{1 + row % 7}" for row, line in enumerate(lines, start=1)]
-    train, test = ("\n".join([f"{header},unit,w", *lines[at::2]]).encode() for at in (0, 1))
+    lines = [f"{line},{n // 180},{n % 180 // 20},{1 + n % 7}" for n, line in enumerate(lines, 1)]
+    train, test = ("\n".join([f"{header},stratum,unit,w", *lines[at::2]]).encode() for at in (0, 1))
     outcome = lrweb.Settings(target=case["target"], positive=case["positive"])
     current, pinned = (
         lrweb.fit(lrweb.read_table(train), outcome.replace(feature=case[each]))
@@ -32,16 +32,17 @@ def judged(name, case):
     validation = lrweb.validate(current, test)
     ranking, rows = validation.ranking, validation.pooled
     delong = finish(paired_aucs(pinned, current, validation.test_file)).test
-    even = np.arange(2, len(lines) + 1, 2)
-    sample_weight = (1 + even % 7) / np.mean(1 + even % 7)
-    sampled = replace(rows, sample_weight=sample_weight, units=even // 20, counts=even * 0 + 1.0)
+    # The same model, as if its study had been a survey.
+    design = {"survey_weights": "w", "survey_strata": "stratum", "cluster": "unit"}
+    survey = lrweb.fit(current.study.source, current.study.settings.replace(**design))
+    sampled = lrweb.validate(replace(current, study=survey.study), test)
 
     def rates(threshold):
         return [ranking.confusion(threshold).recall, ranking.confusion(threshold).specificity]
 
     return {
         "scores": validation.to_dict(case["threshold"]),
-        "sampled": replace(validation, folds=(sampled,)).to_dict(case["threshold"]),
+        "sampled": sampled.to_dict(case["threshold"]),
         "line": calibration_line(rows),
         "curve_ends": np.array(validation.calibration[0].curve).T[[0, -1]].tolist(),
         "youden": rates(ranking.youden_threshold()),
