@@ -26,6 +26,7 @@ class Words(NamedTuple):
     coefficients: str = N_("Coefficients for {label:q}")
     coefficients_note: str = N_("Coefficients are log-odds, in each column's own units.")
     aliased: str = N_("Left out, since earlier terms determine them: {x:names}.")
+    aliased_methods: str = N_("Terms that earlier terms determine were left out: {terms:names}.")
     events: str = N_("Events (%)")
     curve_test_note: str = ""
     no_margin_interval: str = N_("An effect has no interval where its odds ratio has none.")
@@ -80,6 +81,9 @@ WORDS = {
             "no intercept."
         ),
         aliased=N_("Left out, since they cannot be estimated within sets: {x:names}."),
+        aliased_methods=N_(
+            "Terms that cannot be estimated within sets were left out: {terms:names}."
+        ),
         events=N_("Cases (%)"),
         assumptions=Words._field_defaults["assumptions"],
     ),

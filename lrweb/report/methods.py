@@ -6,6 +6,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.report.designs import imputation
+from lrweb.report.designs.matched import concordance_methods, matching_methods
 from lrweb.report.designs.survey import survey_sentences
 from lrweb.report.families import say_of, words
 from lrweb.report.prediction.calibration import calibration_methods
@@ -73,6 +74,8 @@ def methods_paragraph(result: Result, validation: Validation | None, threshold: 
         if result.study.pooled and validation.test is None:
             sentences.append(say("Rare levels were found anew in each fold's training rows."))
     sentences += bootstrap_methods(result.study, validation)
+    if validation is not None and validation.within_sets:
+        sentences.append(concordance_methods(validation.within_sets))
     return paragraph(*sentences, say("The analysis was done in lrweb."))
 
 
@@ -116,7 +119,7 @@ def _model(result: Result) -> Iterator[str]:
     if features.degree > 1:
         yield say("Numeric predictors entered as a polynomial of degree {n}.", n=features.degree)
     if terms := result.aliased:
-        yield say("Terms that earlier terms determine were left out: {terms:names}.", terms=terms)
+        yield say(words(result).aliased_methods, terms=terms)
 
 
 def _rows(result: Result) -> Iterator[str]:
@@ -136,6 +139,7 @@ def _rows(result: Result) -> Iterator[str]:
     if marks := [subject(step) for step in study.steps if step.role == "indicator"]:
         yield say(_MARKED, names=marks)
     yield from pooling_sentences(study)
+    yield from matching_methods(study)
     if study.survey:
         yield from survey_sentences(study, study.survey)
     elif settings.cluster:

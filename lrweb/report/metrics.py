@@ -11,6 +11,7 @@ from lrweb.analysis.validation.validate import Validation
 from lrweb.core.metrics.predictions import mean_of
 from lrweb.core.metrics.shares import Bounded
 from lrweb.core.metrics.summary import Metrics
+from lrweb.report.designs.matched import concordance_table
 from lrweb.report.families import WORDS
 from lrweb.report.prediction.calibration import (
     CALIBRATION_NOTE,
@@ -70,7 +71,7 @@ def source_notes(validation: Validation) -> list[str]:
 
 
 def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
-    """All of them. Without held-out rows, there can only be the bootstrap's."""
+    """All of them. Without held-out rows, there can only be the further ones."""
     if not validation.folds:
         return further_tables(validation)
     held_out, further = _held_out_tables(outcome, validation, threshold), further_tables(validation)
@@ -78,10 +79,11 @@ def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> 
 
 
 def further_tables(validation: Validation) -> list[TextTable]:
-    """Beside the held-out scores: how test rows have drifted, and the bootstrap's correction."""
+    """How test rows have drifted, the bootstrap's correction, and the score of matched sets."""
     drift = drift_table(validation.test.drift) if validation.test else None
     optimism = optimism_table(validation.bootstrap) if validation.bootstrap else None
-    return [each for each in (drift, optimism) if each]
+    matched = concordance_table(validation.within_sets) if validation.within_sets else None
+    return [each for each in (drift, optimism, matched) if each]
 
 
 def _held_out_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from lrweb.analysis.validation.thresholds import threshold_by_cost
 from lrweb.analysis.validation.validate import Validation
+from lrweb.report.designs.matched import concordance_sentence
 from lrweb.report.prediction.calibration import calibration_sentence
 from lrweb.report.prediction.optimism import overfitting_sentence
 from lrweb.settings.validation import ValidationSettings
@@ -29,6 +30,8 @@ _GRADES = {
 
 def headline(validation: Validation, threshold: float) -> str:
     """Discrimination, then calibration. Accuracy would flatter any model of a rare class."""
+    if validation.within_sets:
+        return concordance_sentence(validation.within_sets)
     if not validation.folds:
         return say("How well it predicts new rows could not be measured.")
     scores, calibration = validation.metrics(threshold), calibration_sentence(validation)

@@ -14,6 +14,7 @@ from lrweb.analysis.validation.calibration import EventCalibration, events_of
 from lrweb.analysis.validation.external import ExternalTest, score_file
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
+from lrweb.analysis.validation.matched import HeldOutSets, cross_validate_sets
 from lrweb.analysis.validation.miscalibration import CalibrationVerdict
 from lrweb.analysis.validation.optimism import OVERFITTED, correct_for_optimism, flattery_notices
 from lrweb.analysis.validation.resampling_plan import ResamplingPlan
@@ -44,6 +45,8 @@ class Validation:
     """The rule that chose the test rows, unless they are a file."""
     bootstrap: Optimism | None = None
     test_file: Table | None = None
+    within_sets: HeldOutSets | None = None
+    """In place of folds, for matched sets, which have no probabilities to score."""
 
     @cached_property
     def pooled(self) -> Predictions:
@@ -109,7 +112,7 @@ class Validation:
 
     def to_dict(self, threshold: float) -> dict[str, object] | None:
         if not self.folds:
-            return None
+            return self.within_sets.to_dict() if self.within_sets else None
         scores = {"threshold": threshold, **self.metrics(threshold).to_dict(self.classes)}
         scores |= self._calibration_and_decisions(threshold)
         if self.test:
@@ -190,6 +193,9 @@ def cross_validate(study: Study, result: Result, folds: Sequence[Fold] = ()) -> 
     classes, family = study.outcome.classes, result.family
     predictions, separated = [], 0
     try:
+        if study.matching:
+            scores = yield from cross_validate_sets(result)
+            return Validation(classes, family, (), within_sets=scores)
         folds = folds or folds_of(study)
         for done, fold in enumerate(folds):
             progress = Progress("folds", done / len(folds))

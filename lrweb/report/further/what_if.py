@@ -60,7 +60,8 @@ class Penalties(Further):
     uses_intervals = False
 
     def applies_to(self, result: Result) -> bool:
-        return allowed("lambda_", "cv", result.study.settings, result.family)
+        settings, family = result.study.settings, result.family
+        return family.has_probabilities and allowed("lambda_", "cv", settings, family)
 
     def findings(self, subject: Subject) -> Work[Findings]:
         path = yield from subject.once(penalty_path)

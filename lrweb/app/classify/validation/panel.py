@@ -23,6 +23,7 @@ from lrweb.app.kit.tables import Tables
 from lrweb.core.metrics.optimism import Optimism
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
+from lrweb.report.designs.matched import concordance_note, concordance_score
 from lrweb.report.metrics import further_tables, leading_scores, source_notes
 from lrweb.report.prediction.optimism import corrected_scores, optimism_note
 from lrweb.report.text_table import TextTable
@@ -94,6 +95,9 @@ class ValidationPanel(Part):
             self._scores.write(_corrected(result, validation.corrected, validation.method))
         elif validation.folds:
             self._scores.write(_summary(validation, self._state.settings.threshold))
+        elif validation.within_sets:
+            scores = figures([concordance_score(validation.within_sets)], "scores")
+            self._scores.write(flow(scores, hint(concordance_note(validation.within_sets))))
         else:
             self._scores.write(hint(validation.notices[-1].message))
 
