@@ -13,6 +13,8 @@ from lrweb.core.metrics.delong import delong_test
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.rates import DiagnosticRates
 from lrweb.data.io.reading import table_from_columns
+from lrweb.plots.clinical.calibration import CalibrationCurvePlot
+from lrweb.plots.clinical.decision_curve import DecisionCurvePlot
 from lrweb.report.validation import headline
 from tests.analysis.models import GRADES, MAIN, codes, fitted, notice, patients
 
@@ -155,3 +157,17 @@ def test_the_folds_of_a_survey_keep_its_units_and_strata():
     design = {"stratum": np.arange(300) // 30, "unit": np.arange(300) % 3}
     result = fitted(patients() | design, f"{MAIN}&survey_strata=stratum&cluster=unit")
     assert lrweb.validate(result).pooled.df == 30 - 10
+
+
+def test_the_curves_of_a_rare_event_fill_their_frames():
+    validation, calibration, decision = (
+        held_out(drawn(0, 5000, centre=-5)),
+        CalibrationCurvePlot(),
+        DecisionCurvePlot(),
+    )
+    calibration.update(validation)
+    decision.update(validation, 0.5)
+    assert max(calibration.figure.x_range.end, decision.figure.x_range.end) < 0.25
+    x, y = (decision.model.source.data[name][9] for name in "xy")
+    flagged = validation.pooled.labels[validation.pooled.probabilities[:, 1] >= x]
+    assert y == pytest.approx((flagged.sum() - (1 - flagged).sum() * x / (1 - x)) / 5000)

@@ -10,7 +10,7 @@ from lrweb.settings.validation import ValidationSettings
 
 _RARE = 0.2
 _CURVE_ENDS = (0.01, 0.05, 0.1, 0.2, 0.5)
-_OUTERMOST = 0.002
+_OUTERMOST = 0.01
 
 
 def threshold_by_cost(validation: Validation, settings: ValidationSettings) -> float:

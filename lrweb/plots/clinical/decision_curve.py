@@ -14,10 +14,7 @@ from lrweb.wording import paragraph, say
 
 _MODEL, _ALL, _NONE = class_style(1), Style(BLUE), Style(SLATE, "square")
 _MEANING = N_("Net benefit is rows rightly flagged, less false alarms at the threshold's odds.")
-_AT = N_(
-    "At the threshold (the dot) it is {model:short} in 100 rows, against {rival:short} with no "
-    "model."
-)
+_AT = N_("At {at:short6} it is {model:short} in 100 rows, against {rival:short} with no model.")
 
 
 class DecisionCurvePlot(Plot):
@@ -53,5 +50,5 @@ class DecisionCurvePlot(Plot):
             return
         model, everyone = (each.item() for each in self._ranking.net_benefit(np.array([threshold])))
         self.dot.show(x=[threshold], y=[model])
-        here = say(_AT, model=100 * model, rival=100 * max(everyone, 0.0))
+        here = say(_AT, at=threshold, model=100 * model, rival=100 * max(everyone, 0.0))
         self.summary = paragraph(say(_MEANING), here)
