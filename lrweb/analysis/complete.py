@@ -10,7 +10,7 @@ from lrweb.core.work import Work
 from lrweb.data.table import Table
 from lrweb.settings.classify import Settings
 
-_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity")
+_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity", "exposure", "subgroup")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ def results_json(result: Result, validation: Validation, **more: object) -> str:
     results = result.to_dict()
     key = "test_file" if validation.test else "cross_validation"
     results[key] = validation.to_dict(result.study.settings.threshold)
+    results["bootstrap"] = validation.bootstrap and validation.bootstrap.to_dict()
     results["notices"] = [each.to_dict() for each in (*result.notices, *validation.notices)]
     return as_json(results | more)
 

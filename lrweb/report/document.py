@@ -9,17 +9,20 @@ from typing import Any
 from markupsafe import Markup
 
 from lrweb.analysis.effects.ratios import all_odds_ratios
+from lrweb.analysis.effects.risks import RiskChange, risk_changes
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.files import is_folder
 from lrweb.markup import Content, join, tag
+from lrweb.notices import Refusal
 from lrweb.plots.base import Plot
 from lrweb.plots.clinical.held_out import HeldOutCurve, curves_for
 from lrweb.plots.odds_ratios import OddsRatioPlot
 from lrweb.plots.sigmoid import SigmoidPlot, scored_rows
-from lrweb.report.further.base import Findings, Found, Illustration, Subject
+from lrweb.report.further.base import Findings, Found, Further, Illustration, Subject
 from lrweb.report.further.catalogue import FURTHER
+from lrweb.report.further.risks import RISKS, SAMPLE, SAMPLE_SIZE, SUBGROUPS
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
@@ -58,8 +61,10 @@ def report_files(
     found, figures = dict(further or {}), _Gallery()
     subject = Subject(result, result.study.settings.replace(threshold=threshold), validation)
     paper, tests = FURTHER["paper"], FURTHER["tests"]
-    for always in (paper, tests):
-        found[always] = found.get(always) or (yield from always.findings(subject))
+    found.pop(RISKS, None)  # The table for a paper has them.
+    for each in (SAMPLE, SAMPLE_SIZE, paper, tests, *[SUBGROUPS] * bool(subject.settings.subgroup)):
+        found[each] = found.get(each) or (yield from _or_its_reason(each, subject))
+    risks = yield from subject.once(risk_changes)
     title = say("Logistic regression of {column}", column=result.pipeline.outcome.column)
     source = say(_OF_FILE if file_name else _OF_TABLE, file=file_name, n=result.study.source.n_rows)
     lead = summary(result, headline(validation, threshold) if validation else None)
@@ -69,11 +74,12 @@ def report_files(
     methods = paragraph(
         methods_paragraph(result, validation, threshold), *(x.methods for x in found.values())
     )
-    effects = _findings(found.pop(paper), figures), _effects(result, threshold, figures)
+    effects = _findings(found.pop(paper), figures), _effects(result, risks, threshold, figures)
     detail = _tables(*coefficient_tables(result)), _findings(found.pop(tests), figures)
     sections: dict[str, Content] = {
         say("Notices"): _list(each.message for each in notices) if notices else None,
         say("Preparation"): _tables(steps) if (steps := steps_table(result.study)) else None,
+        say("The sample"): [_findings(found.pop(each), figures) for each in (SAMPLE, SAMPLE_SIZE)],
         say("Effects"): effects,
         say("How well it predicts"): _metrics(result, validation, threshold, figures),
         say("The model in detail"): detail,
@@ -87,6 +93,14 @@ def report_files(
         (tag("section", tag("h2", name), content) for name, content in sections.items() if content),
     )
     return {REPORT: report, **figures.files}
+
+
+def _or_its_reason(analysis: Further, subject: Subject) -> Work[Findings]:
+    try:
+        applies = analysis.applies_to(subject.result)
+        return (yield from analysis.findings(subject)) if applies else Findings()
+    except Refusal as refusal:
+        return Findings(hints=[str(refusal)])
 
 
 def report_outputs(files: Mapping[str, str], path: str | os.PathLike[str]) -> dict[Path, bytes]:
@@ -124,7 +138,9 @@ def _findings(findings: Findings, figures: _Gallery) -> Content:
     ]
 
 
-def _effects(result: Result, threshold: float, figures: _Gallery) -> Content:
+def _effects(
+    result: Result, risks: list[RiskChange], threshold: float, figures: _Gallery
+) -> Content:
     ratios, rows = all_odds_ratios(result), scored_rows(result, threshold)
     each_row = say("Each row, from its score to its probability")
     forest = Illustration(
@@ -132,7 +148,7 @@ def _effects(result: Result, threshold: float, figures: _Gallery) -> Content:
     )
     return [
         figures.add(forest),
-        _list(each.text for each in effect_sentences(result)[:_MOST_SENTENCES]),
+        _list(each.text for each in effect_sentences(result, risks)[:_MOST_SENTENCES]),
         tag("p", say(CAVEAT), class_="hint"),
         figures.add(Illustration("sigmoid", each_row, SigmoidPlot, lambda x: x.update(rows))),
     ]

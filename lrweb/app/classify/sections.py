@@ -10,6 +10,7 @@ from lrweb.app.classify.model.panel import ModelSection
 from lrweb.app.classify.predict.panel import PredictPanel
 from lrweb.app.classify.prepare.panel import PrepareFold
 from lrweb.app.classify.results.analyses import analysis_folds
+from lrweb.app.classify.results.estimates import EstimateTabs
 from lrweb.app.classify.results.panel import Pictures, ResultsSection
 from lrweb.app.classify.takeaway import TakeAwayPanel
 from lrweb.app.classify.validation.panel import ValidationPanel
@@ -48,7 +49,7 @@ class Sections:
     def __init__(self, state: State) -> None:
         self._state = state
         self._welcome, self._heading = Html(classes="welcome"), Html(classes="unseen")
-        self._results = box(ResultsSection(state), classes="stack results")
+        self._results = box(ResultsSection(state, EstimateTabs(state)), classes="stack results")
         self._data = Section("data", say("Data"), lambda _: DataSection(state, PrepareFold(state)))
         self._model = Section("model", say("Model"), ModelSection)
         self._estimates = Section("results", say("Results"), lambda _: self._results)

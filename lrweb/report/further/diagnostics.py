@@ -28,7 +28,7 @@ _CHECKING = Progress("diagnostics")
 
 class Tests(Further):
     key, title = "tests", N_("Tests and measures of fit")
-    summary = N_("Tests of each column, deviance, R²")
+    summary = N_("Column tests, deviance, R², sample size")
 
     def findings(self, subject: Subject) -> Work[Findings]:
         tests, fit = (yield from subject.once(effect_tests)), checks.fit_table(subject.result)

@@ -31,6 +31,11 @@ _ASSUMED_R_SQUARED = N_(
     "The Cox–Snell R² on new rows was taken to be {x:number}, or 15% of the highest possible, "
     "since this fit gives no estimate of it."
 )
+_NO_SUBGROUPS = N_(
+    "Subgroups need one odds ratio for each change, with its standard error. A penalty, shrinkage, "
+    "balancing or selection leaves no standard errors, and several classes in no order have "
+    "several odds ratios."
+)
 _CHOOSE = N_("Give an exposure and a column of subgroups, as in exposure=Sex&subgroup=Class.")
 
 
@@ -98,12 +103,15 @@ class Subgroups(Further):
     choices = follows = ("exposure", "subgroup")
 
     def applies_to(self, result: Result) -> bool:
-        return has_subgroups(result)
+        """Where they were asked for in vain, it gives the reason."""
+        return has_subgroups(result) or bool(result.study.settings.subgroup)
 
     def findings(self, subject: Subject) -> Work[Findings]:
         result, settings = subject.result, subject.settings
         if read_pairs(subject.link):
             settings = settings.replace(**settings.changes_in(subject.link))
+        if not has_subgroups(result):
+            raise Refusal(say(_NO_SUBGROUPS))
         if not (settings.exposure and settings.subgroup):
             if subject.strict:
                 raise Refusal(say(_CHOOSE))
@@ -130,6 +138,9 @@ class Subgroups(Further):
             methods=subgroup_words.methods_sentence(analysis),
             values=analysis.to_dict(),
         )
+
+
+RISKS, SAMPLE, SAMPLE_SIZE, SUBGROUPS = Risks(), SampleDescription(), Adequacy(), Subgroups()
 
 
 def _describing(result: Result) -> Work[Characteristics]:

@@ -10,7 +10,7 @@ from lrweb.app.classify.view import ClassifyView
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
 
-DETAILS = ("paper", "probabilities", "tests", "assumptions", "rows", "compare")
+DETAILS = ("paper", "probabilities", "tests", "subgroups", "assumptions", "compare")
 
 
 def patients(rows=200, seed=0, header="age,dose,ward,outcome"):

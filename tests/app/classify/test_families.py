@@ -36,7 +36,7 @@ def order_shown(driver):
     ],
 )
 def test_only_what_applies_to_the_family_is_offered(link, expected):
-    driver = rated(f"{link}&lambda=0.01").unfold("options").unfold("rare-options")
+    driver = rated(f"{link}&lambda=0.01").unfold("options", "rare-options", "assumptions")
     controls = widgets(driver)
     offered = {"Firth"} & set(controls["Method"].options)
     offered |= {"Threshold", "Several classes", "Nuclear norm"} & set(controls)

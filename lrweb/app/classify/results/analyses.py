@@ -10,30 +10,41 @@ from lrweb.analysis.study.plan import plan_study
 from lrweb.app.classify.history.moment import Moment
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.results.on_demand import FindingsView, OnDemand
+from lrweb.app.classify.results.subgroups import SubgroupView
 from lrweb.app.kit.elements import button, buttons, hint
 from lrweb.app.kit.panes import box
 from lrweb.app.page import Action
 from lrweb.core.work import Work
 from lrweb.data.table import Table
 from lrweb.markup import Content, tag
-from lrweb.report.further.base import Findings, Subject
+from lrweb.report.further.base import Findings, Further, Subject
 from lrweb.report.further.catalogue import FURTHER
+from lrweb.report.further.risks import SAMPLE, SAMPLE_SIZE
 from lrweb.wording import say
 
 _FOLDS = (
-    ["paper"],
+    ["paper", "characteristics"],
     ["probabilities"],
-    ["tests"],
-    ["assumptions"],
-    ["rows"],
+    ["subgroups"],
+    ["tests", "sample_size"],
+    ["assumptions", "rows"],
 )
 """The names of the analyses in each fold."""
 _PIN = "compare.pin"
 
 
 def analysis_folds(state: State) -> pn.Column:
-    folds = (OnDemand(state, *(FURTHER[name] for name in names)) for names in _FOLDS)
-    return box(*folds, OnDemand(state, ComparisonView(state)), classes="folds")
+    views: dict[str, Further | FindingsView] = {**FURTHER, "subgroups": SubgroupView(state)}
+    views |= {each.key: each for each in (SAMPLE, SAMPLE_SIZE)}
+    folds = {names[0]: OnDemand(state, *(views[name] for name in names)) for names in _FOLDS}
+
+    def show_subgroups() -> None:
+        """Those that a link asks for, or that Undo brings back, must not be in force unseen."""
+        if state.settings.subgroup:
+            folds["subgroups"].fold.opened = True
+
+    state.follow(show_subgroups, "subgroup")
+    return box(*folds.values(), OnDemand(state, ComparisonView(state)), classes="folds")
 
 
 class ComparisonView(FindingsView):
