@@ -27,6 +27,7 @@ __all__ = [
     "save_model",
     "save_report",
     "table_from_columns",
+    "typed_model",
     "validate",
 ]
 
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
         save_model,
         save_report,
         table_from_columns,
+        typed_model,
         validate,
     )
 else:

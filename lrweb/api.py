@@ -1,7 +1,6 @@
 """What `import lrweb` offers. The page runs the same work step by step; here it runs to its end."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
@@ -16,6 +15,7 @@ from lrweb.analysis.saved import loading
 from lrweb.analysis.saved.analysis_file import reading_analysis
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_json
+from lrweb.analysis.typed.building import typed_model as typed_model
 from lrweb.analysis.validation import validate as validation
 from lrweb.analysis.validation.external import model_for_testing
 from lrweb.core.arrays import Matrix
@@ -51,17 +51,19 @@ def validate(result: Result, test: Rows | None = None, settings: str = "") -> va
 
 
 def further(
-    result: Result, name: str, pinned: Result | None = None, **choices: str | list[str]
+    result: Result | SavedModel, name: str, pinned: Result | None = None, **choices: str | list[str]
 ) -> "Findings":
     """One further analysis. Print it, or call `to_dict`. `compare` needs the `pinned` model."""
     from lrweb.report.further.base import Subject
-    from lrweb.report.further.catalogue import FURTHER, examine
+    from lrweb.report.further.catalogue import FURTHER, examine, examine_model
 
     if name == "all":
         raise Refusal(say("Name one analysis: {names:names_or30}.", names=FURTHER))
     key, _, link = name.partition(":")
     lists = {k: v if isinstance(v, list | tuple) else [v] for k, v in choices.items()}
     link = "&".join(filter(None, [link, write_pairs((k, str(v)) for k in lists for v in lists[k])]))
+    if isinstance(result, SavedModel):
+        return next(iter(finish(examine_model([f"{key}:{link}"], result)).values()))
     scores = validate(result) if key in FURTHER and "validation" in FURTHER[key].follows else None
     subject = Subject(result, result.study.settings, scores, pinned)
     (findings,) = finish(examine([f"{key}:{link}"], subject)).values()
@@ -105,7 +107,9 @@ def path(result: Result, strengths: Sequence[float]) -> Matrix:
     return fitted[np.argsort(order)]
 
 
-def predict(model: Result | SavedModel, table: Rows, settings: str = "") -> prediction.Prediction:
+def predict(
+    model: Result | SavedModel, table: Rows, settings: str = "", reasons: bool = False
+) -> prediction.Prediction:
     """Score every raw row. Columns are found by name, and read and prepared as the model's were.
 
     `settings` is a piece of a link, for these rows alone: `sheet=May&threshold=0.3`.
@@ -116,16 +120,17 @@ def predict(model: Result | SavedModel, table: Rows, settings: str = "") -> pred
         model = SavedModel.of(model)
     table = _as_model_reads(model, table, settings)
     threshold = ReadingSettings().changes_in(settings).get("threshold", model.threshold)
-    return finish(prediction.predict(replace(model, threshold=threshold), table))
+    return finish(prediction.predict(replace(model, threshold=threshold), table, reasons))
 
 
-def save_model(result: Result, path: str | os.PathLike[str]) -> None:
-    write_file(path, model_json(SavedModel.of(result)).encode())
+def save_model(result: Result | SavedModel, path: str | os.PathLike[str]) -> None:
+    model = SavedModel.of(result) if isinstance(result, Result) else result
+    write_file(path, model_json(model).encode())
 
 
 def load_model(source: str | os.PathLike[str]) -> SavedModel:
     """From the path of a model file, or from a link that carries a model."""
-    if isinstance(source, str) and re.search(r"(^|[#&])model=", source):
+    if isinstance(source, str) and loading.carries_a_model(source):
         return loading.load_linked_model(source)
     return loading.load_model(read_file(source))
 

@@ -70,6 +70,18 @@ def _parser() -> argparse.ArgumentParser:
     example = say("such as sheet=May or threshold=0.3")
     predict("--settings", metavar="LINK", default="", help=example)
     predict("--output", metavar="FILE", type=Path, help=say("write CSV for Excel, or .xlsx"))
+    reasons = say("add the three inputs that move each row's odds most")
+    predict("--reasons", action="store_true", help=reasons)
+
+    model = command("model", _model, say("make a model from coefficients, or write one out"))
+    model("source", metavar="SOURCE", help=say("a text file of coefficients, a model or a link"))
+    model("--odds-ratios", action="store_true", help=say("the numbers in it are odds ratios"))
+    shown = say("equation (the default), nomogram, points or all")
+    model("--further", metavar="NAME", action="append", default=[], help=shown)
+    model("--json", action="store_true", help=say("print the results as JSON"))
+    model("--link", action="store_true", help=say("print the end of a link that carries it"))
+    model("--save", metavar="MODEL", type=Path, help=say("write the model to this file"))
+    model("--nomogram", metavar="SVG", type=Path, help=say("draw its nomogram in this file"))
 
     serve = command("serve", _serve, say("build the page and serve it on this machine"))
     serve("--port", metavar="N", type=_port, help=say("the port to listen on"))
@@ -211,7 +223,8 @@ def _predict(options: argparse.Namespace) -> None:
     from lrweb.report.terminal import text_notices
 
     _protect([options.model, options.file], [options.output])
-    prediction = api.predict(api.load_model(options.model), options.file, options.settings)
+    model = api.load_model(options.model)
+    prediction = api.predict(model, options.file, options.settings, options.reasons)
     if options.output and options.output.suffix.lower() == ".xlsx":
         from lrweb.export.sheets import predictions_sheet
         from lrweb.export.workbook import workbook
@@ -225,6 +238,22 @@ def _predict(options: argparse.Namespace) -> None:
         write_file(options.output, content)
     else:
         _print(content.removeprefix(codecs.BOM_UTF8))
+
+
+def _model(options: argparse.Namespace) -> None:
+    from lrweb.analysis.saved.writing import model_json, model_link
+    from lrweb.export.by_hand import described, model_from_source, nomogram_file
+
+    _protect([options.source], [options.save, options.nomogram])
+    model = model_from_source(options.source, options.odds_ratios)
+    text = (
+        f"#{model_link(model)}\n"
+        if options.link
+        else described(model, options.further, options.json)
+    )
+    writers = ((options.save, model_json), (options.nomogram, nomogram_file))
+    write_files({path: write(model).encode() for path, write in writers if path})
+    _print(text.encode())
 
 
 def _serve(options: argparse.Namespace) -> None:

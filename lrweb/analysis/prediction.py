@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lrweb.analysis.contributions import Reasons, main_reasons
 from lrweb.analysis.remarks import Remark, filter_remarks, remarks_on
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.replay import replay
-from lrweb.core.arrays import Indices, Matrix
+from lrweb.core.arrays import Indices, Mask, Matrix
 from lrweb.core.families.base import Family
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import Encoded, encode
@@ -22,19 +23,26 @@ class Prediction:
     classes: tuple[str, ...]
     family: Family
     probabilities: Matrix
-    """Rows x classes."""
+    """Rows x classes. NaN for a row that a typed-in model cannot answer."""
     threshold: float
     remarks: tuple[Remark, ...]
     notices: tuple[Notice, ...] = ()
     """On how the file was read."""
+    reasons: Reasons | None = None
+
+    @property
+    def answered(self) -> Mask:
+        return np.asarray(~np.isnan(self.probabilities[:, 0]))
 
     @property
     def called(self) -> Indices:
-        return self.family.called(self.probabilities, self.threshold)
+        """-1 for a row without an answer."""
+        return np.where(self.answered, self.family.called(self.probabilities, self.threshold), -1)
 
     @property
     def predicted(self) -> list[str]:
-        return [self.classes[code] for code in self.called.tolist()]
+        labels = (*self.classes, "")
+        return [labels[code] for code in self.called.tolist()]
 
     @property
     def notes(self) -> list[str]:
@@ -44,7 +52,7 @@ class Prediction:
         return [note.rstrip() for note in notes]
 
 
-def predict(model: SavedModel, table: Table) -> Work[Prediction]:
+def predict(model: SavedModel, table: Table, reasons: bool = False) -> Work[Prediction]:
     """`table` is one that the model has read."""
     notices = check_columns(model, table)
     yield Progress("prediction")
@@ -57,14 +65,15 @@ def predict(model: SavedModel, table: Table) -> Work[Prediction]:
     on_filter, unchecked = yield from filter_remarks(model, table)
     remarks = (*on_filter, *remarks_on(model, prepared, encoded))
     notices += (*prepared.notices, *unchecked)
-    return Prediction(table, classes, family, probabilities, model.threshold, remarks, notices)
+    why = (yield from main_reasons(model, encoded, probabilities)) if reasons else None
+    return Prediction(table, classes, family, probabilities, model.threshold, remarks, notices, why)
 
 
 def probabilities_for(model: SavedModel, encoded: Encoded, row_numbers: Indices) -> Matrix:
     with np.errstate(over="ignore", invalid="ignore"):
         probabilities = model.pipeline.probabilities_for(encoded)
-    if np.isnan(probabilities).any():
-        row = row_numbers[np.isnan(probabilities).any(axis=1).argmax()]
+    if (lost := np.isnan(probabilities).any(axis=1) & ~model.pipeline.unanswered(encoded)).any():
+        row = row_numbers[lost.argmax()]
         raise Refusal(Message("predict.overflow", row=int(row)))
     return probabilities
 

@@ -46,14 +46,16 @@ def remarks_on(
     gaps |= {name: each for name, each in encoded.blank.items() if name in direct}
     filled, remarks = _unmarked_blanks(model, encoded), list[Remark]()
     for each in features.needed.values():
-        if each.name in filled:
+        if each.name in model.pipeline.unfilled:
+            remarks += _on_unanswered(model, each, encoded)
+        elif each.name in filled:
             sources = model.preparation.sources([each.name])
             remarks += _on_blanks(model, each, filled[each.name], sources, gaps)
-        remarks += _on_strangers(each, encoded)
+        remarks += _on_strangers(model, each, encoded)
     remarks += _on_unseen_sources(model, prepared, encoded, rows)
     unseen = rows_in_empty_cells(features, model.empty_cells, encoded.values)
     remarks += (Remark(Message("remark.combination", pair=x), unseen[x]) for x in unseen)
-    if 1 < len(model.sources) == len(gaps):
+    if 1 < len(model.sources) == len(gaps) and not model.pipeline.unfilled:
         guessed = np.logical_or.reduce(list(filled.values()))
         empty = np.logical_and.reduce(list(gaps.values())) & guessed
         rest = (Remark(each.message, each.rows & ~empty) for each in remarks)
@@ -148,12 +150,23 @@ def _on_blanks(
     yield Remark(Message("remark.undefined", name=name, sources=sources) + used, rows)
 
 
-def _on_strangers(each: Input, encoded: Encoded) -> Iterator[Remark]:
+def _on_unanswered(model: SavedModel, each: Input, encoded: Encoded) -> Iterator[Remark]:
+    name, sources = each.name, model.preparation.sources([each.name])
+    if name in encoded.blank:
+        code = "remark.unanswered" if sources == [name] else "remark.unanswered_made"
+        yield Remark(Message(code, name=name, sources=sources), encoded.blank[name])
+    if isinstance(each, Category) and name in encoded.unseen:
+        said = Message("remark.unanswered_level", name=name, levels=each.levels)
+        yield Remark(said, encoded.unseen[name])
+
+
+def _on_strangers(model: SavedModel, each: Input, encoded: Encoded) -> Iterator[Remark]:
     name = each.name
-    if (unseen := encoded.unseen.get(name)) is not None:
+    if (unseen := encoded.unseen.get(name)) is not None and name not in model.pipeline.unfilled:
         yield Remark(Message("remark.unseen", name=name, fill=each.fill), unseen)
     if isinstance(each, Number) and (outside := encoded.outside.get(name)) is not None:
-        yield Remark(Message("remark.outside", name=name, low=each.low, high=each.high), outside)
+        code = "remark.outside_given" if model.pipeline.is_typed else "remark.outside"
+        yield Remark(Message(code, name=name, low=each.low, high=each.high), outside)
 
 
 def _on_unseen_sources(

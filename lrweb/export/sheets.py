@@ -41,9 +41,9 @@ def predictions_sheet(prediction: Prediction) -> Sheet:
     if any(isinstance(each, str) for each in labels) or len(set(labels)) < len(labels):
         labels = prediction.classes
     rows = (
-        [*map(_own_cell, cells, marks), *shares, labels[code], note]
+        [*map(_own_cell, cells, marks), *shares, labels[code] if code >= 0 else None, *words]
         for part in scored_rows(prediction)
-        for cells, shares, code, note in part
+        for cells, shares, code, words in part
     )
     everything = itertools.chain[Sequence[Cell]]([names], rows)
     return Sheet(say("Predictions"), everything, table.n_rows + 1, list(map(len, names)))

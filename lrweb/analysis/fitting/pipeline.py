@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lrweb.analysis.study.outcome import Outcome
-from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.families.base import Family
 from lrweb.data.features.encoding import Encoded, design_of, encode
 from lrweb.data.features.terms import Features
 from lrweb.data.table import Table
+
+TYPED = "typed"
+"""The method of a model whose coefficients were typed in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +28,18 @@ class Pipeline:
     """
     family: Family
     method: str
-    """mle, firth or penalised."""
+    """mle, firth, penalised or typed."""
     strength: float = 0.0
     blank_shifts: Mapping[str, Vector] = field(default_factory=dict)
     """By input: what a blank there adds to each linear predictor."""
     shrinkage: float | None = None
     """What the slopes have been multiplied by since they were fitted."""
+    unfilled: frozenset[str] = frozenset()
+    """A typed-in model's inputs in which nothing stands in for a blank or an unknown level."""
+
+    @property
+    def is_typed(self) -> bool:
+        return self.method == TYPED
 
     @property
     def active_inputs(self) -> set[str]:
@@ -47,7 +56,17 @@ class Pipeline:
         for name, shift in self.blank_shifts.items():
             if name in encoded.blank:
                 eta[:, encoded.blank[name]] += shift[:, None]
+        if self.unfilled:
+            eta[:, self.unanswered(encoded)] = np.nan
         return self.family.probabilities(eta)
+
+    def unanswered(self, encoded: Encoded) -> Mask:
+        """The rows that lack a value for which nothing stands in. Their probabilities are NaN."""
+        rows = np.zeros(len(next(iter(encoded.values.values()))), dtype=bool)
+        for name, gaps in (*encoded.blank.items(), *encoded.unseen.items()):
+            if name in self.unfilled:
+                rows |= gaps
+        return rows
 
     def probabilities_of(self, design: Design) -> Matrix:
         """For a design on the original scale, which knows nothing of blanks."""

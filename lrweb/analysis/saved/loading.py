@@ -1,6 +1,7 @@
 """A saved model from untrusted JSON: a model that works, or a refusal that says what is wrong."""
 
 import json
+import re
 
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import FORMAT, VERSION, checksum, damaged
@@ -15,6 +16,11 @@ def looks_like_a_model(content: bytes) -> bool:
     """Whether a dropped file is meant as a model, damaged or not, and not as a table."""
     start = content[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
     return start.startswith(b"{") and FORMAT.encode() in content[:_MOST_BYTES]
+
+
+def carries_a_model(source: str) -> bool:
+    """Whether it is a link with one, and not a file's path."""
+    return re.search(r"(^|[#&])model=", source) is not None
 
 
 def load_model(content: bytes) -> SavedModel:

@@ -11,7 +11,7 @@ import numpy as np
 from lrweb.analysis.fitting.combinations import EmptyCells, find_empty_cells
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.saved.summaries import ColumnSummary, summarise
+from lrweb.analysis.saved.summaries import ColumnSummary, spacings, summarise
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Matrix
 from lrweb.core.work import Work
@@ -44,6 +44,8 @@ class SavedModel:
     """The steps that lead to the inputs, the outcome and the filter."""
     summaries: Mapping[str, ColumnSummary] = field(default_factory=dict)
     """Of the source columns that those steps read."""
+    spacings: Mapping[str, float] = field(default_factory=dict)
+    """Of the numbers that had only two values, or only whole ones: the step between them."""
 
     @classmethod
     def of(cls, result: Result, threshold: float | None = None) -> "SavedModel":
@@ -61,7 +63,10 @@ class SavedModel:
             find_empty_cells(result.pipeline.features, result.trained.sample.values),
             math.inf if result.joint_covariance is None else result.estimates.df,
         )
-        return model._without_idle_inputs()._prepared_as(result.study)
+        model = model._without_idle_inputs()._prepared_as(result.study)
+        return replace(
+            model, spacings=spacings(model.pipeline.features, result.trained.sample.values)
+        )
 
     @cached_property
     def sources(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import astuple, fields
+from dataclasses import astuple, fields, replace
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
@@ -58,12 +58,12 @@ class _Outcome(Struct):
 
 class _Number(Struct, tag_field="kind", tag="number"):
     name: str
-    fill: float
-    low: float
-    high: float
     shape: str
     centre: float
     knots: Annotated[tuple[_Knot, ...], Meta(max_length=6)]
+    fill: float = math.nan
+    low: float = -math.inf
+    high: float = math.inf
 
 
 class _Category(Struct, tag_field="kind", tag="category"):
@@ -103,7 +103,7 @@ class _File(Struct, rename={"strength": "lambda"}):
     outcome: _Outcome
     threshold: Annotated[float, Meta(ge=0, le=1)]
     link: str
-    method: Literal["mle", "firth", "penalised"]
+    method: Literal["mle", "firth", "penalised", "typed"]
     strength: Annotated[float, Meta(ge=0)]
     balanced: bool
     readings: dict[str, dict[str, Any]]
@@ -121,6 +121,8 @@ class _File(Struct, rename={"strength": "lambda"}):
     preparation: Annotated[tuple[_Step, ...], Meta(max_length=_MOST_STEPS)] = ()
     summaries: dict[str, _Summary] = {}
     offset: _Number | None = None
+    spacings: dict[str, Annotated[float, Meta(gt=0)]] = {}
+    unfilled: frozenset[str] = frozenset()
 
     @property
     def needed(self) -> list[_Number | _Category]:
@@ -149,6 +151,7 @@ def model_from(document: dict[str, Any]) -> SavedModel:
         ReadingSettings(**{key: getattr(corrections, key) for key in COLUMN_KEYS}),
         _preparation(file, readings),
         {name: ColumnSummary(*msgspec.structs.astuple(x)) for name, x in file.summaries.items()},
+        spacings=file.spacings,
     )
 
 
@@ -199,7 +202,24 @@ def _pipeline(file: _File) -> Pipeline:
     for name, shift in shifts.items():
         _require(name in features.by_name and len(shift) == n_rows, "blank_shifts")
     coefficients = np.array(file.coefficients)
-    return Pipeline(outcome, features, coefficients, family, file.method, file.strength, shifts)
+    pipeline = Pipeline(outcome, features, coefficients, family, file.method, file.strength, shifts)
+    return _with_gaps(replace(pipeline, unfilled=file.unfilled))
+
+
+def _with_gaps(pipeline: Pipeline) -> Pipeline:
+    """Only a typed-in model may lack a range or a fill value."""
+    needed, typed = pipeline.features.needed, pipeline.is_typed
+    _require(pipeline.unfilled <= (needed.keys() if typed else set()), "unfilled")
+    _require(not typed or (pipeline.family.has_threshold and not pipeline.blank_shifts), "method")
+    for at, each in enumerate(needed.values()):
+        if isinstance(each, Number):
+            _require(
+                math.isnan(each.fill) == (each.name in pipeline.unfilled), f"inputs[{at}].fill"
+            )
+            unbounded = typed and each.shape == "linear" and each.low == -each.high
+            _require(math.isfinite(each.low) == math.isfinite(each.high), f"inputs[{at}].high")
+            _require(each.has_range or unbounded, f"inputs[{at}].low")
+    return pipeline
 
 
 def _features(file: _File, most_terms: int) -> Features:
@@ -230,7 +250,8 @@ def _input(each: _Number | _Category, place: str) -> Input:
         return Category(**msgspec.structs.asdict(each))
     _require(each.shape in SHAPES.values(), f"{place}.shape")
     _require(each.shape != "log" or each.low >= 0, f"{place}.low")
-    _require(each.low <= each.fill <= each.high, f"{place}.fill")
+    unfilled = math.isnan(each.fill) and each.low < each.high
+    _require(unfilled or each.low <= each.fill <= each.high, f"{place}.fill")
     _require(all(b - a > 1 / _LARGEST for a, b in pairwise(each.knots)), f"{place}.knots")
     return Number(**msgspec.structs.asdict(each))
 

@@ -12,11 +12,14 @@ from lrweb.core.weighted import median
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.days import EPOCH
 from lrweb.data.cells.labels import answer_pair, fold
+from lrweb.data.features.encoding import Values
 from lrweb.data.features.learning import commonest, level_sizes
+from lrweb.data.features.terms import Features, Number
 from lrweb.data.table import Column
 
 MOST_LEVELS = 200
 _FEW_LEVELS = 10
+_FIRST_ROWS = 100
 _ANY_TEXT = "abc"
 
 
@@ -53,6 +56,19 @@ def summarise(study: Study, names: list[str], asked: list[str]) -> dict[str, Col
             summary = _of_labels(column, rows, counts)
         summaries[column.name] = summary
     return {name: each for name, each in summaries.items() if each != ColumnSummary()}
+
+
+def spacings(features: Features, values: Values) -> dict[str, float]:
+    """For each number with only two values, or only whole ones, the step between them."""
+    found = {}
+    for each in (x for x in features.inputs if isinstance(x, Number) and x.varies):
+        # A few rows settle it for most columns.
+        parts = values[each.name][:_FIRST_ROWS], values[each.name]
+        if all(map(each.has_two_values, parts)):
+            found[each.name] = each.high - each.low
+        elif all((part == np.rint(part)).all() for part in parts):
+            found[each.name] = 1.0
+    return found
 
 
 def _middle(values: Vector, counts: Vector) -> float:

@@ -57,7 +57,11 @@ def _stated(part: Any) -> dict[str, object]:
 
 def _input(each: Input) -> dict[str, object]:
     if isinstance(each, Number):
-        return {"kind": "number", **asdict(each)}
+        # What a typed-in model was not given is left out.
+        known = (
+            x for x in asdict(each).items() if not isinstance(x[1], float) or math.isfinite(x[1])
+        )
+        return {"kind": "number", **dict(known)}
     return {"kind": "category", **_stated(replace(each, pool_below=0))}
 
 
@@ -97,7 +101,12 @@ def _document(model: SavedModel, most_covariance: int) -> dict[str, object]:
     }
     if features.offset:
         document["offset"] = _input(features.offset)
+    if model.spacings:
+        document["spacings"] = dict(model.spacings)
+    if pipeline.unfilled:
+        document["unfilled"] = sorted(pipeline.unfilled)
     if model.preparation.steps:
         document["preparation"] = [_stated(step) for step, _ in model.preparation.steps]
+    if model.preparation.steps or pipeline.is_typed:
         document["summaries"] = {name: _stated(each) for name, each in model.summaries.items()}
     return document | {"checksum": checksum(document)}

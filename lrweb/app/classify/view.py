@@ -11,7 +11,7 @@ from lrweb.analysis.saved.writing import model_link
 from lrweb.app.classify.data.offer import choose
 from lrweb.app.classify.data.panel import CLOSE
 from lrweb.app.classify.data.welcome import AFRESH
-from lrweb.app.classify.history.moment import FROM_FILE, Moment, bare
+from lrweb.app.classify.history.moment import FROM_FILE, TO_BE_TYPED, Moment, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
 from lrweb.app.kit.figures import serve_downloads
@@ -160,6 +160,8 @@ def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | No
 
 def _with_model(state: State, settings: Settings) -> Moment:
     moment = Moment(settings, own_file=state.now.own_file)
+    if settings.model == TO_BE_TYPED:
+        return replace(moment, model_problem=say("There is no model yet."))
     if settings.model == FROM_FILE:
         last = next((each for each in state.moments() if each.model_file), None)
         if last is None:

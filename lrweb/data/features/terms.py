@@ -34,6 +34,11 @@ class Number:
         return self.low < self.high
 
     @property
+    def has_range(self) -> bool:
+        """A typed-in model may have been given none, and no `fill` either."""
+        return math.isfinite(self.low)
+
+    @property
     def shift(self) -> float:
         """Added before taking the logarithm, so that a column with zeros has one."""
         return 0.0 if self.low > 0 else 1.0

@@ -3,6 +3,7 @@
 import math
 
 from lrweb.analysis.inference.result import Result
+from lrweb.data.features.syntax import Syntax, number
 from lrweb.data.features.terms import Category, Term
 from lrweb.export.expression import (
     ARITHMETIC,
@@ -19,7 +20,6 @@ from lrweb.export.scripts.cleaning import Cleaning
 from lrweb.export.scripts.recipe import Recipe
 from lrweb.export.scripts.writing import Literal, product, script
 from lrweb.export.templating import templates_beside
-from lrweb.export.terms import Syntax, number
 from lrweb.expressions import COMPARISONS
 
 _SYNTAX = Syntax(log="np.log({})", power="{}**{}", at_least_zero="np.maximum({}, 0)")

@@ -5,6 +5,7 @@ import re
 
 from lrweb.analysis.inference.result import Result
 from lrweb.core.work import finish
+from lrweb.data.features.syntax import Syntax, number
 from lrweb.data.features.terms import Category, Term
 from lrweb.data.io.compression import unpacked
 from lrweb.export.expression import (
@@ -23,7 +24,6 @@ from lrweb.export.scripts.cleaning import Cleaning
 from lrweb.export.scripts.recipe import Recipe
 from lrweb.export.scripts.writing import Literal, product, script
 from lrweb.export.templating import templates_beside
-from lrweb.export.terms import Syntax, number
 from lrweb.expressions import COMPARISONS
 
 _SYNTAX = Syntax(log="log({})", power="{}^{}", at_least_zero="pmax({}, 0)")

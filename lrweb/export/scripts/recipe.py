@@ -11,6 +11,7 @@ import numpy as np
 from lrweb.analysis.fitting.balancing import class_emphasis
 from lrweb.analysis.inference.result import Result
 from lrweb.data.features.encoding import level_codes
+from lrweb.data.features.syntax import number
 from lrweb.data.features.terms import Category, Number, Term
 from lrweb.data.prepare.checking import ValueKind
 from lrweb.data.prepare.preparation import Preparation
@@ -19,7 +20,6 @@ from lrweb.data.table import Column, Table
 from lrweb.export.expression import Form
 from lrweb.export.scripts.cleaning import Cleaner, Cleaning
 from lrweb.export.scripts.preparing import Statement, StepWriter
-from lrweb.export.terms import number
 from lrweb.settings.classify import Settings
 
 _LINE = 94

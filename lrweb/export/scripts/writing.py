@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from jinja2 import Environment
 
+from lrweb.data.features.syntax import Syntax
 from lrweb.data.features.terms import Term
 from lrweb.export.scripts.recipe import Recipe
-from lrweb.export.terms import Syntax
 from lrweb.settings.file import SEPARATORS
 
 Literal: TypeAlias = str | float | Iterable["Literal"] | None

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.data.features.curves import Curve, Log
+from lrweb.data.features.syntax import Syntax
 from lrweb.data.features.terms import Category, Number
 from lrweb.export.sql.inputs import Inputs
 from lrweb.export.sql.syntax import case, comment, exp, identifier, largest, real, sigmoid, string
 from lrweb.export.templating import templates_beside
-from lrweb.export.terms import Syntax
 from lrweb.notices import Refusal
 from lrweb.translation import N_
 from lrweb.wording import say

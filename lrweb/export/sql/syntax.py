@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lrweb.export.terms import number
+from lrweb.data.features.syntax import number
 
 
 def identifier(name: str) -> str:

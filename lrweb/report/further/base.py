@@ -13,7 +13,7 @@ from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Message, Notice, Refusal
 from lrweb.plots.base import Plot
-from lrweb.report.terminal import text_block
+from lrweb.report.terminal import printable, text_block
 from lrweb.report.text_table import TextTable
 from lrweb.settings.classify import Settings
 from lrweb.translation import N_
@@ -62,12 +62,15 @@ class Findings:
     """What the report's methods paragraph gains."""
     values: Mapping[str, object] = field(default_factory=dict)
     """The numbers, unrounded."""
+    code: Sequence[str] = ()
+    """Lines that come first, and keep their layout."""
 
     def __bool__(self) -> bool:
         return bool(self.words or self.hints or self.tables or self.figures)
 
     def __str__(self) -> str:
-        return text_block([*self.words, *self.hints], self.notices, self.tables)
+        rest = text_block([*self.words, *self.hints], self.notices, self.tables)
+        return "\n".join([*map(printable, self.code), "", rest]) if self.code else rest
 
     def to_dict(self) -> dict[str, object]:
         tables = [
@@ -77,25 +80,16 @@ class Findings:
         return {
             **{name: _plain(value) for name, value in self.values.items()},
             **{each.name: each.chosen for each in self.choices if each.name not in self.values},
+            **({"code": [*self.code]} if self.code else {}),
             "words": [*self.words, *self.hints],
             "tables": tables,
             "notices": [each.to_dict() for each in self.notices],
         }
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What an analysis is about. `settings` has the threshold and the costs as they are now."""
-
-    result: Result
-    settings: Settings
-    validation: Validation | None = None
-    pinned: Result | None = None
-    link: str = ""
-    """The choices, as a piece of a link."""
-    strict: bool = True
-    """A typed choice that is no option is refused. In the page it is left from an earlier model."""
-    remembered: dict[Hashable, Any] = field(default_factory=dict)
+class Choosing:
+    link: str
+    strict: bool
 
     def choose(
         self,
@@ -111,6 +105,21 @@ class Subject:
         if asked is not None and self.strict:
             raise Refusal(say(_NO_OPTION, name=name, value=asked, options=labels))
         return Selector(name, label, labels, next(iter(labels), "") if default is None else default)
+
+
+@dataclass(frozen=True)
+class Subject(Choosing):
+    """What an analysis is about. `settings` has the threshold and the costs as they are now."""
+
+    result: Result
+    settings: Settings
+    validation: Validation | None = None
+    pinned: Result | None = None
+    link: str = ""
+    """The choices, as a piece of a link."""
+    strict: bool = True
+    """A typed choice that is no option is refused. In the page it is left from an earlier model."""
+    remembered: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, work: Callable[..., Work[T]], *arguments: Hashable) -> Work[T]:
         """`work(result, *arguments)`, which another choice or the report need not repeat."""

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lrweb.analysis.inference.fit import fitting
+from lrweb.analysis.saved.model import SavedModel
 from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Refusal
 from lrweb.report.further import decisions, diagnostics, effects, what_if
 from lrweb.report.further.base import Findings, Found, Further, Subject
+from lrweb.report.further.by_hand.analyses import BY_HAND, ModelSubject
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -24,6 +26,7 @@ _ALL: list[Further] = [
     what_if.Penalties(),
     what_if.MoreRows(),
     what_if.BalancingMethods(),
+    *BY_HAND,
 ]
 FURTHER = {each.key: each for each in _ALL}
 
@@ -36,7 +39,8 @@ _NOTHING_PINNED = N_("Give the settings in which the other model differs, as in 
 
 def examine(requests: Iterable[str], subject: Subject) -> Work[Found]:
     """Each request is `all`, a name, or a name with its choices: `probabilities:column=Age`."""
-    links = dict(_expanded(requests, subject))
+    offered = [name for name, each in FURTHER.items() if each.applies_to(subject.result)]
+    links = dict(_expanded(requests, offered, subject.pinned is not None))
     found: dict[Further, Findings] = {}
     for name, analysis in FURTHER.items():
         if name not in links:
@@ -54,13 +58,24 @@ def examine(requests: Iterable[str], subject: Subject) -> Work[Found]:
     return found
 
 
-def _expanded(requests: Iterable[str], subject: Subject) -> Iterator[tuple[str, str | None]]:
+def examine_model(requests: Iterable[str], model: SavedModel) -> Work[Found]:
+    """The same for a model that was saved or typed in, and so has no rows."""
+    offered = {each.key: each for each in BY_HAND if each.suits(model.pipeline.family)}
+    found: dict[Further, Findings] = {}
+    for name, link in dict(_expanded(requests, list(offered), False)).items():
+        subject = ModelSubject(model, link=link or "")
+        found[offered[name]] = yield from offered[name].of_model(subject)
+    return found
+
+
+def _expanded(
+    requests: Iterable[str], offered: list[str], pinned: bool
+) -> Iterator[tuple[str, str | None]]:
     """Names with their choices, or with None for those that only `all` asks for."""
-    offered = [name for name, each in FURTHER.items() if each.applies_to(subject.result)]
     for request in sorted(requests, key=lambda each: each != "all"):
         name, _, link = request.partition(":")
         if request == "all":
-            yield from ((x, None) for x in offered if subject.pinned or not FURTHER[x].compares)
+            yield from ((x, None) for x in offered if pinned or not FURTHER[x].compares)
             continue
         if name not in offered:
             raise Refusal(

@@ -2,6 +2,7 @@
 
 from lrweb.notices import Message
 from lrweb.report.messages import (
+    by_hand,
     cells,
     effects,
     files,
@@ -32,6 +33,7 @@ STAGES = (
     resampling,
     calibration,
     prediction,
+    by_hand,
     lab,
     page,
     progress,

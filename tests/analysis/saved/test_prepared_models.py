@@ -12,10 +12,11 @@ import pytest
 from sklearn.metrics import log_loss
 
 import lrweb
+from lrweb.analysis.saved.form import case_fields
 from lrweb.analysis.saved.loading import load_model
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_json, model_link
-from lrweb.analysis.single_case import case_fields, explain_case
+from lrweb.analysis.single_case import explain_case
 from lrweb.cli import main
 from lrweb.notices import Refusal
 from tests.analysis.clinic import (

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from lrweb.app.classify.history.moment import TO_BE_TYPED, bare
 from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.kit.elements import bullets, button, buttons, callout, file_button, flow, hint
 from lrweb.data.examples.catalogue import DESIGN_EXAMPLES, PLAIN_EXAMPLES, Example
@@ -18,6 +19,7 @@ def welcome(settings: Settings) -> Markup:
         "Who renews, who recovers, which species? Bring a table with a row for each case. "
         "You get a logistic regression, explained in plain words."
     )
+    typed = bare(settings).replace(model=TO_BE_TYPED).to_link()
     return join(
         tag("h1", say("Predict a column of your table")),
         tag("p", lead, class_="lead muted"),
@@ -34,7 +36,11 @@ def welcome(settings: Settings) -> Markup:
         tag(
             "div",
             buttons(*map(_design_example, DESIGN_EXAMPLES)),
-            buttons(hint(say("Saved a model or an analysis?")), load_model_button("quiet small")),
+            buttons(
+                hint(say("Have a model already?")),
+                load_model_button("quiet small"),
+                tag("a", say("Type one in"), href=f"#{typed}", class_="button quiet small"),
+            ),
             class_="row apart",
         ),
     )

@@ -12,6 +12,8 @@ from lrweb.settings.classify import Settings
 
 FROM_FILE = "file"
 """Stands in the address for a loaded model file."""
+TO_BE_TYPED = "typed"
+"""Stands there for a model that is yet to be typed in."""
 
 BESIDE_A_FILE = ("pin", "test_file", "predict_file")
 """What stays while the file does, whatever becomes of the settings."""

@@ -1,19 +1,21 @@
 """A form for one case, beside its answer."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import panel as pn
 
+from lrweb.analysis.contributions import NEGLIGIBLE
+from lrweb.analysis.saved.form import CaseField, case_fields
 from lrweb.analysis.saved.model import SavedModel
-from lrweb.analysis.single_case import Case, CaseField, case_fields, explain_case
+from lrweb.analysis.single_case import Case, Incomplete, explain_case
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import bullets, callout, field, hint, select, text_input
 from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action
 from lrweb.data.cells.column_reading import ColumnReading
+from lrweb.export.reasons import odds_factor
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
 from lrweb.report.families import WORDS
@@ -72,6 +74,8 @@ class CaseForm:
         typed = {each.name: self._text(model, each) for each in case_fields(model)}
         try:
             answer = _answer(explain_case(model, typed), model)
+        except Incomplete as lacking:
+            answer = callout(tag("p", str(lacking)))
         except Refusal as refusal:
             # A question's answers are settings for a file; here the value is simply typed again.
             asked = refusal.questions if isinstance(refusal, Unanswered) else ()
@@ -85,7 +89,8 @@ def _meaning(model: SavedModel, each: CaseField) -> tuple[str, ColumnReading]:
 
 
 def _choices(each: CaseField) -> dict[str, str]:
-    return each.choices | ({"": say("(blank)")} if each.expects_blank else {})
+    unchosen = {} if each.summary.typical else {"": say("(choose)")}
+    return unchosen | each.choices | ({"": say("(blank)")} if each.expects_blank else {})
 
 
 def _field(model: SavedModel, position: int, each: CaseField, text: str) -> Content:
@@ -93,7 +98,7 @@ def _field(model: SavedModel, position: int, each: CaseField, text: str) -> Cont
         return field(each.name, select(_choices(each), text, _TYPE, str(position)))
     reading, low, high = model.readings[each.name], each.summary.low, each.summary.high
     unit = reading.unit if reading.unit not in high and not reading.duration else ""
-    seen = N_("seen: {low} to {high} {unit}")
+    seen = N_("{low} to {high}") if model.pipeline.is_typed else N_("seen: {low} to {high} {unit}")
     lines = [say(seen, low=low, high=high, unit=unit).rstrip()] * bool(high)
     lines += [say("may be blank")] * each.expects_blank
     return field(each.name, text_input(text, _TYPE, str(position)), say("; ").join(lines))
@@ -142,7 +147,9 @@ def _shares(case: Case, classes: Iterable[str]) -> list[str]:
 
 
 def _contributions(case: Case, heading: str) -> Content:
-    moved = [(name, shift) for name, shift in case.contributions.items() if abs(shift) > 1e-9]
+    if case.typical is None:
+        return None
+    moved = [(name, shift) for name, shift in case.contributions.items() if abs(shift) > NEGLIGIBLE]
     if not moved:
         return hint(say("This is the typical case. Change a value to see what it does."))
     reach = max(1.0, abs(moved[0][1]))
@@ -162,8 +169,7 @@ def _percent(probability: float) -> str:
 
 
 def _contribution(columns: Iterable[str], shift: float, reach: float) -> Content:
-    side, sign = ("up", "×") if shift > 0 else ("down", "÷")
+    side, factor = "up" if shift > 0 else "down", odds_factor(shift)
     bar = tag("span", class_=side, style=f"width: {50 * abs(shift / reach):.1f}%")
-    factor = f"{sign} {short(math.exp(min(abs(shift), 700)))}"
     name = tag("th", say(" with ").join(columns), scope="row")
     return tag("tr", name, tag("td", bar, class_="bar"), tag("td", factor, class_="number"))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lrweb.analysis.contributions import typical_case
 from lrweb.analysis.prediction import Prediction, predict
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.data.second_file import SecondFile
@@ -14,6 +15,7 @@ from lrweb.app.kit.elements import (
     bullets,
     button,
     buttons,
+    checkbox,
     file_button,
     flow,
     hint,
@@ -24,13 +26,15 @@ from lrweb.app.kit.elements import (
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
 from lrweb.core.work import Work
+from lrweb.export.reasons import reason_columns
 from lrweb.markup import Content, tag
 from lrweb.notices import Message, Refusal
 from lrweb.report.text_table import TextTable
 from lrweb.translation import Plural
-from lrweb.wording import fixed, paragraph, say
+from lrweb.wording import MISSING, fixed, paragraph, say
 
 _SCORE, _DOWNLOAD, _FORGET = "classify.predict", "classify.predictions", "classify.forget-file"
+_REASONS = "classify.reasons"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_REMARKS = 5, 4, 5
 
 
@@ -40,11 +44,13 @@ class FileScorer(Part):
         self._source = SecondFile(state, "predict", say("How the new rows were read"))
         self._prediction: Prediction | None = None
         self._problem: Refusal | None = None
+        self._with_reasons = False
         self._pane = Html()
         self.layout = box(self._pane, self._source)
         state.page.on_action(_FORGET, lambda _: self._source.choose(None))
         state.page.on_action(_SCORE, lambda _: self._score())
         state.page.on_action(_DOWNLOAD, self._download)
+        state.page.on_action(_REASONS, self._ask_for_reasons)
         state.param.watch(self._follow_model, "model")
         state.follow(self._score, "predict_file")
 
@@ -55,6 +61,14 @@ class FileScorer(Part):
             self._draw()
         else:
             self._score()
+
+    def _ask_for_reasons(self, action: Action) -> None:
+        self._with_reasons = action.value == "true"
+        self._score()
+
+    def _has_reasons(self) -> bool:
+        model = self._state.model
+        return model is not None and (not model.pipeline.is_typed or bool(typical_case(model)))
 
     def _score(self) -> None:
         state = self._state
@@ -67,7 +81,8 @@ class FileScorer(Part):
         self._draw()
 
     def _scoring(self, model: SavedModel) -> Work[Prediction]:
-        return (yield from predict(model, (yield from self._source.reading(model))))
+        table = yield from self._source.reading(model)
+        return (yield from predict(model, table, self._with_reasons and self._has_reasons()))
 
     def _done(self, prediction: Prediction) -> None:
         self._prediction = prediction
@@ -87,7 +102,7 @@ class FileScorer(Part):
         state, model, prediction = self._state, self._state.model, self._prediction
         if prediction is None:
             table = yield from model.reread(state.result.study.source)
-            prediction = yield from predict(model, table)
+            prediction = yield from predict(model, table, self._with_reasons)
         name = f"{PurePath((self._source.file or state.file).name).stem}-predictions"
         if form == "xlsx":
             from lrweb.export.sheets import predictions_sheet
@@ -109,10 +124,17 @@ class FileScorer(Part):
             file_button(choose, say("File to predict"), "predict", "" if file else "primary"),
             button(download, _DOWNLOAD, kind="primary" * ready, disabled=not (own_rows or ready)),
             excel if own_rows or ready else None,
+            self._reasons() if (own_rows or file) and self._has_reasons() else None,
             self._semicolons(own_rows),
             button(say("Remove {name}", name=file.name), _FORGET, kind="quiet") if file else None,
         )
         self._pane.write(flow(choices, self._status(own_rows), data_file="predict"))
+
+    def _reasons(self) -> Content:
+        about = say("With reasons: the three inputs that move each row's odds most")
+        return checkbox(
+            say("With reasons"), self._with_reasons, _REASONS, aria_label=about, title=about
+        )
 
     def _semicolons(self, own_rows: bool) -> Content:
         """For a file from an Excel that would open comma-separated text in a single column."""
@@ -136,9 +158,11 @@ class FileScorer(Part):
 
 def _preview(prediction: Prediction, remedy: str) -> Content:
     table, classes = prediction.table, prediction.classes
-    called = np.bincount(prediction.called, minlength=len(classes))
+    called = np.bincount(prediction.called[prediction.answered], minlength=len(classes))
     listed = prediction.family.listed(called.astype(float))
     tally = [say("{n:count} as {name:q}", n=called[at], name=classes[at]) for at in listed]
+    if unanswered := int((~prediction.answered).sum()):
+        tally.append(say("{n:count} without an answer", n=unanswered))
     remarks = sorted(prediction.remarks, key=lambda remark: -remark.rows.sum())[:_MOST_REMARKS]
     guesses = [str(Message("remark.rows", n=each.rows.sum(), remark=each.text)) for each in remarks]
     said = tag("p", say("The download has a note on each row that needed a guess."))
@@ -155,13 +179,17 @@ def _first_rows(prediction: Prediction) -> TextTable:
     table, classes = prediction.table, prediction.classes
     names, head = table.names[:_PREVIEW_COLUMNS], slice(_PREVIEW_ROWS)
     first = prediction.probabilities[head]
-    called = prediction.family.called(first, prediction.threshold)
+    called, labels = prediction.called[head], (*classes, MISSING)
     shown, heading = first.max(axis=1), say("Its probability")
     if prediction.family.has_threshold:
         shown, heading = first[:, 1], say("Probability of {name:q}", name=classes[1])
     rows = [
-        [*cells[: len(names)], classes[code], fixed(probability)]
+        [*cells[: len(names)], labels[code], fixed(probability)]
         for cells, code, probability in zip(table.cells(head), called, shown, strict=True)
     ]
     header = [*names, say("Predicted"), heading]
+    if prediction.reasons:
+        header.append(say("Main reason"))
+        main = reason_columns(prediction.reasons, head)[0]
+        rows = [[*row, reason] for row, reason in zip(rows, main, strict=True)]
     return TextTable(say("The first predictions"), header, rows, labels=len(names) + 1)

@@ -4,28 +4,29 @@ from dataclasses import replace
 
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.data.welcome import load_model_button
-from lrweb.app.classify.history.moment import FROM_FILE
+from lrweb.app.classify.history.moment import FROM_FILE, TO_BE_TYPED
 from lrweb.app.classify.history.state import State
-from lrweb.app.classify.predict.case import CaseForm
+from lrweb.app.classify.predict.by_hand import CaseFold
 from lrweb.app.classify.predict.file import FileScorer
 from lrweb.app.classify.predict.sharing import SAVE, ShareFold, save_model
+from lrweb.app.classify.predict.typing_in import TypingForm
 from lrweb.app.kit.controls import control
 from lrweb.app.kit.elements import button, buttons, callout, flow, hint, refusal_callout
-from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.markup import Content, tag
 from lrweb.settings.classify import Settings
 from lrweb.translation import N_
 from lrweb.wording import say
 
+_TYPED_IN = N_("Its coefficients were typed in, and not fitted here, so it gives no intervals.")
+
 
 class PredictPanel(Part):
     def __init__(self, state: State) -> None:
         self._state = state
         self._about, self._threshold, self._sharing = Html(), box(classes="fields"), box()
-        form = CaseForm(state)
-        self._case = Disclosure(state.page, "classify.case", say("Try one case"), form.build)
-        self._case.summary = say("Type in its values and see why it gets its probability")
+        self._case = CaseFold(state)
+        self._typing: TypingForm | None = None
         self._tools = box(self._threshold, FileScorer(state), self._case, self._sharing)
         self.layout = box(self._about, self._tools)
         state.page.on_action(SAVE, lambda _: save_model(state))
@@ -56,13 +57,20 @@ class PredictPanel(Part):
         self._tools.visible = not state.model_problem
         self._sharing.visible = loaded
         self._threshold.visible = loaded and state.model.pipeline.family.has_threshold
-        if not (loaded or state.model_problem):
+        to_be_typed = state.settings.model == TO_BE_TYPED
+        if to_be_typed and self._typing is None:
+            self._typing = TypingForm(state)
+            self.layout.append(self._typing)
+        if self._typing:
+            self._typing.layout.visible = to_be_typed
+        if to_be_typed or not (loaded or state.model_problem):
             self._about.write()
             return
         about = _describe(state.model) if loaded else _why_not(state)
         choices = buttons(
             button(say("Save model"), SAVE, kind="small") if loaded else None,
             load_model_button("small"),
+            self._typing.way_back() if self._typing else None,
             tag("a", say("Fit a model of your own"), href=f"#{Settings().to_link()}"),
         )
         self._about.write(flow(about, choices))
@@ -87,5 +95,6 @@ def _describe(model: SavedModel) -> Content:
     values = {"column": outcome.column, "positive": outcome.positive, "threshold": model.threshold}
     return [
         tag("p", say(text, inputs=model.sources, **values), class_="lead"),
+        hint(say(_TYPED_IN)) if model.pipeline.is_typed else None,
         hint(say("It runs in your browser: nothing that you type or choose is sent anywhere.")),
     ]

@@ -96,12 +96,15 @@ class FindingsView(Part):
     def _showing(self, result: Result) -> Work[None]:
         subject = yield from self.subject(result)
         findings = yield from self.analysis.findings(subject)
-        words = [
+        self._show(findings, self._words(findings), self.controls(subject, findings))
+
+    def _words(self, findings: Findings) -> Content:
+        return [
+            *([tag("pre", "\n".join(findings.code))] if findings.code else []),
             *(tag("p", each) for each in findings.words),
             *map(hint, findings.hints),
             *([notice_list(findings.notices, REMEDY)] if findings.notices else []),
         ]
-        self._show(findings, words, self.controls(subject, findings))
 
     def _show(self, findings: Findings, words: Content, controls: Content = None) -> None:
         self.layout.css_classes = ["stack"]

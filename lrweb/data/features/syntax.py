@@ -24,14 +24,15 @@ class Syntax:
         if isinstance(curve, Log):
             return self.log.format(self._minus(x, -curve.shift))
         if isinstance(curve, SplineBasis):
-            beyond = (self.at_least_zero.format(self._minus(x, knot)) for knot in curve.knots)
-            cubes = (
-                f"{self.number(weight)} * {self.power.format(each, 3)}"
-                for each, weight in zip(beyond, curve.weights, strict=True)
-            )
-            return f"({' + '.join(cubes)})"
+            pairs = zip(map(self.number, curve.weights), self.cubes(curve, x), strict=True)
+            return f"({' + '.join(map(' * '.join, pairs))})"
         base = f"({self._minus(x, curve.centre)})" if curve.centre else x
         return base if curve.exponent == 1 else self.power.format(base, curve.exponent)
+
+    def cubes(self, curve: SplineBasis, x: str) -> list[str]:
+        """What the curve's weights multiply."""
+        beyond = (self.at_least_zero.format(self._minus(x, knot)) for knot in curve.knots)
+        return [self.power.format(each, 3) for each in beyond]
 
     def _minus(self, x: str, amount: float) -> str:
         return f"{x} {'-' if amount > 0 else '+'} {self.number(abs(amount))}" if amount else x

@@ -1,0 +1,1 @@
+"""A published model, from its coefficients as a person types or pastes them."""

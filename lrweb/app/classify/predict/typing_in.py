@@ -1,0 +1,114 @@
+"""The form that takes a published model's coefficients, and makes a calculator of them."""
+
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.writing import model_link
+from lrweb.app.classify.history.moment import TO_BE_TYPED, Moment, bare
+from lrweb.app.classify.history.state import State
+from lrweb.app.kit.elements import (
+    button,
+    buttons,
+    details,
+    field,
+    flow,
+    hint,
+    refusal_callout,
+    select,
+)
+from lrweb.app.kit.panes import Html, Part, box
+from lrweb.app.page import Action
+from lrweb.markup import Content, tag
+from lrweb.notices import Refusal
+from lrweb.settings.classify import Settings
+from lrweb.translation import N_
+from lrweb.wording import say
+
+_TEXT, _SCALE, _MAKE = "typed.text", "typed.scale", "typed.make"
+_COEFFICIENTS, _ODDS_RATIOS = "coefficients", "odds_ratios"
+_EXAMPLE = """outcome: Stroke = yes
+intercept  -7.2
+age  0.07
+sex = female  reference
+sex = male  0.3"""
+_FORMS = {
+    "log(crp)  0.3": N_("any arithmetic on columns"),
+    "age > 65  0.4": N_("a condition, which counts as 1 or 0"),
+    "age : sex = male  0.01": N_("an interaction"),
+    "let bmi = weight / height^2": N_("a column made from others"),
+    "logit = -7.2 + 0.07 * age": N_("a whole equation, in place of the lines"),
+    "baseline risk  2%": N_("in place of the intercept, beside odds ratios"),
+    "range age: 18 to 90": N_("for a nomogram, and a note on values beyond it"),
+    "range smoker: 0 or 1": N_("a number with only two values"),
+    "blank age: 54": N_("what a blank counts as; without it, a blank gets no answer"),
+}
+
+
+class TypingForm(Part):
+    """What was typed stays, so that Undo or Change the coefficients leads back to it."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._text, self._scale = state, "", _COEFFICIENTS
+        self._made = ""
+        self._form, self._problem = Html(classes="typed-model"), Html()
+        make = buttons(
+            button(say("Make the calculator"), _MAKE, kind="primary"),
+            tag("a", say("Fit a model of your own"), href=f"#{Settings().to_link()}"),
+        )
+        self.layout = box(self._form, self._problem, Html(flow(make, _help())))
+        state.page.on_action(_TEXT, self._type)
+        state.page.on_action(_SCALE, self._choose_scale)
+        state.page.on_action(_MAKE, self._make)
+        state.follow(self._draw, "model_problem")
+
+    def way_back(self) -> Content:
+        """For the model that this form has made."""
+        link = bare(self._state.settings).replace(model=TO_BE_TYPED).to_link()
+        made_here = self._made == self._state.settings.model
+        return tag("a", say("Change the coefficients"), href=f"#{link}") if made_here else None
+
+    def _type(self, action: Action) -> None:
+        self._text = action.value
+
+    def _choose_scale(self, action: Action) -> None:
+        self._scale = action.value
+
+    def _make(self, _: Action) -> None:
+        from lrweb.analysis.typed.building import typed_model
+
+        try:
+            self._open(typed_model(self._text, self._scale == _ODDS_RATIOS))
+        except Refusal as refusal:
+            self._problem.revise()
+            self._problem.write(refusal_callout(str(refusal)))
+
+    def _open(self, model: SavedModel) -> None:
+        """The address carries it, so that it outlives a reload."""
+        state = self._state
+        self._made = Settings.read_link(model_link(model))[0].model
+        settings = bare(state.settings).replace(model=self._made)
+        state.open(Moment(settings, own_file=state.now.own_file, loaded=model))
+
+    def _draw(self) -> None:
+        scales = {_COEFFICIENTS: say("Coefficients (log-odds)"), _ODDS_RATIOS: say("Odds ratios")}
+        as_typed = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
+        area = tag(
+            "textarea", self._text, rows=9, data_action=_TEXT, placeholder=_EXAMPLE, **as_typed
+        )
+        about = say("A line for each term, with its number. A table can be pasted as it is.")
+        self._problem.write()
+        self._form.write(
+            flow(
+                tag("p", say("Type or paste a published model. It needs no data."), class_="lead"),
+                field(say("Terms and their numbers"), area, about),
+                tag(
+                    "div",
+                    field(say("The numbers are"), select(scales, self._scale, _SCALE)),
+                    class_="fields",
+                ),
+            )
+        )
+
+
+def _help() -> Content:
+    forms = (tag("div", tag("pre", line), hint(say(meaning))) for line, meaning in _FORMS.items())
+    example = [tag("pre", _EXAMPLE), hint(say("Name the columns as your files do."))]
+    return details("typed-forms", say("What a line can say"), "", example, forms)

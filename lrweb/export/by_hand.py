@@ -1,0 +1,47 @@
+"""A model without its rows, as `lrweb model` reads it and writes it out."""
+
+import json
+from collections.abc import Sequence
+
+from lrweb.analysis.by_hand.scales import scales_of
+from lrweb.analysis.saved.loading import (
+    carries_a_model,
+    load_linked_model,
+    load_model,
+    looks_like_a_model,
+)
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.typed.building import typed_model
+from lrweb.core.work import finish
+from lrweb.data.io.source import read_file
+from lrweb.notices import Refusal
+from lrweb.plots.nomogram.plot import PAPER, NomogramPlot
+from lrweb.report.further.catalogue import examine_model
+from lrweb.report.svg import plot_svg, svg_file
+from lrweb.wording import say
+
+
+def model_from_source(source: str, odds_ratios: bool) -> SavedModel:
+    """A link, a model file, or a text file of coefficients."""
+    if carries_a_model(source):
+        return load_linked_model(source)
+    if looks_like_a_model(content := read_file(source)):
+        return load_model(content)
+    try:
+        return typed_model(content.decode(), odds_ratios)
+    except UnicodeDecodeError:
+        raise Refusal(say("{file} is neither a model nor text in UTF-8.", file=source)) from None
+
+
+def described(model: SavedModel, requests: Sequence[str], as_json: bool) -> str:
+    found = finish(examine_model(requests or ["equation"], model))
+    if as_json:
+        document = {each.key: found[each].to_dict() for each in found}
+        return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return "\n".join(f"== {say(each.title)} ==\n\n{found[each]}\n" for each in found)
+
+
+def nomogram_file(model: SavedModel) -> str:
+    plot = NomogramPlot(PAPER)
+    plot.update(scales_of(model))
+    return svg_file(plot_svg(plot))

@@ -1,0 +1,1 @@
+"""What lets a person work out a prediction: the equation, a nomogram and a points table."""

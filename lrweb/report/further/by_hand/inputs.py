@@ -1,0 +1,86 @@
+"""What a person must know of a model's inputs, to work out any row as lrweb does."""
+
+from collections.abc import Iterator
+
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.data.features.terms import Category, Input, Number
+from lrweb.report.text_table import TextTable
+from lrweb.wording import MISSING, names, quoted, say
+
+
+def exact(value: float) -> str:
+    """As it can be typed again."""
+    return f"{value:.12g}"
+
+
+def inputs_table(model: SavedModel) -> TextTable:
+    inputs = model.pipeline.features.needed.values()
+    header = [say("Input"), say("Values"), say("A blank counts as"), say("Any other value")]
+    rows = [[x.name, _values(model, x), _blank(model, x), _other(model, x)] for x in inputs]
+    return TextTable(say("The inputs"), header, rows, list(_notes(model)), labels=len(header))
+
+
+def cautions(model: SavedModel) -> Iterator[str]:
+    """Where a probability worked out by hand would mislead."""
+    if rule := model.preparation.filter:
+        yield say("The model was fitted only on rows where {rule}.", rule=" ".join(rule.split()))
+    if model.balanced:
+        yield say("The classes were balanced, so this is a score for ranking, not a real rate.")
+
+
+def _values(model: SavedModel, each: Input) -> str:
+    if isinstance(each, Category):
+        return say(", ").join(map(quoted, each.levels))
+    if not each.has_range:
+        return say("no range was given")
+    span = say("{low} to {high}", low=exact(each.low), high=exact(each.high))
+    reading = model.readings.get(each.name)
+    made = any(step.name == each.name for step, _ in model.preparation.steps)
+    if reading is None or made or not reading.unit:
+        return span
+    if reading.duration:
+        return say("{span}, in minutes", span=span)
+    return (
+        say("{span}, with 1% as 0.01", span=span)
+        if reading.unit == "%"
+        else f"{span} {reading.unit}"
+    )
+
+
+def _blank(model: SavedModel, each: Input) -> str:
+    if each.name in model.pipeline.unfilled:
+        return MISSING
+    return quoted(each.fill) if isinstance(each, Category) else exact(each.fill)
+
+
+def _other(model: SavedModel, each: Input) -> str:
+    if isinstance(each, Category):
+        unknown = each.name in model.pipeline.unfilled
+        return MISSING if unknown else say("counts as {level:q}", level=each.other or each.fill)
+    if each.shape == "log":
+        return say("stands, or counts as {low} if it has no logarithm", low=exact(each.low))
+    return say("stands")
+
+
+def _notes(model: SavedModel) -> Iterator[str]:
+    inputs = model.pipeline.features.needed.values()
+    for each in inputs:
+        if isinstance(each, Number) and len(each.knots) > 2:
+            knots = [f"{knot:.6g}" for knot in each.knots]
+            yield say(
+                "The spline of {name:q} has knots at {knots:list9}.", name=each.name, knots=knots
+            )
+        elif isinstance(each, Category) and each.other:
+            pooled = {
+                "name": each.name,
+                "other": each.other,
+                "pooled": names(each.pooled, limit=30),
+            }
+            yield say("In {name:q}, {other:q} pools {pooled}.", **pooled)
+    for name in model.sources:
+        if codes := model.readings[name].blanks:
+            yield say(
+                "In {name:q}, a blank may be written {codes:names_or30}.", name=name, codes=codes
+            )
+    if model.pipeline.unfilled:
+        yield say("Where nothing stands in for a value, the model gives no answer.")
