@@ -62,7 +62,10 @@ class Pictures(Part):
             self._ratios.describe()
 
     def _draw_sigmoid(self) -> None:
-        if result := self._state.result:
+        if (result := self._state.result) is None:
+            return
+        self._sigmoid.layout.visible = result.family.has_probabilities
+        if result.family.has_probabilities:
             self._sigmoid.plot.update(scored_rows(result, self._state.settings.threshold))
             self._sigmoid.describe()
 
