@@ -93,5 +93,6 @@ def _check_outcome(table: Table, settings: Settings, result: Result) -> Work[Non
         table, settings if settings.target else result.study.settings
     )
     outcome = prepared.whole.find(name)
-    if (outcome is None or outcome.blank.all()) and SavedModel.of(result).can_score(table):
+    unlabelled = outcome is None or outcome.blank.all()
+    if unlabelled and result.family.has_probabilities and SavedModel.of(result).can_score(table):
         raise OnlyInputs(say("It has the model's columns, but no values of {name:q}.", name=name))
