@@ -5,6 +5,7 @@ the optimism, which is taken off the scores of the model itself.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -21,9 +22,11 @@ from lrweb.core.work import Progress, Work, reporting
 from lrweb.notices import Message, Refusal
 
 _COMPARED = {"auc": Predictions.auc, "brier": Predictions.brier, "log_loss": Predictions.log_loss}
+_SETTLED = 3e-3
+"""A last step this short leaves an error of 1e-5, far below that of the simulation."""
 _CALIBRATION = {
-    "calibration_slope": calibration_slope,
-    "calibration_intercept": calibration_intercept,
+    "calibration_slope": partial(calibration_slope, settled=_SETTLED),
+    "calibration_intercept": partial(calibration_intercept, settled=_SETTLED),
 }
 
 

@@ -49,7 +49,7 @@ class Refits:
         for fit in trained.fits:
             assert fit.estimate is not None
             objective = replace(fit.objective, sample_weight=sample_weight)
-            coef = nearby_estimate(objective.take(sample_weight > 0), fit.estimate.coef)
+            coef = nearby_estimate(objective.take(sample_weight > 0), fit.estimate)
             if coef is None:
                 return None
             fitted.append((objective, coef))

@@ -29,29 +29,31 @@ class Correction:
     """Each outcome less its corrected probability."""
 
 
-def calibration_line(predictions: Predictions) -> tuple[float, float] | None:
+def calibration_line(
+    predictions: Predictions, settled: float = _SETTLED
+) -> tuple[float, float] | None:
     """The intercept and the slope, fitted together. None where there is no finite estimate."""
     log_odds = logit(predictions.probabilities[:, 1])
     if not has_slope(predictions, log_odds):
         return None
     centre, scale = float(log_odds.mean()), float(log_odds.std())
     terms = np.array([np.ones(len(log_odds)), (log_odds - centre) / scale])
-    if (found := fit_correction(predictions, log_odds, terms)) is None:
+    if (found := fit_correction(predictions, log_odds, terms, settled)) is None:
         return None
     level, tilt = found.coef.tolist()
     return level - tilt * centre / scale, 1 + tilt / scale
 
 
-def calibration_slope(predictions: Predictions) -> float | None:
+def calibration_slope(predictions: Predictions, settled: float = _SETTLED) -> float | None:
     """1 is right; below 1 the probabilities are too extreme."""
-    line = calibration_line(predictions)
+    line = calibration_line(predictions, settled)
     return line[1] if line else None
 
 
-def calibration_intercept(predictions: Predictions) -> float | None:
+def calibration_intercept(predictions: Predictions, settled: float = _SETTLED) -> float | None:
     """With the slope held at 1. 0 is right; above 0 the probabilities are too low."""
     log_odds = logit(predictions.probabilities[:, 1])
-    found = fit_correction(predictions, log_odds, np.ones((1, len(log_odds))))
+    found = fit_correction(predictions, log_odds, np.ones((1, len(log_odds))), settled)
     return float(found.coef[0]) if found else None
 
 
@@ -64,7 +66,9 @@ def has_slope(predictions: Predictions, log_odds: Vector) -> bool:
     return bool(min(ones.max() - zeros.min(), zeros.max() - ones.min()) > _FLAT)
 
 
-def fit_correction(predictions: Predictions, log_odds: Vector, terms: Matrix) -> Correction | None:
+def fit_correction(
+    predictions: Predictions, log_odds: Vector, terms: Matrix, settled: float = _SETTLED
+) -> Correction | None:
     """`terms` is terms x rows, of about unit size. None where the estimate does not settle."""
     target, sample_weight = predictions.labels.astype(float), predictions.sample_weight
     if not (sample_weight @ target > 0 and sample_weight @ (1 - target) > 0):
@@ -85,7 +89,7 @@ def fit_correction(predictions: Predictions, log_odds: Vector, terms: Matrix) ->
             step = -np.linalg.solve(information + floor, weighted @ slopes)
         except np.linalg.LinAlgError:
             return None
-        if (length := np.abs(step).max()) < _SETTLED:
+        if (length := np.abs(step).max()) < settled:
             return Correction(coef + step, information, -slopes)
         step *= min(1.0, _LONGEST_STEP / length)
     return None

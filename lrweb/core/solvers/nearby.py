@@ -4,25 +4,28 @@ import numpy as np
 
 from lrweb.core.arrays import Vector
 from lrweb.core.objective import Objective
+from lrweb.core.solvers.likelihood import Estimate
 
 _MOST_STEPS = 30
-_SETTLED = 1e-10
+_SETTLED = 1e-9
 """The loss that the next move promises to save. That move is still made."""
-_SLOW = 0.01
+_SLOW = 0.05
 """A promise that is over this share of the last one calls for a fresh Hessian."""
 _TRUSTED_VARIANCE = 1e4
 
 
-def nearby_estimate(objective: Objective, start: Vector) -> Vector | None:
-    """Bare Newton steps from a start near the answer, mostly on the one Hessian formed there.
+def nearby_estimate(objective: Objective, before: Estimate) -> Vector | None:
+    """Bare Newton steps: one on the earlier fit's Hessian, and mostly the rest on one new one.
 
     None at the first sign of trouble, which `maximum_likelihood` must then look into: a step that
     loses ground, or a direction with next to no curvature, as aliasing and separation both give.
     """
-    coef, inverse, least, promised = start, None, np.inf, np.inf
+    least, gradient = objective.value_and_gradient(before.coef)
+    coef = before.coef - before.covariance @ gradient * objective.total_weight
+    inverse, promised = None, np.inf
     for _ in range(_MOST_STEPS):
         value, gradient = objective.value_and_gradient(coef)
-        if not value < least:
+        if not value <= least:
             return None
         if inverse is None or gradient @ inverse @ gradient > _SLOW * promised:
             try:

@@ -69,7 +69,6 @@ def test_corrected_auc_on_noise_with_selection_stays_near_a_half():
         apparent.append(optimism.apparent["auc"])
         corrected.append(optimism.corrected["auc"])
         selected_once.append(finish(bootstrap(once.study, once.trained)).corrected["auc"])
-    print(np.mean(apparent), np.mean(corrected), np.mean(selected_once))
     assert np.mean(corrected) == pytest.approx(0.5, abs=0.05)
     assert min(np.mean(apparent), np.mean(selected_once)) > 0.58
 
@@ -125,8 +124,8 @@ def test_tuning_in_a_resample_keeps_the_copies_of_a_row_in_one_fold(monkeypatch)
 
 
 def test_repeated_rows_of_one_person_are_drawn_together():
-    x, y = weak_signal(60)
-    thrice = np.repeat(np.arange(60), 3)
+    x, y = weak_signal(100, 5)
+    thrice = np.repeat(np.arange(100), 3)
     once, grouped, ignored = (
         lrweb.validate(each).bootstrap.gaps["auc"]
         for each in (
@@ -188,7 +187,7 @@ def test_an_overfitted_model_is_offered_shrinkage_and_the_shrunk_one_is_what_goe
 
     validation = lrweb.validate(after)
     results = json.loads(results_json(after, validation))
-    assert results["shrinkage"] == factor
+    assert results["shrinkage"] == results["bootstrap"]["calibration_slope"] == factor
     assert results["coefficients"]["x0"] == pytest.approx(factor * slopes[0])
     for field in ("standard_errors", "p_values", "intervals"):
         assert set(results[field].values()) == {None}
