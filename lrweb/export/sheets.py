@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
 from lrweb.analysis.effects.model_tests import effect_tests
@@ -16,7 +17,10 @@ from lrweb.data.cells.numbers import Mark, parse_amount
 from lrweb.data.table import NumberColumn
 from lrweb.export.predictions import header, scored_rows
 from lrweb.export.workbook import Cell, Sheet, Shown
+from lrweb.notices import Refusal
 from lrweb.report.checks import fit_table, tests_table
+from lrweb.report.further.base import Subject
+from lrweb.report.further.risks import RISKS, SAMPLE, SUBGROUPS
 from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables, odds_ratio_tables
@@ -66,9 +70,16 @@ def result_sheets(
     """The tables as they are shown, and then the coefficients with every digit."""
     paper = yield from crude_and_adjusted(result)
     tests = yield from effect_tests(result)
+    subject = Subject(result, result.study.settings, strict=False)
+    further: dict[str | None, Sequence[TextTable]] = {}
+    for each in (RISKS, SAMPLE, SUBGROUPS):
+        with suppress(Refusal):
+            if each.applies_to(result):
+                further[say(each.title)] = (yield from each.findings(subject)).tables
     groups: dict[str | None, Sequence[TextTable | None]] = {
         say("Odds ratios"): odds_ratio_tables(result, all_odds_ratios(result)),
         say("Crude and adjusted"): crude_and_adjusted_tables(result, paper),
+        **further,
         None: [
             *coefficient_tables(result),
             tests_table(tests) if tests else None,

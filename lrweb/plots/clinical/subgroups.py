@@ -9,7 +9,7 @@ from bokeh.models import Text
 from lrweb.analysis.effects.subgroups import SubgroupAnalysis, SubgroupEffect
 from lrweb.plots.base import Plot
 from lrweb.plots.odds_ratios import ForestPlot
-from lrweb.plots.theme import FONT
+from lrweb.plots.theme import LETTERING
 from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say, shortened
 
 _ROW_HEIGHT, _AXIS_HEIGHT = 36, 56
@@ -46,7 +46,7 @@ class SubgroupPlot(ForestPlot):
         self._shown: tuple[SubgroupAnalysis, int, Sequence[str]] | None = None
         self.figure.update(min_border_left=12)
         self.figure.yaxis.visible = self.figure.xgrid.visible = printed
-        font = {"text_font": FONT, "text_font_size": "11px", "text_baseline": "middle"}
+        font = LETTERING | {"text_font_size": "11px"}
         styled = {"text_align": "side", "text_font_style": "style", "y_offset": "lift"}
         self._words = self.add(Text, text="text", text_color="ink", **styled, **font)
 
@@ -77,7 +77,7 @@ class SubgroupPlot(ForestPlot):
             self.figure.height = _AXIS_HEIGHT + _ROW_HEIGHT * len(rows)
             self._write(rows, ends)
         self.summary = paragraph(
-            say("In brackets: {headings:list}.", headings=headings) * (not self._printed),
+            say("In brackets: {headings}.", headings="; ".join(headings)) * (not self._printed),
             say("Right of the dashed line the odds are higher, and left of it lower."),
             say("The scale is logarithmic, and a hollow dot's interval includes 1."),
             self.footnote,
@@ -86,6 +86,7 @@ class SubgroupPlot(ForestPlot):
     def _set_beside(self, rows: list[_ForestRow], headings: Sequence[str]) -> None:
         effects = {float(-at): row for at, row in enumerate(rows) if row.effect}
         tests = {float(-at): p_value(x.p_value) for at, x in enumerate(rows) if not x.effect}
+        self.headings = [0.0, *tests]
         self.beside = {
             **{x: {y: effects[y].tallies[at] for y in effects} for at, x in enumerate(headings)},
             say("Odds ratio (95% interval)"): {y: row.figure for y, row in effects.items()},

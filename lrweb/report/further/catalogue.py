@@ -8,7 +8,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Refusal
-from lrweb.report.further import decisions, diagnostics, effects, what_if
+from lrweb.report.further import decisions, diagnostics, effects, risks, what_if
 from lrweb.report.further.base import Findings, Found, Further, Subject
 from lrweb.report.further.by_hand.analyses import BY_HAND, ModelSubject
 from lrweb.translation import N_
@@ -16,7 +16,11 @@ from lrweb.wording import say
 
 _ALL: list[Further] = [
     effects.PaperTable(),
+    risks.SAMPLE,
+    risks.SAMPLE_SIZE,
+    risks.RISKS,
     effects.Probabilities(),
+    risks.SUBGROUPS,
     diagnostics.Tests(),
     diagnostics.Assumptions(),
     diagnostics.UnusualRows(),

@@ -62,7 +62,7 @@ class Risks(Further):
 
 
 class SampleDescription(Further):
-    key, title = "characteristics", N_("Characteristics of the sample")
+    key, title = "characteristics", N_("Characteristics")
     summary = N_("Means, medians, counts and blanks, by outcome")
     uses_intervals = False
 
@@ -77,7 +77,7 @@ class SampleDescription(Further):
 
 
 class Adequacy(Further):
-    key, title = "sample_size", N_("Is the sample large enough?")
+    key, title = "sample_size", N_("Sample size")
     summary = N_("Riley's criteria")
     uses_intervals = False
 

@@ -19,7 +19,6 @@ from lrweb.data.table import Table
 from lrweb.markup import Content, tag
 from lrweb.report.further.base import Findings, Further, Subject
 from lrweb.report.further.catalogue import FURTHER
-from lrweb.report.further.risks import SAMPLE, SAMPLE_SIZE
 from lrweb.wording import say
 
 _FOLDS = (
@@ -35,7 +34,6 @@ _PIN = "compare.pin"
 
 def analysis_folds(state: State) -> pn.Column:
     views: dict[str, Further | FindingsView] = {**FURTHER, "subgroups": SubgroupView(state)}
-    views |= {each.key: each for each in (SAMPLE, SAMPLE_SIZE)}
     folds = {names[0]: OnDemand(state, *(views[name] for name in names)) for names in _FOLDS}
 
     def show_subgroups() -> None:
