@@ -169,6 +169,8 @@ def _crude_notes(result: Result, table: CrudeAdjusted) -> Iterator[str]:
     if pipeline.method == "penalised":
         strength = pipeline.strength
         yield say("Adjusted odds ratios are shrunk by a penalty (λ = {x:short}).", x=strength)
+    if (factor := pipeline.shrinkage) is not None:
+        yield say("Adjusted odds ratios are from coefficients shrunk by {x:fixed}.", x=factor)
     if table.firth:
         yield say("Crude odds ratios are Firth's for {columns:names20}.", columns=table.firth)
 

@@ -19,8 +19,8 @@ from lrweb.translation import N_
 from lrweb.wording import say
 
 _NO_TESTS = N_(
-    "The usual tests do not hold after a penalty, balancing or selection, or for one class "
-    "against the rest at a time."
+    "The usual tests do not hold after a penalty, shrinkage, balancing or selection, or for one "
+    "class against the rest at a time."
 )
 _INFLUENTIAL_ROWS = 12
 _CHECKING = Progress("diagnostics")
