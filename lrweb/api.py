@@ -14,10 +14,12 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved import loading
 from lrweb.analysis.saved.analysis_file import reading_analysis
 from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.recalibration import recalibrated
 from lrweb.analysis.saved.writing import model_json
 from lrweb.analysis.typed.building import typed_model as typed_model
 from lrweb.analysis.validation import validate as validation
-from lrweb.analysis.validation.external import model_for_testing
+from lrweb.analysis.validation.external import model_for_testing, score_file
+from lrweb.analysis.validation.new_rows import validate_model
 from lrweb.core.arrays import Matrix
 from lrweb.core.work import finish
 from lrweb.data.io.reading import check_named_columns
@@ -41,13 +43,28 @@ Rows: TypeAlias = Table | str | os.PathLike[str] | bytes
 """A table, or a file by its path or its bytes."""
 
 
-def validate(result: Result, test: Rows | None = None, settings: str = "") -> validation.Validation:
-    """Cross-validate the whole analysis or, given test rows, score the fitted model on them.
+def validate(
+    result: Result | SavedModel, test: Rows | None = None, settings: str = ""
+) -> validation.Validation:
+    """Cross-validate the whole analysis or, given rows with outcomes, score the model on them.
 
     `settings` corrects how those rows are read, as a piece of a link: `sheet=May`.
     """
+    if isinstance(result, SavedModel):
+        if test is None:
+            raise Refusal(say("A saved model holds no rows. Give it some with known outcomes."))
+        return finish(validate_model(result, _as_model_reads(result, test, settings)))
     table = None if test is None else _as_model_reads(model_for_testing(result), test, settings)
     return finish(validation.validate(result, table))
+
+
+def recalibrate(
+    model: Result | SavedModel, rows: Rows, settings: str = "", slope: bool = False
+) -> SavedModel:
+    """A new model whose intercept, and with `slope` its slope too, suit these rows' outcomes."""
+    reader = model_for_testing(model) if isinstance(model, Result) else model
+    scored, *_ = finish(score_file(reader, _as_model_reads(reader, rows, settings)))
+    return recalibrated(SavedModel.of(model) if isinstance(model, Result) else model, scored, slope)
 
 
 def further(
@@ -119,8 +136,12 @@ def predict(
         table = model.study.source if table is model.study.table else table
         model = SavedModel.of(model)
     table = _as_model_reads(model, table, settings)
+    return finish(prediction.predict(with_threshold(model, settings), table, reasons))
+
+
+def with_threshold(model: SavedModel, settings: str) -> SavedModel:
     threshold = ReadingSettings().changes_in(settings).get("threshold", model.threshold)
-    return finish(prediction.predict(replace(model, threshold=threshold), table, reasons))
+    return replace(model, threshold=threshold)
 
 
 def save_model(result: Result | SavedModel, path: str | os.PathLike[str]) -> None:

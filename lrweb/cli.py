@@ -73,6 +73,17 @@ def _parser() -> argparse.ArgumentParser:
     reasons = say("add the three inputs that move each row's odds most")
     predict("--reasons", action="store_true", help=reasons)
 
+    check = command("validate", _validate, say("score a saved model on rows with known outcomes"))
+    check("model", metavar="MODEL", help=say("a model file, or a link that carries one"))
+    check("file", metavar="FILE", help=say("the rows to score, with their outcomes"))
+    check("--settings", metavar="LINK", default="", help=example)
+    check("--json", action="store_true", help=say("print the results as JSON"))
+    report = say("write the report (.html), or the report and its figures (FOLDER/)")
+    check("--export", metavar="FILE", type=_report_path, help=report)
+    mend = say("fit a new intercept, or an intercept and a slope, to these rows")
+    check("--recalibrate", choices=("intercept", "slope"), help=mend)
+    check("--save", metavar="MODEL", type=Path, help=say("write the recalibrated model here"))
+
     model = command("model", _model, say("make a model from coefficients, or write one out"))
     model("source", metavar="SOURCE", help=say("a text file of coefficients, a model or a link"))
     model("--odds-ratios", action="store_true", help=say("the numbers in it are odds ratios"))
@@ -106,6 +117,12 @@ def _export_path(text: str) -> str:
     if not is_folder(text) and Path(text).suffix.lower() not in _EXPORTS:
         endings = N_("its name must end in .py, .R, .sql, .csv, .xlsx or .html; a folder's in /")
         raise argparse.ArgumentTypeError(say(endings))
+    return text
+
+
+def _report_path(text: str) -> str:
+    if not is_folder(text) and Path(text).suffix.lower() != ".html":
+        raise argparse.ArgumentTypeError(say("its name must end in .html; a folder's in /"))
     return text
 
 
@@ -238,6 +255,32 @@ def _predict(options: argparse.Namespace) -> None:
         write_file(options.output, content)
     else:
         _print(content.removeprefix(codecs.BOM_UTF8))
+
+
+def _validate(options: argparse.Namespace) -> None:
+    from lrweb import api
+    from lrweb.analysis.complete import scores_json
+    from lrweb.analysis.saved.recalibration import RECALIBRATIONS, recalibrated
+    from lrweb.analysis.saved.writing import model_json
+    from lrweb.report.prediction.new_rows import new_rows_text
+
+    if bool(options.recalibrate) != bool(options.save):
+        raise Refusal(say("Give --recalibrate and --save together."))
+    model = api.with_threshold(api.load_model(options.model), options.settings)
+    validation, mended, outputs = api.validate(model, options.file, options.settings), None, {}
+    if options.recalibrate:
+        mended = recalibrated(model, validation.pooled, RECALIBRATIONS[options.recalibrate])
+    if options.export:
+        from lrweb.report.document import report_outputs, validation_files
+
+        files = validation_files(model, validation, Path(options.file).name)
+        outputs = report_outputs(files, options.export)
+    _protect([options.model, options.file], [options.save, *outputs])
+    write_files(outputs | ({options.save: model_json(mended).encode()} if mended else {}))
+    if options.json:
+        _print(scores_json(validation, model.threshold).encode())
+    else:
+        _print(new_rows_text(model, validation, mended).encode())
 
 
 def _model(options: argparse.Namespace) -> None:

@@ -39,5 +39,11 @@ def results_json(result: Result, validation: Validation, **more: object) -> str:
     return as_json(results | more)
 
 
+def scores_json(validation: Validation, threshold: float) -> str:
+    """What `lrweb validate --json` prints."""
+    notices = [each.to_dict() for each in validation.notices]
+    return as_json({**(validation.to_dict(threshold) or {}), "notices": notices})
+
+
 def as_json(results: object) -> str:
     return json.dumps(results, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

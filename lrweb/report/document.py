@@ -11,6 +11,8 @@ from markupsafe import Markup
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.analysis.effects.risks import RiskChange, risk_changes
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.study.outcome import Outcome
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.files import is_folder
@@ -25,6 +27,7 @@ from lrweb.report.further.catalogue import FURTHER
 from lrweb.report.further.risks import RISKS, SAMPLE, SAMPLE_SIZE, SUBGROUPS
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.metrics import score_tables
+from lrweb.report.prediction.new_rows import new_rows_methods, recalibration_sentence
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import CAVEAT, effect_sentences, summary
 from lrweb.report.svg import plot_svg, svg_file
@@ -81,16 +84,29 @@ def report_files(
         say("Preparation"): _tables(steps) if (steps := steps_table(result.study)) else None,
         say("The sample"): [_findings(found.pop(each), figures) for each in (SAMPLE, SAMPLE_SIZE)],
         say("Effects"): effects,
-        say("How well it predicts"): _metrics(result, validation, threshold, figures),
+        say("How well it predicts"): _metrics(
+            result.pipeline.outcome, validation, threshold, figures
+        ),
         say("The model in detail"): detail,
         **{say(each.title): _findings(found[each], figures) for each in found if found[each]},
         say("Methods"): [tag("p", methods), tag("p", link, class_="hint")],
     }
+    return {REPORT: _document(title, source, paragraph(*lead), sections), **figures.files}
+
+
+def validation_files(model: SavedModel, validation: Validation, file_name: str) -> dict[str, str]:
+    """The same for a model on new rows."""
+    figures, outcome, threshold = _Gallery(), model.pipeline.outcome, model.threshold
+    notices = [each.message for each in validation.notices]
     report = _document(
-        title,
-        tag("p", source, class_="hint"),
-        tag("p", paragraph(*lead), class_="lead"),
-        (tag("section", tag("h2", name), content) for name, content in sections.items() if content),
+        say("Validation of a model of {column}", column=outcome.column),
+        file_name,
+        paragraph(recalibration_sentence(model), headline(validation, threshold)),
+        {
+            say("Notices"): _list(notices) if notices else None,
+            say("How well it predicts"): _metrics(outcome, validation, threshold, figures),
+            say("Methods"): tag("p", new_rows_methods(model, validation)),
+        },
     )
     return {REPORT: report, **figures.files}
 
@@ -155,11 +171,10 @@ def _effects(
 
 
 def _metrics(
-    result: Result, validation: Validation | None, threshold: float, figures: _Gallery
+    outcome: Outcome, validation: Validation | None, threshold: float, figures: _Gallery
 ) -> Content:
     if validation is None or not validation.folds:
         return None
-    outcome = result.pipeline.outcome
 
     def draw(curve: HeldOutCurve, plot: Plot) -> None:
         plot.key_order = outcome.order
@@ -178,7 +193,12 @@ def _tables(*tables: TextTable) -> Content:
     return [tag("div", each.html(), each.notes_html(), class_="grid") for each in tables]
 
 
-def _document(title: str, *content: Content) -> str:
+def _document(title: str, source: str, lead: str, sections: Mapping[str, Content]) -> str:
+    content = [
+        tag("p", source, class_="hint"),
+        tag("p", lead, class_="lead"),
+        (tag("section", tag("h2", name), each) for name, each in sections.items() if each),
+    ]
     head = join(
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),

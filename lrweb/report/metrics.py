@@ -66,7 +66,7 @@ def leading_scores(validation: Validation, threshold: float) -> list[tuple[str, 
 def source_notes(validation: Validation) -> list[str]:
     filled = validation.test.rows_filled if validation.test else 0
     source = say("From {method}.", method=validation.method)
-    steady = validation.test is not None and not validation.test.drift
+    steady = validation.test is not None and validation.test.drift == ()
     return [source, say(_FILLED, n=filled) if filled else "", say(NO_DRIFT) if steady else ""]
 
 
@@ -80,7 +80,7 @@ def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> 
 
 def further_tables(validation: Validation) -> list[TextTable]:
     """How test rows have drifted, the bootstrap's correction, and the score of matched sets."""
-    drift = drift_table(validation.test.drift) if validation.test else None
+    drift = drift_table(validation.test.drift or ()) if validation.test else None
     optimism = optimism_table(validation.bootstrap) if validation.bootstrap else None
     matched = concordance_table(validation.within_sets) if validation.within_sets else None
     return [each for each in (drift, optimism, matched) if each]
@@ -125,6 +125,8 @@ def metrics_table(validation: Validation, threshold: float) -> TextTable:
     ]
     of_file = validation.test and not validation.holdout
     title = say("On the test file" if of_file else "On rows that were not fitted")
+    if validation.test and validation.test.recalibrated_on_these_rows:
+        title = say("On the rows that recalibrated the model")
     header = [say("Score"), say("Value"), say("95% interval")]
     return TextTable(title, header, rows, notes).trimmed()
 

@@ -38,6 +38,9 @@ def headline(validation: Validation, threshold: float) -> str:
     rows = say("the test file" if validation.test else "rows that it had not seen")
     if validation.holdout:
         rows = say("the held-out rows")
+    if validation.test and validation.test.recalibrated_on_these_rows:
+        rows = say("the rows that recalibrated it")
+        calibration = say("Only other rows can tell how well its probabilities hold.")
     if optimism := validation.corrected:
         rows = say("new rows, by the bootstrap's estimate")
         scores = replace(scores, auc=optimism.corrected["auc"])

@@ -23,6 +23,38 @@ from lrweb.notices import Message, Refusal
 from lrweb.settings.reading import COLUMN_KEYS, KEYS_BY_COLUMN, ReadingSettings
 
 
+@dataclass(frozen=True)
+class Recalibration:
+    """The model's log-odds are `intercept` plus `slope` times the original model's."""
+
+    intercept: float
+    slope: float
+    cases: float
+
+
+@dataclass(frozen=True)
+class DesignColumns:
+    """The names of those that said how rows count. They say it in a test table too."""
+
+    weights: str | None = None
+    survey: bool = False
+    """The weights are sampling weights, and not counts."""
+    group: str | None = None
+    cluster: str | None = None
+    strata: str | None = None
+
+    @classmethod
+    def of(cls, study: Study) -> "DesignColumns":
+        settings = study.settings
+        named = study.weight_column, settings.group, settings.cluster, settings.survey_strata
+        weights, *others = (name and study.table[name].name for name in named)
+        return cls(weights, study.survey is not None, *others)
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.weights, self.group, self.cluster, self.strata) if name]
+
+
 @dataclass(frozen=True, eq=False)
 class SavedModel:
     pipeline: Pipeline
@@ -46,6 +78,8 @@ class SavedModel:
     """Of the source columns that those steps read."""
     spacings: Mapping[str, float] = field(default_factory=dict)
     """Of the numbers that had only two values, or only whole ones: the step between them."""
+    design: DesignColumns = DesignColumns()
+    recalibration: Recalibration | None = None
 
     @classmethod
     def of(cls, result: Result, threshold: float | None = None) -> "SavedModel":
@@ -62,6 +96,7 @@ class SavedModel:
             len(table.columns) if table.layout.header == "none" else None,
             find_empty_cells(result.pipeline.features, result.trained.sample.values),
             math.inf if result.joint_covariance is None else result.estimates.df,
+            design=DesignColumns.of(result.study),
         )
         model = model._without_idle_inputs()._prepared_as(result.study)
         return replace(

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from lrweb.analysis.fitting.combinations import EmptyCells, n_levels
 from lrweb.analysis.fitting.pipeline import Pipeline
-from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.model import DesignColumns, Recalibration, SavedModel
 from lrweb.analysis.saved.summaries import MOST_LEVELS, ColumnSummary
 from lrweb.analysis.saved.writing import damaged
 from lrweb.analysis.study.columns import MAX_COEFFICIENTS
@@ -98,6 +98,12 @@ class _EmptyCells(Struct):
     cells: Annotated[list[tuple[_Whole, _Whole]], Meta(min_length=1)]
 
 
+class _Recalibration(Struct):
+    intercept: float
+    slope: Annotated[float, Meta(gt=0)]
+    cases: Annotated[float, Meta(gt=0)]
+
+
 class _File(Struct, rename={"strength": "lambda"}):
     version: Annotated[_Whole, Meta(ge=1)]
     outcome: _Outcome
@@ -123,6 +129,8 @@ class _File(Struct, rename={"strength": "lambda"}):
     offset: _Number | None = None
     spacings: dict[str, Annotated[float, Meta(gt=0)]] = {}
     unfilled: frozenset[str] = frozenset()
+    design: DesignColumns = DesignColumns()
+    recalibration: _Recalibration | None = None
 
     @property
     def needed(self) -> list[_Number | _Category]:
@@ -139,6 +147,8 @@ def model_from(document: dict[str, Any]) -> SavedModel:
     _require(not problems, "corrections")
     readings = _readings(file)
     _require(readings.keys() >= file.summaries.keys(), "summaries")
+    mended = file.recalibration
+    _require(mended is None or pipeline.family.has_threshold, "recalibration")
     return SavedModel(
         pipeline,
         file.threshold,
@@ -152,6 +162,8 @@ def model_from(document: dict[str, Any]) -> SavedModel:
         _preparation(file, readings),
         {name: ColumnSummary(*msgspec.structs.astuple(x)) for name, x in file.summaries.items()},
         spacings=file.spacings,
+        design=file.design,
+        recalibration=Recalibration(*msgspec.structs.astuple(mended)) if mended else None,
     )
 
 

@@ -101,6 +101,10 @@ def _document(model: SavedModel, most_covariance: int) -> dict[str, object]:
     }
     if features.offset:
         document["offset"] = _input(features.offset)
+    if design := _stated(model.design):
+        document["design"] = design
+    if model.recalibration:
+        document["recalibration"] = asdict(model.recalibration)
     if model.spacings:
         document["spacings"] = dict(model.spacings)
     if pipeline.unfilled:

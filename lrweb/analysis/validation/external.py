@@ -6,25 +6,31 @@ from typing import TypeAlias
 
 import numpy as np
 
+from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.prediction import check_columns, probabilities_for
 from lrweb.analysis.remarks import Remark, guessed_rows, remarks_on
-from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.saved.model import DesignColumns, SavedModel
+from lrweb.analysis.saved.recalibration import was_fitted_to
 from lrweb.analysis.saved.replay import replay
-from lrweb.analysis.study.outcome import check_trials, read_counts
+from lrweb.analysis.study.outcome import Outcome, check_trials, read_counts
 from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.survey import nested_codes
 from lrweb.analysis.validation.drift import Drift, WeightedRows, find_drift
 from lrweb.analysis.validation.overlap import count_fitted_rows
-from lrweb.core.arrays import Indices, Vector
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Progress, Work
+from lrweb.data.cells.labels import find_label
 from lrweb.data.features.encoding import encode
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Table
 from lrweb.notices import Message, Notice, Refusal
 
 Notices: TypeAlias = tuple[Notice, ...]
+_Cases: TypeAlias = tuple[Indices, Indices, Vector]
+"""Rows, class codes and weights."""
 _MOST_REMARKS = 5
 _SCORING = Progress("test_file")
 
@@ -34,10 +40,13 @@ class ExternalTest:
     """What the results hold for a test file besides its scores, under these names."""
 
     rows_scored: int
-    rows_seen_in_training: int
+    rows_seen_in_training: int | None
+    """None where a saved model cannot tell."""
     rows_filled: int
     """Those with an unseen level, or a blank that is not marked."""
-    drift: tuple[Drift, ...] = ()
+    drift: tuple[Drift, ...] | None = ()
+    """None for a typed-in model, which knows nothing of its training rows."""
+    recalibrated_on_these_rows: bool = False
 
 
 class _TestFileNotice(Notice):
@@ -59,47 +68,49 @@ def model_for_testing(result: Result) -> SavedModel:
     return replace(model, readings=prepared.readings, preparation=prepared.preparation)
 
 
-def score_file(result: Result, source: Table) -> Work[tuple[Predictions, ExternalTest, Notices]]:
-    """`source` was read by `model_for_testing`. It is prepared and filtered as the study was."""
+def score_file(
+    model: SavedModel, source: Table, study: Study | None = None
+) -> Work[tuple[Predictions, ExternalTest, Notices]]:
+    """`source` was read by the model, and is prepared and filtered as its own rows were."""
     yield _SCORING
-    study, model = result.study, model_for_testing(result)
-    weights = [study.table[study.weight_column].name] if study.weight_column else []
-    weighed = [name for name in weights if not _lacking(model, source, name)]
-    groups = [name for name in study.kept_together if not _lacking(model, source, name)]
-    named = study.settings.survey_strata
-    strata = [study.table[named].name] if named and not _lacking(model, source, named) else []
-    needed = (*model.pipeline.features.needed, *model.outcome_columns, *weighed)
+    pipeline, design = model.pipeline, _design_in(model, source)
+    needed = (*pipeline.features.needed, *model.outcome_columns, *filter(None, [design.weights]))
     on_reading = check_columns(model, source, model.preparation.sources(needed, filtered=True))
-    prepared = yield from replay(model, source, (*needed, *groups, *strata), filtered=True)
+    prepared = yield from replay(model, source, (*needed, *design.names), filtered=True)
     if prepared.kept is not None and not prepared.kept.any():
         raise Refusal(Message("test_no_rows", expression=model.preparation.filter))
     table = prepared.table
-    by_row = read_counts(table, table[weighed[0]], "weights") if weighed else np.ones(table.n_rows)
-    rows, labels, sample_weight = _known_cases(study, table, by_row)
+    by_row = np.ones(table.n_rows)
+    if design.weights:
+        by_row = read_counts(table, table[design.weights], "weights")
+    cases = _known_cases(pipeline.outcome, table, by_row)
+    n_known = len(np.unique(cases[0]))
+    rows, labels, sample_weight = _answered(pipeline, table, cases)
     scored, places = np.unique(rows, return_inverse=True)
-    encoded = encode(model.pipeline.features, table, scored)
+    encoded = encode(pipeline.features, table, scored)
     probabilities = probabilities_for(model, encoded, table.row_numbers[scored])
     predictions = Predictions(probabilities[places], labels, sample_weight)
+    predictions = _as_sampled(predictions, design, table, rows, by_row)
     yield _SCORING
     in_source = prepared.in_source(scored)
-    fitted = count_fitted_rows(study, source, in_source)
-    filled = int(guessed_rows(model, encoded).sum())
+    guessed = np.broadcast_to(guessed_rows(model, encoded), len(scored))
+    fitted = count_fitted_rows(study, source, in_source) if study else None
+    if study is None and _are_its_own(model, predictions, ~guessed[places]):
+        fitted = len(scored)
     notices: Notices = (
         *_filter_notices(prepared),
-        *_row_notices(study, table, len(scored), fitted),
+        *_row_notices(pipeline, table, n_known, len(scored), fitted),
         *_guessed(remarks_on(model, prepared, encoded, in_source)),
         *(_TestFileNotice(x.finding, x.columns) for x in (*on_reading, *prepared.notices)),
     )
-    if weights and not weighed:
-        absent = _lacking(model, source, weights[0])[0]
+    if model.design.weights and not design.weights:
+        absent = _lacking(model, source, model.design.weights)[0]
         notices += (Notice(Message("test_unweighted", column=absent), (absent,)),)
-    sampling = by_row if study.survey and weighed else None
-    predictions = _as_sampled(predictions, study.unit_codes(table, groups, rows), rows, sampling)
-    if strata and predictions.units is not None and study.settings.group is None:
-        predictions = replace(predictions, strata=table[strata[0]].categories.codes[rows])
     new = WeightedRows(table, rows, predictions.sample_weight)
-    drift = find_drift(model.pipeline.features, new, WeightedRows.of(study))
-    test = ExternalTest(len(scored), fitted, filled, drift)
+    old = WeightedRows.of(study) if study else None
+    drift = None if pipeline.is_typed else find_drift(pipeline.features, new, old)
+    mended_here = model.recalibration is not None and was_fitted_to(predictions)
+    test = ExternalTest(len(scored), fitted, int(guessed.sum()), drift, mended_here)
     return predictions, test, notices
 
 
@@ -107,8 +118,15 @@ def _lacking(model: SavedModel, source: Table, name: str) -> list[str]:
     return [each for each in model.preparation.sources([name]) if source.find(each) is None]
 
 
-def _known_cases(study: Study, table: Table, by_row: Vector) -> tuple[Indices, Indices, Vector]:
-    outcome = study.outcome
+def _design_in(model: SavedModel, source: Table) -> DesignColumns:
+    """Without the columns that the table lacks."""
+    absent = {name for name in model.design.names if _lacking(model, source, name)}
+    return DesignColumns(
+        **{k: each for k, each in vars(model.design).items() if each not in absent}
+    )
+
+
+def _known_cases(outcome: Outcome, table: Table, by_row: Vector) -> _Cases:
     if outcome.trials:
         check_trials(table, table[outcome.column], table[outcome.trials])
     rows: Indices = np.flatnonzero(by_row > 0)
@@ -119,16 +137,43 @@ def _known_cases(study: Study, table: Table, by_row: Vector) -> tuple[Indices, I
     return rows[known], labels[known], sample_weight[known]
 
 
+def _answered(pipeline: Pipeline, table: Table, cases: _Cases) -> _Cases:
+    """A typed-in model may have no answer for a row, or may spell the event in another way."""
+    if not pipeline.is_typed:
+        return cases
+    (rows, labels, sample_weight), outcome = cases, pipeline.outcome
+    if not labels.any():
+        about = {"column": outcome.column, "levels": table[outcome.column].categories.levels}
+        raise Refusal(Message("test_no_events", label=outcome.positive, **about))
+    kept = ~pipeline.unanswered(encode(pipeline.features, table, rows))
+    if not kept.any():
+        raise Refusal(Message("test_no_answers"))
+    return rows[kept], labels[kept], sample_weight[kept]
+
+
+def _are_its_own(model: SavedModel, scored: Predictions, complete: Mask) -> bool:
+    """The fit may have filled the rows with blanks, or have left them out."""
+    if model.recalibration or model.pipeline.is_typed:
+        return False
+    without_blanks = replace(scored, sample_weight=scored.sample_weight * complete)
+    return was_fitted_to(scored) or was_fitted_to(without_blanks)
+
+
 def _as_sampled(
-    scored: Predictions, codes: list[Indices], rows: Indices, sampling: Vector | None
+    scored: Predictions, design: DesignColumns, table: Table, rows: Indices, by_row: Vector
 ) -> Predictions:
-    """Sampling weights and groups count as the study's do, where the table has those columns."""
-    if sampling is not None:
-        counts = scored.sample_weight / sampling[rows]
+    """Sampling weights and groups count as the study's do."""
+    if sampled := design.survey and design.weights:
+        counts = scored.sample_weight / by_row[rows]
         scaled = scored.sample_weight * (counts.sum() / scored.sample_weight.sum())
         scored = replace(scored, sample_weight=scaled, counts=counts)
-    dependent = codes or sampling is not None
-    return replace(scored, units=linked_groups(rows, codes)) if dependent else scored
+    within = {design.group: None, design.cluster: design.strata}
+    codes = [nested_codes(table, name, strata, rows) for name, strata in within.items() if name]
+    if not (codes or sampled):
+        return scored
+    if design.strata and design.group is None:
+        scored = replace(scored, strata=table[design.strata].categories.codes[rows])
+    return replace(scored, units=linked_groups(rows, codes))
 
 
 def _filter_notices(prepared: Prepared) -> Iterator[Notice]:
@@ -137,13 +182,20 @@ def _filter_notices(prepared: Prepared) -> Iterator[Notice]:
         yield Notice(Message("test_rows_filtered", kept=kept, n=n))
 
 
-def _row_notices(study: Study, table: Table, scored: int, fitted: int) -> Iterator[Notice]:
+def _row_notices(
+    pipeline: Pipeline, table: Table, known: int, scored: int, fitted: int | None
+) -> Iterator[Notice]:
+    column, event = pipeline.outcome.column, pipeline.outcome.classes[1]
     if fitted:
         share = "all" if fitted == scored else "some"
         yield Notice(Message(f"test_rows_seen.{share}", seen=fitted, n=scored))
-    if lost := table.n_rows - scored:
-        outcome = study.outcome.column
-        yield Notice(Message("test_rows_dropped", n=lost, column=outcome), (outcome,))
+    if lost := table.n_rows - known:
+        yield Notice(Message("test_rows_dropped", n=lost, column=column), (column,))
+    if known > scored:
+        yield Notice(Message("test_rows_unanswered", n=known - scored))
+    if pipeline.is_typed and len(levels := list(table[column].categories.levels)) > 2:
+        others = [x for at, x in enumerate(levels) if at != find_label(event, levels)]
+        yield Notice(Message("test_other_labels", column=column, levels=others, label=event))
 
 
 def _guessed(remarks: Sequence[Remark]) -> Iterator[Notice]:

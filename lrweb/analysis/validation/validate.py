@@ -11,7 +11,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.holdout import holdout_notices
 from lrweb.analysis.study.plan import Study
 from lrweb.analysis.validation.calibration import EventCalibration, events_of
-from lrweb.analysis.validation.external import ExternalTest, score_file
+from lrweb.analysis.validation.external import ExternalTest, model_for_testing, score_file
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
 from lrweb.analysis.validation.matched import HeldOutSets, cross_validate_sets
@@ -103,6 +103,10 @@ class Validation:
         seen, cases = self.test.rows_seen_in_training, float(self.pooled.sample_weight.sum())
         if self.holdout:
             return Message("source.holdout", n=cases, rule=self.holdout)
+        if self.test.recalibrated_on_these_rows:
+            return Message("source.recalibration", n=cases)
+        if seen is None:
+            return Message("source.test_unknown", n=cases)
         overlap = "none" if not seen else "all" if seen == self.test.rows_scored else "some"
         return Message(f"source.test_{overlap}_seen", n=cases, seen=seen)
 
@@ -179,7 +183,7 @@ def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
 def on_test_rows(result: Result, plan: ResamplingPlan) -> Work[Validation]:
     assert plan.test is not None
     study = result.study
-    scored, test, notices = yield from score_file(result, plan.test)
+    scored, test, notices = yield from score_file(model_for_testing(result), plan.test, study)
     if plan.holdout:
         notices += tuple(holdout_notices(study.prepared, study.kept_together))
     elif study.prepared.n_held:

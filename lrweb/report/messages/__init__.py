@@ -16,7 +16,7 @@ from lrweb.report.messages import (
     study,
     validation,
 )
-from lrweb.report.messages.extensions import calibration, design, imputation, resampling
+from lrweb.report.messages.extensions import calibration, design, imputation, new_rows, resampling
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -31,6 +31,7 @@ STAGES = (
     effects,
     validation,
     resampling,
+    new_rows,
     calibration,
     prediction,
     by_hand,

@@ -11,6 +11,7 @@ from lrweb.analysis.prediction import Prediction, predict
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.data.second_file import SecondFile
 from lrweb.app.classify.history.state import State
+from lrweb.app.classify.predict.known_outcomes import KnownOutcomes
 from lrweb.app.kit.elements import (
     bullets,
     button,
@@ -46,7 +47,8 @@ class FileScorer(Part):
         self._problem: Refusal | None = None
         self._with_reasons = False
         self._pane = Html()
-        self.layout = box(self._pane, self._source)
+        self._known = KnownOutcomes(state, self._source)
+        self.layout = box(self._pane, self._source, self._known)
         state.page.on_action(_FORGET, lambda _: self._source.choose(None))
         state.page.on_action(_SCORE, lambda _: self._score())
         state.page.on_action(_DOWNLOAD, self._download)
@@ -75,6 +77,7 @@ class FileScorer(Part):
         for job in (_SCORE, _DOWNLOAD):
             state.runner.cancel(job)
         self._prediction, self._problem = None, None
+        self._known.score(None)
         if self._source.file and state.model:
             scoring = self._scoring(state.model)
             state.runner.start(_SCORE, scoring, self._done, self._stopped, explains=True)
@@ -86,6 +89,7 @@ class FileScorer(Part):
 
     def _done(self, prediction: Prediction) -> None:
         self._prediction = prediction
+        self._known.score(prediction.table)
         self._draw()
 
     def _stopped(self, refusal: Refusal | None) -> None:

@@ -14,6 +14,7 @@ from lrweb.app.kit.controls import control
 from lrweb.app.kit.elements import button, buttons, callout, flow, hint, refusal_callout
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.markup import Content, tag
+from lrweb.report.prediction.new_rows import recalibration_sentence
 from lrweb.settings.classify import Settings
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -95,6 +96,7 @@ def _describe(model: SavedModel) -> Content:
     values = {"column": outcome.column, "positive": outcome.positive, "threshold": model.threshold}
     return [
         tag("p", say(text, inputs=model.sources, **values), class_="lead"),
+        tag("p", recalibration_sentence(model)) if model.recalibration else None,
         hint(say(_TYPED_IN)) if model.pipeline.is_typed else None,
         hint(say("It runs in your browser: nothing that you type or choose is sent anywhere.")),
     ]

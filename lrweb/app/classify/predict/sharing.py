@@ -70,6 +70,7 @@ def _model_offer(model: SavedModel) -> Content:
     steps = model.preparation.steps
     names = dict.fromkeys([*model.sources, *(each.name for each in inputs)])
     names |= dict.fromkeys(name for _, tree in steps for name in tree.columns)
+    names |= dict.fromkeys(model.design.names)
     columns = Plural(
         "the names of {n:count} column: {names:names}",
         "the names of {n:count} columns: {names:names}",

@@ -4,8 +4,9 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.optimism import shrinking
 from lrweb.analysis.validation.validate import Validation
 from lrweb.app.classify.history.state import State
+from lrweb.app.classify.results.curves import CurveTabs
 from lrweb.app.classify.results.panel import REMEDY
-from lrweb.app.classify.validation.curves import CurveTabs
+from lrweb.app.classify.results.recalibrating import RecalibrationOffer
 from lrweb.app.classify.validation.decisions import Decisions
 from lrweb.app.classify.validation.method import FORGET_TEST, Method
 from lrweb.app.classify.validation.what_if import what_if_folds
@@ -38,12 +39,19 @@ class ValidationPanel(Part):
         self._state = state
         self._method = Method(state)
         self._scores = Html()
-        self._details = box(Decisions(state), CurveTabs(state), classes="pair")
+        self._curves = CurveTabs(state.page, "classify.curves")
+        self._offer = RecalibrationOffer(state, "classify.validation")
+        self._details = box(Decisions(state), self._curves, classes="pair")
         folds = box(*what_if_folds(state), self._method, classes="folds")
         self._tables = Tables(state.page, "classify.beside-scores")
         self._tables.layout.visible = False
         self.layout = box(
-            self._scores, self._tables, self._details, folds, classes="stack validation"
+            self._scores,
+            self._offer,
+            self._tables,
+            self._details,
+            folds,
+            classes="stack validation",
         )
         state.page.on_action(_JOB, lambda _: self._start())
         # The chooser lies a screen or more below the place where a question would stand.
@@ -56,6 +64,7 @@ class ValidationPanel(Part):
         state = self._state
         state.runner.cancel(_JOB)
         state.param.update(validation=None, unscored=None)
+        self._offer.show(None)
         # Dimmed, not removed, so that the page does not jump while new scores are on their way.
         self._mark_waiting(state.result is not None)
         if state.result is not None:
@@ -66,6 +75,7 @@ class ValidationPanel(Part):
 
     def _done(self, validation: Validation) -> None:
         self._state.validation = validation
+        self._offer.show(validation, None if validation.holdout else self._state.test_file)
 
     def _stopped(self, refusal: Refusal | None) -> None:
         self._state.unscored = refusal
@@ -90,6 +100,10 @@ class ValidationPanel(Part):
             return
         self._mark_waiting(False)
         self._details.visible = bool(validation.folds)
+        if validation.folds:
+            self._curves.show(
+                validation, result.study.outcome.order, self._state.settings.threshold
+            )
         self._show_tables([] if validation.corrected else further_tables(validation))
         if validation.corrected:
             self._scores.write(_corrected(result, validation.corrected, validation.method))
