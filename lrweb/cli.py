@@ -224,6 +224,8 @@ def _export(result: "Result", validation: "Validation", suffix: str, file_name: 
 
     if suffix == ".xlsx":
         tables = finish(result_sheets(result, validation, result.study.settings.threshold))
+        if not result.family.has_probabilities:
+            return finish(workbook(tables))
         rows = predictions_sheet(api.predict(result, result.study.source))
         return finish(workbook([rows, *tables]))
     if suffix == ".csv":

@@ -157,24 +157,30 @@ def _findings(findings: Findings, figures: _Gallery) -> Content:
 def _effects(
     result: Result, risks: list[RiskChange], threshold: float, figures: _Gallery
 ) -> Content:
-    ratios, rows = all_odds_ratios(result), scored_rows(result, threshold)
+    ratios = all_odds_ratios(result)
     each_row = say("Each row, from its score to its probability")
     forest = Illustration(
         "odds-ratios", say("Odds ratios"), OddsRatioPlot, lambda x: x.update(ratios)
+    )
+    sigmoid = Illustration(
+        "sigmoid", each_row, SigmoidPlot, lambda x: x.update(scored_rows(result, threshold))
     )
     return [
         figures.add(forest),
         _list(each.text for each in effect_sentences(result, risks)[:_MOST_SENTENCES]),
         tag("p", say(CAVEAT), class_="hint"),
-        figures.add(Illustration("sigmoid", each_row, SigmoidPlot, lambda x: x.update(rows))),
+        figures.add(sigmoid) if result.family.has_probabilities else None,
     ]
 
 
 def _metrics(
     outcome: Outcome, validation: Validation | None, threshold: float, figures: _Gallery
 ) -> Content:
-    if validation is None or not validation.folds:
+    if validation is None:
         return None
+    tables = _tables(*score_tables(outcome, validation, threshold))
+    if not validation.folds:
+        return tables
 
     def draw(curve: HeldOutCurve, plot: Plot) -> None:
         plot.key_order = outcome.order
@@ -182,7 +188,7 @@ def _metrics(
 
     curves = curves_for(validation.family).items()
     drawn = (Illustration(key, say(x.title), x.make, partial(draw, x)) for key, x in curves)
-    return [_tables(*score_tables(outcome, validation, threshold)), figures.add(*drawn)]
+    return [tables, figures.add(*drawn)]
 
 
 def _list(items: Iterable[str]) -> Markup:

@@ -37,7 +37,8 @@ class PredictPanel(Part):
     def _follow(self) -> None:
         state, threshold = self._state, self._state.settings.threshold
         if state.loaded is None:
-            state.model = state.result and SavedModel.of(state.result, threshold)
+            predicts = state.result and state.result.family.has_probabilities
+            state.model = SavedModel.of(state.result, threshold) if predicts else None
         else:
             state.model = replace(state.loaded, threshold=threshold)
             self._case.opened = True
