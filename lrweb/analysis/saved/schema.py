@@ -131,6 +131,7 @@ class _File(Struct, rename={"strength": "lambda"}):
     unfilled: frozenset[str] = frozenset()
     design: DesignColumns = DesignColumns()
     recalibration: _Recalibration | None = None
+    shrinkage: Annotated[float, Meta(gt=0, le=1)] | None = None
 
     @property
     def needed(self) -> list[_Number | _Category]:
@@ -215,7 +216,7 @@ def _pipeline(file: _File) -> Pipeline:
         _require(name in features.by_name and len(shift) == n_rows, "blank_shifts")
     coefficients = np.array(file.coefficients)
     pipeline = Pipeline(outcome, features, coefficients, family, file.method, file.strength, shifts)
-    return _with_gaps(replace(pipeline, unfilled=file.unfilled))
+    return _with_gaps(replace(pipeline, unfilled=file.unfilled, shrinkage=file.shrinkage))
 
 
 def _with_gaps(pipeline: Pipeline) -> Pipeline:

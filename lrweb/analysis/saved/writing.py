@@ -103,6 +103,8 @@ def _document(model: SavedModel, most_covariance: int) -> dict[str, object]:
         document["offset"] = _input(features.offset)
     if design := _stated(model.design):
         document["design"] = design
+    if pipeline.shrinkage is not None:
+        document["shrinkage"] = pipeline.shrinkage
     if model.recalibration:
         document["recalibration"] = asdict(model.recalibration)
     if model.spacings:

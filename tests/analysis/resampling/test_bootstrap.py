@@ -199,7 +199,7 @@ def test_an_overfitted_model_is_offered_shrinkage_and_the_shrunk_one_is_what_goe
     model = lrweb.load_model(tmp_path / "model.json")
     predicted = lrweb.predict(model, after.study.source).probabilities
     assert predicted == pytest.approx(after.probabilities)
-    assert model.covariance is None
+    assert (model.covariance, model.pipeline.shrinkage) == (None, factor)
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,8 @@ class ValidationPanel(Part):
         self.layout = box(
             self._scores,
             self._offer,
-            self._tables,
             self._details,
+            self._tables,
             folds,
             classes="stack validation",
         )
