@@ -5,16 +5,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrweb.core.arrays import Vector
+from lrweb.core.arrays import Indices, Matrix, Vector
 
 
 def quantiles(values: Vector, sample_weight: Vector, shares: Sequence[float] | Vector) -> Vector:
     """R's default quantiles of the values, each repeated as often as its weight says."""
-    order = np.argsort(values)
-    ends = np.cumsum(_counts(sample_weight)[order])
-    position = (ends[-1] - 1) * np.asarray(shares)
-    places = np.searchsorted(ends, [np.floor(position), np.ceil(position)], side="right")
-    low, high = values[order[places.clip(max=len(values) - 1)]]
+    if (sample_weight == 1).all():
+        position = (len(values) - 1) * np.asarray(shares)
+        places = np.array([np.floor(position), np.ceil(position)], dtype=np.intp)
+        low, high = _order_statistics(values, places)
+    else:
+        order = np.argsort(values)
+        ends = np.cumsum(_counts(sample_weight)[order])
+        position = (ends[-1] - 1) * np.asarray(shares)
+        places = np.searchsorted(ends, [np.floor(position), np.ceil(position)], side="right")
+        low, high = values[order[places.clip(max=len(values) - 1)]]
     return np.asarray(low + position % 1 * (high - low))
 
 
@@ -30,27 +35,26 @@ def median(values: Vector, sample_weight: Vector) -> float:
     """Every fit takes one of each column, so equal weights are spared the sort."""
     if (sample_weight != sample_weight[0]).any():
         return float(quantiles(values, sample_weight, [0.5])[0])
-    lower, upper = (len(values) - 1) // 2, len(values) // 2
-    below, middle = _around_the_middle(values)
-    if not below <= lower <= upper < below + len(middle):
-        below, middle = 0, values
-    places = [lower - below, upper - below]
-    return float(np.partition(middle, places)[places].mean())
+    places = np.array([[(len(values) - 1) // 2], [len(values) // 2]])
+    return float(_order_statistics(values, places).mean())
 
 
-def _around_the_middle(values: Vector) -> tuple[int, Vector]:
-    """A stretch that very likely holds the median, and how many values lie below it.
-
-    Comparing with two bounds from a sample is several times quicker than partitioning it all.
-    """
+def _order_statistics(values: Vector, places: Indices) -> Matrix:
+    """The values that would stand at these places if sorted. Each column is two neighbours."""
     if len(values) < 20_000:
-        return 0, values
-    sample = values[:: len(values) // 1000]
-    places = [len(sample) * 45 // 100, len(sample) * 55 // 100]
-    low, high = np.partition(sample, places)[places]
-    from_low = values >= low
-    inside = np.flatnonzero(from_low & (values <= high))
-    return len(values) - int(np.count_nonzero(from_low)), values[inside]
+        return np.partition(values, places.ravel())[places]
+    # Comparing with two bounds from a sample is several times quicker than partitioning it all.
+    sample, found = np.sort(values[:: len(values) // 1000]), []
+    for pair in places.T:
+        bounds = (len(sample) * (pair[0] / len(values) + np.array([-0.05, 0.05]))).astype(np.intp)
+        low, high = sample[bounds.clip(0, len(sample) - 1)]
+        from_low = values >= low
+        below = len(values) - int(np.count_nonzero(from_low))
+        stretch = values[np.flatnonzero(from_low & (values <= high))]
+        if not below <= pair[0] <= pair[1] < below + len(stretch):
+            below, stretch = 0, values
+        found.append(np.partition(stretch, pair - below)[pair - below])
+    return np.transpose(found)
 
 
 def standard_deviation(values: Vector, sample_weight: Vector) -> float:

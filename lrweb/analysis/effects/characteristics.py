@@ -8,6 +8,7 @@ import numpy as np
 
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Indices, Vector
+from lrweb.core.linalg import inner
 from lrweb.core.weighted import population_quantiles, quantiles
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import level_codes
@@ -141,8 +142,10 @@ def _of_numbers(column: Column, stratum: Stratum, surveyed: bool) -> Summary:
         values, counts, weights = values[~blank], counts[~blank], weights[~blank]
     if not len(values):
         return NumberSummary(blanks)
-    mean, n = float(np.average(values, weights=weights)), counts.sum()
+    shares, n = weights / weights.sum(), counts.sum()
+    mean = float(inner(shares, values[None])[0])
     # The divisor goes by the cases observed, whatever they weigh.
-    spread = np.average((values - mean) ** 2, weights=weights) * n / (n - 1) if n > 1 else math.nan
+    squares = inner(shares, np.square(values - mean)[None])[0]
+    spread = squares * n / (n - 1) if n > 1 else math.nan
     quartiles = (population_quantiles if surveyed else quantiles)(values, weights, _QUARTILES)
     return NumberSummary(blanks, mean, math.sqrt(spread), *quartiles.tolist())

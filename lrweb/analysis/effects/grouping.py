@@ -87,7 +87,7 @@ def grouping_by(study: Study, exposure: str, name: str) -> Work[Grouping]:
 
 
 def _crossing(study: Study, exposure: str, name: str, feature: str) -> Settings:
-    settings, features, table = study.stated_settings(), study.features, study.table
+    settings, features, table = study.settings, study.features, study.table
     # The columns that mark a number's blanks are made late, and cannot be asked for.
     late = blank_marks(study)
     pairs = [pair for pair in features.interactions if set(pair) != {exposure, name}]
@@ -107,6 +107,8 @@ def _crossing(study: Study, exposure: str, name: str, feature: str) -> Settings:
         reference={feature: ""} | references,
         interaction=[":".join(pair) for pair in (*pairs, (exposure, feature))],
         filter=" and ".join(tests) or settings.filter,
+        target=study.outcome.column,
+        positive=None if study.outcome.trials else study.outcome.positive,
         exposure=None,
         subgroup=[],
     )

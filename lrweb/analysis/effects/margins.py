@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
+from itertools import groupby
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from lrweb.analysis.inference.term_tests import with_interactions
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.inference.bands import probability_band
+from lrweb.core.linalg import inner
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import blocks_of, design_of, typical_values
 from lrweb.data.features.terms import Category
@@ -151,17 +153,18 @@ def _measured(
     result: Result, changes: Sequence[Intervention], measure: Measure
 ) -> Work[list[Matrix]]:
     """For each change, a row of values and a row of variances."""
-    values, covariance, found = result.trained.sample.values, _covariance(result), []
-    as_observed = cache(lambda: _mean_probabilities(result, result.probabilities))
-    all_at = lru_cache(1)(lambda name, start: _moved(result, name, _set_to(start, values[name])))
-    for done, change in enumerate(changes):
-        name = change.contrast.column
-        before = as_observed() if change.start is None else all_at(name, change.start)
-        rows = measure(before, _moved(result, name, change.move(values[name])))
-        slopes = rows[:, 1:]
-        spread = slopes if covariance is None else slopes @ covariance * slopes
-        found.append(np.stack([rows[:, 0], spread.sum(axis=1)]))
-        yield Progress("margins", done / len(changes))
+    covariance, found = _covariance(result), []
+    as_observed = cache(lambda: _mean_probabilities(result, result.linear_predictor))
+    for name, own in groupby(changes, lambda each: each.contrast.column):
+        column, before = _MovedColumn(result, name), None
+        for change in own:
+            if before is None and change.start is not None:
+                before = column.means(partial(_set_to, change.start))
+            rows = measure(as_observed() if before is None else before, column.means(change.move))
+            slopes = rows[:, 1:]
+            spread = slopes if covariance is None else slopes @ covariance * slopes
+            found.append(np.stack([rows[:, 0], spread.sum(axis=1)]))
+            yield Progress("margins", len(found) / len(changes))
     return found
 
 
@@ -174,35 +177,42 @@ def _doubled(shift: float, values: Vector) -> Vector:
     return 2 * values + shift
 
 
-def _moved(result: Result, name: str, new: Vector) -> Matrix:
-    """`_mean_probabilities` with new values in one column. Only its own terms are made anew."""
-    features, values = result.pipeline.features, result.trained.sample.values
-    terms = np.array([0, *sorted(with_interactions(features.effects, (name,)))])
-    if any(name in columns and len(columns) > 1 for columns in features.effects):
-        new = np.broadcast_to(new, len(values[name]))
-    products = (each for each in features.products if name in each.columns)
-    moved = Design.raw(blocks_of(products, {**values, name: new}), len(new))
-    coefficients, observed = result.pipeline.coefficients[:, terms], result.trained.sample.design
-    observed = observed.select(terms)
-    change = moved.dot(coefficients) - observed.dot(observed.to_working(coefficients))
-    probabilities = result.family.probabilities(result.linear_predictor + change)
-    return _mean_probabilities(result, probabilities, (terms, moved))
+class _MovedColumn:
+    """Mean probabilities with other values in one column. Only its own terms are made anew."""
+
+    def __init__(self, result: Result, name: str) -> None:
+        self._result, self._name, features = result, name, result.pipeline.features
+        self._terms = np.array([0, *sorted(with_interactions(features.effects, (name,)))])
+        self._products = [each for each in features.products if name in each.columns]
+        self._coefficients = result.pipeline.coefficients[:, self._terms]
+        observed = result.trained.sample.design.select(self._terms)
+        self._rest = result.linear_predictor - observed.dot(observed.to_working(self._coefficients))
+
+    def means(self, move: Callable[[Vector], Vector]) -> Matrix:
+        values = self._result.trained.sample.values
+        new = move(values[self._name])
+        if any(len(each.columns) > 1 for each in self._products):
+            new = np.broadcast_to(new, len(values[self._name]))
+        moved = Design.raw(blocks_of(self._products, {**values, self._name: new}), len(new))
+        eta = self._rest + moved.dot(self._coefficients)
+        return _mean_probabilities(self._result, eta, (self._terms, moved))
 
 
 def _mean_probabilities(
-    result: Result, probabilities: Matrix, moved: tuple[Indices, Design] | None = None
+    result: Result, eta: Matrix, moved: tuple[Indices, Design] | None = None
 ) -> Matrix:
     """For each class shown: its mean probability, then that mean's gradient by the coefficients."""
     sample, means = result.trained.sample, []
-    design, shares = sample.design, sample.sample_weight / sample.sample_weight.sum()
-    for label in result.family.shown:
-        weighted, gradient = shares * probabilities[:, label], np.empty(0)
+    design, sample_weight = sample.design, sample.sample_weight
+    for probability, slopes in result.family.probabilities_and_slopes(eta):
+        gradient = np.empty(0)
         if _covariance(result) is not None:
-            slopes = weighted * result.family.log_probability_slopes(probabilities, label)
-            totals = slopes.sum(axis=1, keepdims=True)
-            gradient = design.transpose_dot(slopes) * design.scale + totals * design.centre
+            slopes *= sample_weight
+            working = design.transpose_dot(slopes)
+            totals = working[:, :1]
+            gradient = working * design.scale + totals * design.centre
             if moved:
                 terms, own = moved
                 gradient[:, terms] = own.transpose_dot(totals if own.n_rows == 1 else slopes)
-        means.append(np.append(weighted.sum(), gradient))
-    return np.stack(means)
+        means.append(np.append(inner(sample_weight, probability[None]), gradient))
+    return np.asarray(np.stack(means) / sample_weight.sum())

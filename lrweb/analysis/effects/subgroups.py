@@ -119,7 +119,7 @@ def divide(result: Result, name: str, by: str) -> Work[Division]:
 
 def crossed_fit(result: Result, name: str, by: str) -> Work[tuple[Grouping, Result]]:
     grouping = yield from reporting(grouping_by(result.study, name, by), _FITTING)
-    crossed = yield from reporting(fit_study(grouping.study), _FITTING)
+    crossed = yield from reporting(fit_study(grouping.study, result.pipeline), _FITTING)
     if not crossed.trained.has_inference:
         raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
     return grouping, crossed

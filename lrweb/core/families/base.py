@@ -1,7 +1,7 @@
 """What the rest of the program may ask of a kind of model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -121,6 +121,14 @@ class Family(ABC):
         slopes = -probabilities.T
         slopes[label] = np.delete(probabilities, label, axis=1).sum(axis=1)
         return slopes[1:]
+
+    def probabilities_and_slopes(self, eta: Matrix) -> Iterator[tuple[Vector, Matrix]]:
+        """By class shown: the probability and, if joint, its derivative by each free `eta`."""
+        probabilities = self.probabilities(eta)
+        for label in self.shown:
+            own = probabilities[:, label]
+            slopes = self.log_probability_slopes(probabilities, label) if self.joint else eta[:0]
+            yield own, own * slopes
 
     def log_odds(self, coefficients: Matrix, label: int) -> Vector:
         """The one row that tells best what speaks for a class."""

@@ -1,5 +1,6 @@
 """Two classes, with one predictor: the log-odds of class 1."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +39,13 @@ class Binomial(Family):
 
     def log_probabilities(self, eta: Matrix) -> Matrix:
         return log_sigmoid(np.vstack([-eta, eta]))
+
+    def probabilities_and_slopes(self, eta: Matrix) -> Iterator[tuple[Vector, Matrix]]:
+        """With one exponential, since standardising takes this pass for every level."""
+        odds = np.exp(np.minimum(eta, 700.0))
+        against = 1 / (1 + odds)
+        odds *= against
+        yield odds[0], odds * against
 
     def called(self, probabilities: Matrix, threshold: float = 0.5) -> Indices:
         return (probabilities[:, 1] >= threshold).astype(np.intp)

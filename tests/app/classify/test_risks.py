@@ -22,8 +22,8 @@ def downloaded(driver, action):
 
 
 def test_risks_are_worked_out_only_when_their_tab_is_opened(monkeypatch):
-    passes, real = [], margins._moved
-    monkeypatch.setattr(margins, "_moved", lambda *given: passes.append(1) or real(*given))
+    passes, real = [], margins._measured
+    monkeypatch.setattr(margins, "_measured", lambda *x, **y: passes.append(1) or real(*x, **y))
     driver = Driver(TITANIC)
     assert not passes and "Risks" in driver.text
     assert "female against male 3.04 (2.54 to 3.64)" in driver.act("tabs.estimates", "risks").text
