@@ -19,6 +19,7 @@ from lrweb.data.prepare.steps import HOLDOUT
 from lrweb.data.table import Column, Table
 from lrweb.export.expression import Form
 from lrweb.export.scripts.cleaning import Cleaner, Cleaning
+from lrweb.export.scripts.imputing import ScriptImputation
 from lrweb.export.scripts.preparing import Statement, StepWriter
 from lrweb.settings.classify import Settings
 
@@ -45,6 +46,10 @@ class Recipe:
         shrunk = trained.pipeline.shrinkage is not None
         given = nuclear or random or flat or far_rows or shrunk
         return "given" if given else trained.pipeline.method
+
+    @cached_property
+    def imputing(self) -> ScriptImputation | None:
+        return None if self.method == "given" else ScriptImputation.of(self.result)
 
     @cached_property
     def preparation(self) -> Preparation:
@@ -112,7 +117,7 @@ class Recipe:
                 self.cluster,
                 self.strata,
             )
-            fill = each.fill if filled and column.blank.any() else None
+            fill = each.fill if filled and column.blank.any() and not self.imputing else None
             if isinstance(each, Number):
                 found.append(cleaner.numbers(each.name, fill))
             else:

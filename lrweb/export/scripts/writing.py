@@ -29,6 +29,7 @@ def script(templates: Environment, language: str, recipe: Recipe, **values: obje
         "separator": SEPARATORS.get(study.source.layout.separator or ""),
         "strength": result.pipeline.strength,
         "has_inference": result.trained.has_inference,
+        "imputing": recipe.imputing,
         "df": result.estimates.df,
         "profile": result.estimates.intervals == "profile",
     }
