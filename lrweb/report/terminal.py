@@ -58,7 +58,7 @@ def _wrapped(text: str, first: str = "", later: str = "") -> str:
 
 
 def _table(table: TextTable) -> str:
-    body = (row.cells for row in table.padded())
+    body = (["  " * (x.kind == "level") + x.cells[0], *x.cells[1:]] for x in table.padded())
     rows = [list(map(printable, cells)) for cells in (table.header, *body)]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     lines = []

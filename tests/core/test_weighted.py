@@ -28,3 +28,5 @@ def test_the_median_equals_numpys_even_where_a_sample_of_the_rows_misleads(rows)
     periodic = spread + 100 * (np.arange(rows) % 30 == 0)
     for values in (spread, np.sort(spread), spread.round(), periodic, np.arange(rows) % 2 * 1.0):
         assert median(values, np.ones(rows)) == np.median(values)
+        quartiles = quantiles(values, np.ones(rows), [0, 0.25, 0.75, 1])
+        np.testing.assert_allclose(quartiles, np.quantile(values, [0, 0.25, 0.75, 1]), rtol=1e-12)

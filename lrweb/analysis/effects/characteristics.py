@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,9 +32,13 @@ class Stratum:
     counts: Vector
     sample_weight: Vector
 
-    @property
+    @cached_property
     def size(self) -> float:
         return float(self.counts.sum())
+
+    @cached_property
+    def shares(self) -> Vector:
+        return np.asarray(self.sample_weight / self.sample_weight.sum())
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,9 @@ def _strata(study: Study) -> Iterator[Stratum]:
     yield Stratum("all", None, rows, counts, sample_weight)
     for code in study.outcome.listed:
         own, label = np.flatnonzero(study.target == code), study.outcome.classes[code]
-        yield Stratum("class", label, rows[own], counts[own], sample_weight[own])
+        observed = counts[own]
+        weights = sample_weight[own] if study.survey else observed
+        yield Stratum("class", label, rows[own], observed, weights)
     if study.dropped:
         rows, _, sample_weight = study.dropped
         counts = sample_weight / (study.survey.sample_weight[rows] if study.survey else 1)
@@ -104,7 +111,7 @@ def _strata(study: Study) -> Iterator[Stratum]:
 
 
 def _is_flag(number: Number, values: Vector) -> bool:
-    return number.has_two_values(values[~np.isnan(values)])
+    return all(number.has_two_values(each[~np.isnan(each)]) for each in (values[:100], values))
 
 
 def _of_levels(
@@ -118,17 +125,16 @@ def _of_levels(
         codes = np.where(unseen, len(levels) + np.searchsorted(further, own.codes), codes)
         levels += [own.levels[code] for code in further]
     if marked:
-        codes = np.where(codes == levels.index(BLANK_LEVEL), BLANK, codes)
+        codes = np.where(column.recode([BLANK_LEVEL]) == 0, BLANK, codes)
     ranks = {level: rank for rank, level in enumerate(column.categories.levels)}
     shown = [at for at, level in enumerate(levels) if not (marked and level == BLANK_LEVEL)]
     shown.sort(key=lambda at: ranks.get(levels[at], len(ranks)))
     names, summaries = [levels[at] for at in shown], list[Summary]()
     for stratum in strata:
         places = codes[stratum.rows] + 1
-        counts, totals = (
-            np.bincount(places, each, len(levels) + 1)
-            for each in (stratum.counts, stratum.sample_weight)
-        )
+        counts = totals = np.bincount(places, stratum.counts, len(levels) + 1)
+        if stratum.sample_weight is not stratum.counts:
+            totals = np.bincount(places, stratum.sample_weight, len(levels) + 1)
         shares = totals[1:] / (totals[1:].sum() or math.nan)
         by_level = (dict(zip(names, x[shown].tolist(), strict=True)) for x in (counts[1:], shares))
         summaries.append(LevelSummary(float(counts[0]), *by_level))
@@ -137,12 +143,13 @@ def _of_levels(
 
 def _of_numbers(column: Column, stratum: Stratum, surveyed: bool) -> Summary:
     values, counts, weights = column.numbers[stratum.rows], stratum.counts, stratum.sample_weight
-    blank = np.isnan(values)
-    if blanks := float(counts[blank].sum()):
-        values, counts, weights = values[~blank], counts[~blank], weights[~blank]
+    shares, n, blanks = stratum.shares, stratum.size, 0.0
+    if column.blank.any():
+        known = ~np.isnan(values)
+        values, weights, n = values[known], weights[known], float(counts[known].sum())
+        shares, blanks = weights / weights.sum(), float(counts[~known].sum())
     if not len(values):
         return NumberSummary(blanks)
-    shares, n = weights / weights.sum(), counts.sum()
     mean = float(inner(shares, values[None])[0])
     # The divisor goes by the cases observed, whatever they weigh.
     squares = inner(shares, np.square(values - mean)[None])[0]

@@ -12,8 +12,8 @@ from lrweb.plots.odds_ratios import ForestPlot
 from lrweb.plots.theme import LETTERING
 from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say, shortened
 
-_ROW_HEIGHT, _AXIS_HEIGHT = 36, 56
-_LONGEST_LINE = 58
+_LINE_HEIGHT, _AXIS_HEIGHT = 14, 56
+_LONGEST_LINE = 50
 """In letters: what a phone has room for."""
 
 
@@ -46,9 +46,12 @@ class SubgroupPlot(ForestPlot):
         self._shown: tuple[SubgroupAnalysis, int, Sequence[str]] | None = None
         self.figure.update(min_border_left=12)
         self.figure.yaxis.visible = self.figure.xgrid.visible = printed
-        font = LETTERING | {"text_font_size": "11px"}
+        font = LETTERING | {"text_font_size": "11px", "text_baseline": "bottom"}
+        font |= {"background_fill_color": "paper", "padding": (2, 0)}  # over the dashed line
         styled = {"text_align": "side", "text_font_style": "style", "y_offset": "lift"}
-        self._words = self.add(Text, text="text", text_color="ink", **styled, **font)
+        self._words = self.add(
+            Text, "subgroup words", text="text", text_color="ink", **styled, **font
+        )
 
     def on_paper(self) -> Plot:
         plot = SubgroupPlot(printed=True)
@@ -74,7 +77,6 @@ class SubgroupPlot(ForestPlot):
         if self._printed:
             self._set_beside(rows, headings)
         else:
-            self.figure.height = _AXIS_HEIGHT + _ROW_HEIGHT * len(rows)
             self._write(rows, ends)
         self.summary = paragraph(
             say("In brackets: {headings}.", headings="; ".join(headings)) * (not self._printed),
@@ -94,11 +96,14 @@ class SubgroupPlot(ForestPlot):
         }
 
     def _write(self, rows: list[_ForestRow], ends: tuple[float, float]) -> None:
-        names = []
-        for row in rows:
-            tallies = f" ({', '.join(row.tallies)})" if row.tallies else ""
-            room = max(_LONGEST_LINE - len(tallies) - len(row.figure), 8)
-            names.append(shortened(row.name, room) + tallies)
+        tallies = [f"({', '.join(row.tallies)})" if row.tallies else "" for row in rows]
+        names = [shortened(row.name, max(_LONGEST_LINE - len(row.figure), 12)) for row in rows]
+        lines = zip(names, tallies, (row.figure for row in rows), strict=True)
+        wraps = any(len("".join(line)) > _LONGEST_LINE for line in lines)
+        gap = "\n" if wraps else " "
+        names = [gap.join(filter(None, pair)) for pair in zip(names, tallies, strict=True)]
+        self.figure.height = _AXIS_HEIGHT + (22 + _LINE_HEIGHT * (1 + wraps)) * len(rows)
+        self.frame(y=(0.6 - len(rows), 0.8))
         n = len(rows)
         self._words.show(
             x=[ends[0]] * n + [ends[1]] * n,
@@ -106,5 +111,5 @@ class SubgroupPlot(ForestPlot):
             text=names + [row.figure for row in rows],
             side=["left"] * n + ["right"] * n,
             style=["normal" if row.effect else "bold" for row in rows] * 2,
-            lift=[-13 if row.effect else 0 for row in rows] * 2,
+            lift=[-6 if row.effect else 4 for row in rows] * 2,
         )

@@ -65,3 +65,11 @@ def test_a_level_that_only_rows_left_out_have_is_counted():
     gaps = {"site": ["far", "far", *columns["site"][2:]], "age": blanked(columns["age"], [0, 1, 2])}
     everyone, *_, lost = finish(characteristics(planned(columns | gaps, MAIN))).columns["site"]
     assert (everyone.counts["far"], lost.counts["far"], sum(lost.counts.values())) == (0, 2, 3)
+
+
+def test_marked_blanks_are_blanks_even_where_they_were_pooled():
+    columns = patients(80)
+    site = ["far", None, None, *columns["site"][3:]]
+    study = planned(columns | {"site": site}, f"{MAIN}&missing=indicator&pool.site=5")
+    everyone = finish(characteristics(study)).columns["site"][0]
+    assert (everyone.blanks, everyone.counts["Other"]) == (2, 1)
