@@ -88,7 +88,7 @@ def further(
 
 
 def save_report(
-    result: Result,
+    result: Result | SavedModel,
     path: str | os.PathLike[str],
     further: Sequence[str] | str = (),
     validation: validation.Validation | None = None,
@@ -96,11 +96,17 @@ def save_report(
     file_name: str = "",
 ) -> None:
     """The report, with these further analyses. A `path` that is a folder also gets each figure."""
-    from lrweb.report.document import report_files, report_outputs
+    from lrweb.report.document import report_files, report_outputs, validation_files
     from lrweb.report.further.base import Subject
     from lrweb.report.further.catalogue import examine
 
-    scores, settings = validation or validate(result), result.study.settings
+    scores = validation or validate(result)
+    if isinstance(result, SavedModel):
+        if further:
+            raise Refusal(say("A saved model's report holds its validation alone."))
+        write_files(report_outputs(validation_files(result, scores, file_name), path))
+        return
+    settings = result.study.settings
     requests = [further] if isinstance(further, str) else further
     found = finish(examine(requests, Subject(result, settings, scores, pinned)))
     files = finish(report_files(result, scores, settings.threshold, file_name, found))

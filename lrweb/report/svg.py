@@ -14,7 +14,7 @@ from markupsafe import Markup
 from lrweb.markup import Content, tag
 from lrweb.plots.base import Plot
 from lrweb.plots.theme import LIGHT
-from lrweb.report.printing.glyphs import kind_of, shapes
+from lrweb.report.printing.glyphs import bare_lines, kind_of, shapes
 from lrweb.report.printing.lettering import FONT, LINE, SIZE, legal, words, wrapped
 from lrweb.report.printing.margins import GAP, Beside, Legend, Level, Upright, rule
 from lrweb.report.printing.scales import rulers
@@ -88,7 +88,7 @@ class _Printed:
         yield self._below.draw(x, y.first) if self._below else None
         yield (side.draw(self._ys[name], x.first) for side, name in self._left)
         yield (side.draw(self._ys[name], x.last, 1) for side, name in self._right)
-        yield self._legend.draw(x.first, GAP), self._beside.draw(y, x.last)
+        yield self._legend.draw(x.first, GAP, bare_lines(drawn, x, y)), self._beside.draw(y, x.last)
         middle = self.height - GAP - LINE * len(self._footnote) / 2
         yield words(self._footnote, GAP, middle, "start", fill=LIGHT["muted"])
 

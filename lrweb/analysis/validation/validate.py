@@ -126,7 +126,8 @@ class Validation:
         return scores | {"separated_folds": self.separated_folds, "auc_by_fold": aucs}
 
     def _calibration_and_decisions(self, threshold: float) -> dict[str, object]:
-        verdict = {"calibration": self.calibration_verdict.grade}
+        by_construction = self.test is not None and self.test.recalibrated_on_these_rows
+        verdict = {"calibration": None if by_construction else self.calibration_verdict.grade}
         if not self.family.has_threshold:
             events = {self.classes[each.label]: each.to_dict() for each in self.calibration}
             lacking = dict.fromkeys(("calibration_slope", "calibration_intercept"))

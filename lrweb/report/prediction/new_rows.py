@@ -15,12 +15,12 @@ OFFER = N_(
     "just as this one does. A new intercept mends their level; a new slope, their spread."
 )
 _MOVED = N_(
-    "It has been recalibrated on {x.cases:count} cases: {x.intercept:number} is added to the "
-    "original log-odds."
+    "It has been recalibrated on {x.cases:count} cases: its log-odds are the original model's "
+    "plus {x.intercept:number}."
 )
 _STRETCHED = N_(
-    "It has been recalibrated on {x.cases:count} cases: the original log-odds are multiplied by "
-    "{x.slope:number}, and {x.intercept:number} is added."
+    "It has been recalibrated on {x.cases:count} cases: its log-odds are {x.slope:number} times "
+    "the original model's, plus {x.intercept:number}."
 )
 _SAVED = N_("The scores above are of the model as it was. A new one has been saved.")
 _APPLIED = N_("A logistic regression model of {column:q} was applied, unchanged, to {method}.")

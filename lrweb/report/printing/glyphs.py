@@ -1,9 +1,9 @@
 """Bokeh's glyphs as SVG, in the light colours whatever the page's are."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from bokeh.core.property.vectorization import Field, Value
@@ -15,6 +15,7 @@ from lrweb.plots.theme import DARK, LIGHT
 from lrweb.report.printing.lettering import LINE, SIZE, words
 from lrweb.report.printing.scales import Ruler
 
+Look: TypeAlias = dict[str, object]
 _ON_PAPER = {DARK[tone]: LIGHT[tone] for tone in LIGHT}
 _WHOLE = ("Line", "Patch", "VArea")
 """These make one shape of all their rows."""
@@ -142,7 +143,23 @@ def kind_of(renderer: Any) -> str:
 
 
 def shapes(renderer: Any, x: Ruler, y: Ruler) -> Iterator[Content]:
-    pen, kind = _Pen(renderer.glyph, renderer.data_source.data, x, y), kind_of(renderer)
+    return map(_SHAPES[kind_of(renderer)], _pens(renderer, x, y))
+
+
+def bare_lines(renderers: Iterable[Any], x: Ruler, y: Ruler) -> dict[str, Look]:
+    """By colour, the look of the lines that have no marks of their colour: for the key."""
+    lines: dict[str, Look] = {}
+    marked = set()
+    for renderer in renderers:
+        if kind_of(renderer) in ("Line", "MultiLine"):
+            lines = {pen["line_color"]: pen.look(False) for pen in _pens(renderer, x, y)} | lines
+        elif kind_of(renderer) in ("Scatter", "VBar", "HBar"):
+            marked |= {pen["fill_color"] for pen in _pens(renderer, x, y)}
+    return {colour: look for colour, look in lines.items() if colour not in marked}
+
+
+def _pens(renderer: Any, x: Ruler, y: Ruler) -> Iterator[_Pen]:
+    pen = _Pen(renderer.glyph, renderer.data_source.data, x, y)
     count = len(next(iter(pen.data.values()), ()))
-    for row in [None] * bool(count) if kind in _WHOLE else range(count):
-        yield _SHAPES[kind](replace(pen, row=row))
+    for row in [None] * bool(count) if kind_of(renderer) in _WHOLE else range(count):
+        yield replace(pen, row=row)

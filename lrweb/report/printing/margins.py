@@ -8,12 +8,13 @@ from typing import Any
 from lrweb.markup import Content, tag
 from lrweb.plots.base import Plot
 from lrweb.plots.theme import LIGHT, Style
-from lrweb.report.printing.glyphs import marker
+from lrweb.report.printing.glyphs import Look, marker
 from lrweb.report.printing.lettering import LINE, width_of, words, wrapped
 from lrweb.report.printing.scales import Ruler, ticks
 
 GAP = 6
 _WIDEST_LABEL, _WIDEST_SLANTED = 270, 160
+_NARROW_HEADING = 64
 _MOST_LEVEL_LINES = 4
 _TICK = 3
 _BOLD = 1.1
@@ -123,7 +124,7 @@ class Level(_Side):
 class Legend:
     """Above the frame, where it hides no mark."""
 
-    _SYMBOL = 14
+    _SYMBOL = 21
 
     def __init__(self, entries: Mapping[str, Style], room: float) -> None:
         self._placed: list[tuple[list[str], Style, float, float]] = []
@@ -137,10 +138,14 @@ class Legend:
             used += width + 2 * GAP
             self.height = max(self.height, top + LINE * len(lines) + 3)
 
-    def draw(self, left: float, top: float) -> Iterator[Content]:
+    def draw(self, left: float, top: float, strokes: Mapping[str, Look]) -> Iterator[Content]:
+        """A colour that has one of `strokes` is shown by that, and any other by its marker."""
         for lines, style, across, down in self._placed:
             x, y = round(left + across, 1), top + down
-            yield marker(style.marker, x + 4, y + LINE / 2, 8, fill=style.colour)
+            if style.colour in strokes:
+                yield tag("path", d=f"M{x} {y + LINE / 2}h17", **strokes[style.colour])
+            else:
+                yield marker(style.marker, x + 12, y + LINE / 2, 8, fill=style.colour)
             yield words(lines, x + self._SYMBOL, y + LINE * len(lines) / 2, "start")
 
 
@@ -148,17 +153,20 @@ class Beside:
     """Columns of text to the right of a plot's rows, each under its heading."""
 
     def __init__(self, columns: Mapping[str, Mapping[float, str]]) -> None:
-        self._columns = columns
-        self._widths = [
-            3 * GAP + max(_BOLD * width_of(name), width_of(*columns[name].values()))
-            for name in columns
-        ]
-        self.width, self.height = sum(self._widths), LINE * bool(columns)
+        self._columns = []
+        for name, cells in columns.items():
+            widest = width_of(*cells.values())
+            heading = wrapped(name, max(1.25 * widest, _NARROW_HEADING))
+            self._columns.append(
+                (heading, cells, 3 * GAP + max(widest, _BOLD * width_of(*heading)))
+            )
+        self.width = sum(width for _, _, width in self._columns)
+        self.height = LINE * max((len(heading) for heading, _, _ in self._columns), default=0)
 
     def draw(self, y: Ruler, left: float) -> Iterator[Content]:
-        for (heading, cells), width in zip(self._columns.items(), self._widths, strict=True):
+        for heading, cells, width in self._columns:
             left += width
-            yield words([heading], left, y.last - LINE / 2, "end", font_weight="bold")
+            yield words(heading, left, y.last - LINE * len(heading) / 2, "end", font_weight="bold")
             yield [words([text], left, y.at(at), "end") for at, text in cells.items() if text]
 
 

@@ -90,6 +90,8 @@ def test_the_rows_that_recalibrated_a_model_are_not_taken_for_held_out_ones(link
     assert "not held out" in same.method
     assert codes(same)[0] == "test_rows_recalibrated"
     assert same.to_dict(0.5)["recalibrated_on_these_rows"]
+    assert same.to_dict(0.5)["calibration"] is None
+    assert "It has been recalibrated" in str(lrweb.further(model, "equation"))
     for rows in (NEW[1:], patients(3, shift=1.0, stretch=0.5)):
         assert codes(lrweb.validate(model, csv(rows)))[0] == "model_recalibrated"
 

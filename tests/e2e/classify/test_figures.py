@@ -1,4 +1,4 @@
-"""A plot as a file for a paper."""
+"""A plot as a file for a paper, and a model that is checked on another file."""
 
 import io
 from xml.etree import ElementTree
@@ -7,6 +7,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import lrweb
+from lrweb.analysis.saved.writing import model_link
+from tests.analysis.saved.test_new_rows import NEW, csv, saved
 from tests.e2e.harness import PHONE
 
 
@@ -24,3 +27,15 @@ def test_a_dark_page_gives_a_light_svg_and_the_same_as_a_png_of_300_dpi(new_visi
     colours = sorted(picture.convert("RGB").getcolors(10**6), reverse=True)
     assert colours[0][1] == (255, 255, 255)
     assert (0x45, 0x50, 0xC4) in [colour for _, colour in colours[:4]]
+
+
+def test_a_shared_model_is_scored_and_recalibrated_as_it_is_natively(new_visitor):
+    visitor = new_visitor().open(model_link(saved())).choose(csv(NEW), "File to predict")
+    visitor.page.get_by_role("button", name="Curves and all scores").click()
+    scores = visitor.ready().download("Download scores").json()
+    native = lrweb.validate(saved(), csv(NEW)).to_dict(0.5)
+    for name in ("auc", "calibration_slope", "calibration_intercept"):
+        assert scores[name] == pytest.approx(native[name], rel=1e-6)
+    model = visitor.press("Recalibrate the intercept and slope").download("Save model").json()
+    assert model["recalibration"]["slope"] == pytest.approx(native["calibration_slope"], rel=1e-6)
+    assert visitor.download("Download scores").json()["recalibrated_on_these_rows"]

@@ -86,18 +86,20 @@ class KnownOutcomes(Part):
         self._curves = CurveTabs(self._state.page, f"{_KEY}.curves")
         report = button(say("Download validation report"), _DOWNLOAD, "html", "small")
         scores = button(say("Download scores"), _DOWNLOAD, "json", "small")
-        return box(self._curves, self._tables, Html(buttons(report, scores)))
+        return box(Html(buttons(report, scores)), box(self._curves, self._tables, classes="pair"))
 
     def _draw(self) -> None:
         if (validation := self._validation) is None or (model := self._state.model) is None:
             return
         outcome, threshold = model.pipeline.outcome, self._state.settings.threshold
+        scores = figures(leading_scores(validation, threshold), "scores")
+        # The predictions above have told of the guesses.
+        notices = [each for each in validation.notices if each.code != "test_rows_guessed"]
         words = (
             tag("h3", say("Against the outcomes in this file")),
             tag("p", headline(validation, threshold)),
-            figures(leading_scores(validation, threshold), "scores"),
-            hint(paragraph(*source_notes(validation))),
-            notice_list(validation.notices, self._source.answer),
+            flow(scores, hint(paragraph(*source_notes(validation)))),
+            notice_list(notices, self._source.answer),
         )
         self._words.write(flow(words))
         if self._curves and self._fold.opened:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.data.features.terms import Category, Input, Number
+from lrweb.report.prediction.new_rows import recalibration_sentence
 from lrweb.report.text_table import TextTable
 from lrweb.wording import MISSING, names, quoted, say
 
@@ -26,6 +27,8 @@ def cautions(model: SavedModel) -> Iterator[str]:
         yield say("The model was fitted only on rows where {rule}.", rule=" ".join(rule.split()))
     if model.balanced:
         yield say("The classes were balanced, so this is a score for ranking, not a real rate.")
+    if model.recalibration:
+        yield recalibration_sentence(model)
 
 
 def _values(model: SavedModel, each: Input) -> str:
