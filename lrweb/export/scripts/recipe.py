@@ -24,6 +24,7 @@ from lrweb.export.scripts.preparing import Statement, StepWriter
 from lrweb.settings.classify import Settings
 
 _LINE = 94
+_MOST_ROWS_A_SET = 800
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Recipe:
         """Only the steps that the model needs."""
         study = self.result.study
         names = [study.outcome.column, study.outcome.trials, self.weights, self.cluster]
-        names += [self.strata, *study.features.needed, HOLDOUT]
+        names += [self.strata, self.matched, *study.features.needed, HOLDOUT]
         return study.prepared.preparation.needed_for(filter(None, names), filtered=True)
 
     @cached_property
@@ -123,7 +124,9 @@ class Recipe:
             else:
                 codes = level_codes(each, column)
                 found.append(cleaner.levels(each.name, each.levels, codes, fill))
-        for name in filter(None, (self.weights, self.offset, self.cluster, self.strata)):
+        for name in filter(
+            None, (self.weights, self.offset, self.cluster, self.strata, self.matched)
+        ):
             if all(each.name != name for each in found):
                 is_label = name not in (self.weights, self.offset)
                 found.append(cleaner.labels(name) if is_label else cleaner.numbers(name))
@@ -167,6 +170,16 @@ class Recipe:
     @property
     def strata(self) -> str | None:
         return self._column(self.settings.survey_strata)
+
+    @property
+    def matched(self) -> str | None:
+        return self._column(self.settings.matched)
+
+    @property
+    def overflows(self) -> bool:
+        """For matched sets: the libraries' recursion fails on a huge one, or under separation."""
+        sets, separated = self.result.study.sets, self.result.trained.separation is not None
+        return sets is not None and (separated or bool(np.bincount(sets).max() > _MOST_ROWS_A_SET))
 
     @property
     def offset(self) -> str | None:
@@ -215,6 +228,11 @@ class Recipe:
     def coefficients(self) -> list[list[float]]:
         """Of the intercept and `terms`."""
         return list(self.result.pipeline.coefficients[:, self.result.trained.terms].tolist())
+
+    @property
+    def reported_slopes(self) -> list[float]:
+        """Of `terms`, in the first row, with NaN for those that do not exist."""
+        return list(self.result.estimates.coefficients[0, self.result.trained.terms[1:]].tolist())
 
     def remarks(self, method: str) -> list[str]:
         """Lines on what a reader should know before comparing the script's output with lrweb's."""
