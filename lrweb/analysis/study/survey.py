@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Matrix, Vector
-from lrweb.core.linalg import inner
+from lrweb.core.arrays import Indices, Vector
 from lrweb.data.features.ties import alphabetical_codes
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Table
@@ -56,8 +55,9 @@ class Survey:
         if settings.cluster is not None:
             units = nested_codes(table, settings.cluster, stratifier, units)
         units = np.where(np.isnan(sampling) | (strata < 0), -1, units)
-        codes, first = np.unique(units, return_index=True)
-        drawn = np.bincount(strata[first[codes >= 0]], minlength=len(names))
+        sampled, homes = units >= 0, np.full(units.max() + 1, -1)
+        homes[units[sampled]] = strata[sampled]
+        drawn = np.bincount(homes[homes >= 0], minlength=len(names))
         kept = slice(None) if prepared.kept is None else prepared.kept
         sample_weight = sampling[kept] / np.average(sampling[kept][rows], weights=counts)
         return cls(weights, sample_weight, units[kept], strata[kept], drawn, stratifier, names)
@@ -81,19 +81,9 @@ class Survey:
         share = np.divide(1.0, others, out=np.zeros(len(others)), where=others > 0)
         return 1 + share, share
 
-    def variance(self, rows: Indices, contributions: Matrix) -> Matrix:
-        """Of the sums of these `rows` x k values, which are weighted already and add up to zero."""
-        variance = np.zeros((contributions.shape[1],) * 2)
-        strata, units = self.strata[rows], np.unique(self.units[rows], return_inverse=True)[1]
-        for sign, codes, factors in zip((1, -1), (units, strata), self.corrections, strict=True):
-            scaled = contributions.T * np.sqrt(factors)[strata]
-            totals = np.array([np.bincount(codes, each) for each in scaled], dtype=float)
-            variance += sign * inner(totals, totals)
-        return variance
-
     def sizes(self, rows: Indices) -> tuple[int, int]:
         """The numbers of units and of strata that these rows are in."""
-        return len(np.unique(self.units[rows])), len(np.unique(self.strata[rows]))
+        return len(_present(self.units[rows])), len(_present(self.strata[rows]))
 
     def degrees_of_freedom(self, rows: Indices, n_terms: int) -> int:
         """Left for testing a model of these rows: units less strata, less its slopes."""
@@ -102,7 +92,7 @@ class Survey:
 
     def lonely(self, rows: Indices) -> list[str]:
         """Of the strata that these rows are in, those in which only one unit was drawn."""
-        present = np.unique(self.strata[rows]) if self.strata_column else np.zeros(0, np.intp)
+        present = _present(self.strata[rows]) if self.strata_column else np.zeros(0, np.intp)
         return [self.strata_names[at] for at in present[self.drawn[present] == 1]]
 
     def notices(self, rows: Indices) -> list[Notice]:
@@ -120,5 +110,12 @@ def nested_codes(table: Table, cluster: str, strata: str | None, rows: Indices) 
     outer = alphabetical_codes(table[strata], rows).astype(np.int64)
     known = (codes >= 0) & (outer >= 0)
     pairs = outer[known] * (int(codes.max(initial=0)) + 1) + codes[known]
-    codes[~known], codes[known] = -1, np.unique(pairs, return_inverse=True)[1]
+    if pairs.max(initial=0) > len(rows):
+        pairs = np.unique(pairs, return_inverse=True)[1]
+    codes[~known], codes[known] = -1, pairs
     return codes
+
+
+def _present(codes: Indices) -> Indices:
+    """As `np.unique`, without its sort."""
+    return np.flatnonzero(np.bincount(codes))

@@ -63,6 +63,12 @@ class Cells:
     def transpose_dot(self, values: Matrix) -> Matrix:
         return _collect(self._totals(values), self.shape)
 
+    def sums_by(self, groups: Indices, count: int, values: Vector) -> Matrix:
+        """`transpose_dot` in each of `count` groups: groups x terms."""
+        places = groups.astype(np.intp) * self.size + self.codes
+        table = np.bincount(places, self.scaled(values), count * self.size)
+        return _collect(np.asarray(table, dtype=float).reshape(count, self.size), self.shape)
+
     def numeric_gram(self, numeric: Matrix, weights: Vector) -> Matrix:
         """Numeric terms by this set's."""
         return _collect(np.array([self._totals(each * weights) for each in numeric]), self.shape)

@@ -134,6 +134,21 @@ class Design:
             stored = np.concatenate([stored, *coded], axis=-1)
         return stored[..., self.slots] / self.scale
 
+    def sums_by(self, groups: Indices, values: Matrix, most_cells: int) -> Matrix | None:
+        """`Z' r` in each group, for each row `r` of `values`: those and the terms, flat, x groups.
+
+        None where a table of the groups by the terms or by their cells would be too large.
+        """
+        count, widths = int(groups.max()) + 1, [cells.size for cells in self.crossings]
+        if count * max([len(values) * self.n_terms, *widths]) > most_cells:
+            return None
+        sums = []
+        for each in values:
+            numeric = [np.bincount(groups, column * each, count) for column in self.numeric]
+            coded = [cells.sums_by(groups, count, each).T for cells in self.crossings]
+            sums.append(np.vstack([*numeric, *coded])[self.slots] / self.scale[:, None])
+        return np.vstack(sums)
+
     def gram(self, weights: Vector) -> Matrix:
         """`Z' W Z`, for one weight a row."""
         stored = np.empty((self._bounds[-1],) * 2)

@@ -1,12 +1,13 @@
 """Robust covariance, which holds when the model's variance is wrong or rows come in clusters."""
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.matrix import Design
-from lrweb.core.linalg import combine
+from lrweb.core.linalg import combine, inner
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.likelihood import Estimate
 from lrweb.core.work import Progress, Work
@@ -26,6 +27,8 @@ def sandwich(
         meat = yield from _meat_of_rows(design, slopes * np.sqrt(sample_weight))
     elif np.bincount(clusters).max() == 1:
         meat = yield from _meat_of_rows(design, slopes * sample_weight)
+    elif (sums := design.sums_by(clusters, slopes * sample_weight, _CELLS_AT_ONCE)) is not None:
+        meat = inner(sums, sums)
     else:
         meat = yield from _meat(design, slopes * sample_weight, clusters)
     bread = objective.expanded(estimate.covariance).reshape(objective.size, -1)
@@ -54,15 +57,30 @@ def hidden_variance(
     hidden = np.zeros(len(variances))
     # No share exceeds the square of the cluster's leverage, and leverages sum to the coefficients.
     suspects = np.flatnonzero(np.bincount(clusters, leverage) ** 2 > least)
-    for done, cluster in enumerate(suspects):
-        own = objective.take((clusters == cluster) & (sample_weight > 0))
-        information = own.hessian(estimate.coef) * own.total_weight
-        used = np.flatnonzero(information.diagonal())
-        pulls = combine(information[np.ix_(used, used)], responses[used])
-        lost = (combine(covariance[np.ix_(used, used)], pulls) * pulls).sum(axis=0)
+    for done, stack in enumerate(_informations(objective, estimate.coef, clusters, suspects)):
+        used = np.flatnonzero(stack.any(axis=(0, 1)))
+        pulls = combine(stack[:, used[:, None], used], responses[used]).swapaxes(1, 2)
+        lost = (combine(pulls, covariance[np.ix_(used, used)]) * pulls).sum(axis=2).max(axis=0)
         hidden = np.maximum(hidden, lost / np.maximum(variances, 1e-300))
         yield Progress("sandwich", done / len(suspects))
     return hidden
+
+
+def _informations(
+    objective: Objective, coef: Vector, clusters: Indices, chosen: Indices
+) -> Iterator[Matrix]:
+    """Those of the chosen clusters, in stacks. In a small model, one at a time would be slow."""
+    design, sample_weight = objective.design, objective.shares * objective.total_weight
+    small = max(design.n_rows, len(chosen) * objective.size) * objective.size <= _CELLS_AT_ONCE
+    if len(chosen) and small and objective.loss.outputs == 1:
+        curvature = objective.loss.curvature(objective.linear_predictor(coef), objective.target)
+        columns = design.dense().T * np.sqrt(curvature * sample_weight)
+        owns = (columns.take(np.flatnonzero(clusters == each), axis=1) for each in chosen)
+        yield np.array([inner(own, own) for own in owns])
+        return
+    for cluster in chosen:
+        own = objective.take((clusters == cluster) & (sample_weight > 0))
+        yield own.hessian(coef)[None] * own.total_weight
 
 
 def _meat_of_rows(design: Design, slopes: Matrix) -> Work[Matrix]:
