@@ -27,16 +27,17 @@ def time_fit(path, link, term):
     return min(times), estimates.errors[0, estimates.terms.index(term)]
 
 
+def _row(bench, what, path, link, term, peer, code):
+    seconds, error = bench.python.call(time_fit, bench.python.put(path), link, term)
+
+    def check(answer):
+        # R stops at its default tolerance, one step before the errors are final.
+        assert abs(answer[0] / error - 1) < 1e-3
+
+    return beside_r(what, seconds, peer, path, code, ["survey"] * (peer == "svyglm"), "", check)
+
+
 def measure(bench):
-    def row(what, path, link, term, peer, code):
-        seconds, error = bench.python.call(time_fit, bench.python.put(path), link, term)
-
-        def check(answer):
-            # R stops at its default tolerance, one step before the errors are final.
-            assert abs(answer[0] / error - 1) < 1e-3
-
-        return beside_r(what, seconds, peer, path, code, ["survey"] * (peer == "svyglm"), "", check)
-
     example, path = EXAMPLES["nhanes"], bench.folder / "nhanes.csv"
     path.write_bytes(example.content())
     formula = "High.cholesterol ~ Age + Sex + Ethnicity"
@@ -45,9 +46,14 @@ def measure(bench):
     )
     link = f"target={example.target}&{example.design}"
     what = "Survey in the browser: NHANES, 8,591 rows, 31 units, 8 terms"
-    yield row(what, path, link, "Sex=male", "svyglm", code)
+    yield _row(bench, what, path, link, "Sex=male", "svyglm", code)
 
-    n, random = 2_000 if bench.smoke else 50_000, np.random.RandomState(0)
+    for n in (2_000,) if bench.smoke else (5_000, 50_000):
+        yield from _made(bench, n)
+
+
+def _made(bench, n):
+    random = np.random.RandomState(0)
     frame = made_table(n, 6, (3, 5, 12))
     features = list(frame.columns[:-1])
     formula = f"y ~ {' + '.join(features)}"
@@ -64,8 +70,8 @@ def measure(bench):
     )
     design = f"{link}&survey_weights=weight&survey_strata=stratum&cluster=unit"
     what = f"Survey in the browser: {n:,} rows, 200 units, 24 terms"
-    yield row(what, path, design, "n0", "svyglm", code)
+    yield _row(bench, what, path, design, "n0", "svyglm", code)
 
     code = f'sqrt(vcov(glm({formula} + offset(prior), binomial, data))["n0", "n0"])'
     what = f"Offset in the browser: {n:,} rows, 24 terms"
-    yield row(what, path, f"{link}&offset=prior", "n0", "glm", code)
+    yield _row(bench, what, path, f"{link}&offset=prior", "n0", "glm", code)
