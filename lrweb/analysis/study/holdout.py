@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lrweb.core.arrays import Indices
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Table
 from lrweb.notices import Message, Notice, Refusal
@@ -25,13 +26,13 @@ def held_rows(prepared: Prepared) -> Table | None:
     return prepared.source.with_columns(columns.values()).take(np.flatnonzero(prepared.held))
 
 
-def holdout_notices(prepared: Prepared, kept_together: tuple[str, ...]) -> Iterator[Notice]:
+def holdout_notices(prepared: Prepared, units: dict[str, Indices]) -> Iterator[Notice]:
+    """`units` has the whole table's codes, for each column whose rows belong together."""
     if prepared.held is None:
         return
     if prepared.held_undecided:
         yield Notice(Message("holdout_undecided", n=prepared.held_undecided))
-    for name in kept_together:
-        codes = prepared.whole[name].categories.codes
+    for name, codes in units.items():
         shared = np.intersect1d(codes[prepared.held], codes[prepared.kept])
         if n := int(np.count_nonzero(shared >= 0)):
             yield Notice(Message("holdout_splits", n=n, column=name), (name,))

@@ -186,7 +186,9 @@ def on_test_rows(result: Result, plan: ResamplingPlan) -> Work[Validation]:
     study = result.study
     scored, test, notices = yield from score_file(model_for_testing(result), plan.test, study)
     if plan.holdout:
-        notices += tuple(holdout_notices(study.prepared, study.kept_together))
+        whole, names = study.prepared.whole, study.kept_together
+        units = study.unit_codes(whole, names, np.arange(whole.n_rows))
+        notices += tuple(holdout_notices(study.prepared, dict(zip(names, units, strict=True))))
     elif study.prepared.n_held:
         notices += (Notice(Message("holdout_unscored")),)
     tested = Validation(study.outcome.classes, result.family, (scored,), notices, test=test)
