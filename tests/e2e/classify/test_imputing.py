@@ -1,6 +1,5 @@
 """Multiple imputation in the page, and R's answers in the browser's numpy."""
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -16,6 +15,8 @@ from tests.r_answers.imputation.test_imputation_answers import (
 def fit_there(example, link, donors):
     """With lrweb's own imputations, and on the tables that mice completed."""
     from dataclasses import replace
+
+    import numpy as np
 
     from lrweb.analysis.inference.fit import fit, fit_study
     from lrweb.core.work import finish
