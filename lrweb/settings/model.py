@@ -120,7 +120,7 @@ class ModelSettings(BaseSettings):
         label="Blanks",
         doc="A row with a blank feature is left out, or gets the median or the commonest level. "
         "Marked, a blank is a level of its own, and a number gets a term that says it was blank. "
-        "Imputation draws likely values many times over, so that intervals allow for the doubt.",
+        "Imputation pools the fits of many likely values.",
     )
     imputations = Whole(
         default=20,

@@ -49,6 +49,8 @@ def impute(study: Study, count: int) -> Work[Imputations]:
 
 def _is_matched(study: Study, column: Input) -> bool:
     """By its predicted mean. Otherwise a level is drawn from its predicted probabilities."""
+    if not column.varies:  # As it may not in a fold.
+        return True
     if not isinstance(column, Category):
         values = study.table[column.name].numbers[study.rows]
         return not column.has_two_values(values[~np.isnan(values)])

@@ -24,8 +24,8 @@ _PRIOR = 1 / 2.5**2
 
 It keeps a model finite where columns repeat each other, or predict a level perfectly.
 """
-_APART = 1e4
-"""In standard deviations: farther than any two predicted means lie from each other."""
+_FARTHEST, _GRID = 64, 2**20
+"""Predicted means lie within so many standard deviations, in steps of one such part."""
 
 
 def matched_donors(
@@ -44,13 +44,9 @@ def matched_donors(
     left = max(float(y @ y - coef @ moments), 0.0)
     sigma = np.sqrt(left / random.chisquare(max(int(seen.sum()) - design.n_terms, 1)))
     noise = np.linalg.solve(np.linalg.cholesky(precision).T, random.standard_normal(len(coef)))
-    # Rounded, so that equal rows tie whatever the order in which their sums were taken.
-    fitted, drawn = np.round(design.dot(np.array([coef, coef + sigma * noise])), 8)
-    if within is not None:
-        fitted, drawn = fitted + _APART * within, drawn + _APART * within
-    rows = np.flatnonzero(seen)
-    rows = rows[np.argsort(fitted[rows], kind="stable")]
-    return np.asarray(rows[_near(fitted[rows], drawn[blank], random)])
+    fitted, drawn = design.dot(np.array([coef, coef + sigma * noise]))
+    means = np.where(blank, drawn, fitted).clip(-_FARTHEST, _FARTHEST)
+    return _near(means if within is None else means + 4 * _FARTHEST * within, blank, random)
 
 
 def level_scores(design: Design, codes: Indices, blank: Mask) -> Vector:
@@ -142,19 +138,33 @@ def _precision(design: Design, seen: Mask) -> Matrix:
     return design.gram(seen.astype(float)) + np.diag(prior)
 
 
-def _near(ordered: Vector, wanted: Vector, random: RandomState) -> Indices:
-    """For each wanted value, the position of one of the nearest."""
-    count = min(DONORS, len(ordered))
-    padded = np.concatenate([np.full(count, -np.inf), ordered, np.full(count, np.inf)])
-    first = np.searchsorted(ordered, wanted)
+def _near(means: Vector, blank: Mask, random: RandomState) -> Indices:
+    """For each blank row, one of the other rows whose means are nearest."""
+    # Whole numbers sort fastest, and equal rows tie whatever the order of their sums.
+    bits = len(means).bit_length()
+    keys = np.sort(np.rint(means * _GRID).astype(np.int64) << bits | np.arange(len(means)))
+    rows, points = (keys & ((1 << bits) - 1)).astype(np.intp), (keys >> bits).astype(float)
+    wanting = blank[rows]
+    places, others = np.flatnonzero(wanting), np.flatnonzero(~wanting)
+    wanted, ordered, below = points[places], points[others], places - np.arange(len(places))
     # The nearest are a run, which moves up for each one below that is beaten by one above.
-    window = first + np.arange(count)[:, None]
-    moves = (wanted - padded[window] > padded[window + count] - wanted).sum(axis=0)
-    chosen = first - count + moves + (count * random.random_sample(len(wanted))).astype(np.intp)
-    if (ordered[1:] != ordered[:-1]).all():
-        return np.asarray(chosen)
-    # Among equals no coefficient decides, so their uncertainty comes from a Bayesian bootstrap.
-    edges = np.append(0, random.standard_exponential(len(ordered)).cumsum())
-    low, high = (np.searchsorted(ordered, ordered[chosen], side) for side in ("left", "right"))
-    places = edges[low] + random.random_sample(len(wanted)) * (edges[high] - edges[low])
-    return np.asarray(np.clip(np.searchsorted(edges, places) - 1, low, high - 1))
+    padded = np.concatenate([np.full(DONORS, -np.inf), ordered, np.full(DONORS, np.inf)])
+    window = below + np.arange(DONORS)[:, None]
+    moves = (padded[window] + padded[window + DONORS] < 2 * wanted).sum(axis=0)
+    chosen = below - DONORS + moves + (DONORS * random.random_sample(len(wanted))).astype(np.intp)
+    donors = np.empty(len(means), np.intp)
+    donors[rows[places]] = rows[others[_among_equals(ordered, chosen, random)]]
+    return donors[blank]
+
+
+def _among_equals(ordered: Vector, chosen: Indices, random: RandomState) -> Indices:
+    """No coefficient decides between equal means, so a Bayesian bootstrap gives that doubt."""
+    repeats = ordered[1:] == ordered[:-1]
+    is_tied = np.append(repeats, False) | np.append(False, repeats)
+    tied, again = np.flatnonzero(is_tied), is_tied[chosen]
+    values, wanted = ordered[tied], ordered[chosen[again]]
+    low, high = np.searchsorted(values, wanted), np.searchsorted(values, wanted, "right")
+    edges = np.append(0, random.standard_exponential(len(tied)).cumsum())
+    drawn = edges[low] + random.random_sample(len(wanted)) * (edges[high] - edges[low])
+    chosen[again] = tied[np.clip(np.searchsorted(edges, drawn) - 1, low, high - 1)]
+    return chosen

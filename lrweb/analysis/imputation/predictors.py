@@ -1,11 +1,11 @@
 """What a column is imputed from: the model's other terms, the outcome and the study's design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lrweb.analysis.study.plan import Study
-from lrweb.core.arrays import Indices, Mask
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.data.features.encoding import Values, blocks
 from lrweb.data.features.terms import Category, Features, Input, Number
@@ -22,6 +22,7 @@ class Predictors:
     further: tuple[Input, ...]
     values: Values
     """Of the further inputs, which have no blanks."""
+    _scales: dict[Features, tuple[Vector, Vector]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, study: Study, observed: Values, blanks: dict[str, Mask]) -> "Predictors":
@@ -58,8 +59,15 @@ class Predictors:
         return Features(inputs + self.further, tuple(pairs), own.degree)
 
     def design(self, features: Features, values: Values) -> Design:
-        n_rows = len(self.values[OUTCOME])
-        return Design.standardized(blocks(features, values | self.values), n_rows)
+        """Standardised as it was the first time, since draws hardly move a centre or a scale."""
+        own, n_rows = blocks(features, values | self.values), len(self.values[OUTCOME])
+        if (known := self._scales.get(features)) is None:
+            design = Design.standardized(own, n_rows)
+            self._scales[features] = design.centre, design.scale
+            return design
+        design = replace(Design.raw(own, n_rows), centre=known[0], scale=known[1])
+        design.numeric[:] -= design.centre[design.is_numeric, None]
+        return design
 
 
 def drawn_together(study: Study, blanks: dict[str, Mask]) -> list[list[str]]:

@@ -28,7 +28,7 @@ _CHECKING = Progress("diagnostics")
 
 class Tests(Further):
     key, title = "tests", N_("Tests and measures of fit")
-    summary = N_("Column tests, deviance, R², sample size")
+    summary = N_("Column tests, R², sample size")
 
     def findings(self, subject: Subject) -> Work[Findings]:
         tests, fit = (yield from subject.once(effect_tests)), checks.fit_table(subject.result)
@@ -42,6 +42,8 @@ class Assumptions(Further):
     key, title = "assumptions", N_("Assumptions")
 
     def summary_for(self, result: Result) -> str:
+        if result.imputed and not result.estimates.cutpoints:
+            return say("Straight lines, overlapping columns")
         return say(WORDS[result.family.name].assumptions)
 
     def findings(self, subject: Subject) -> Work[Findings]:

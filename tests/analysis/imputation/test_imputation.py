@@ -16,7 +16,7 @@ from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
 from lrweb.analysis.effects.margins import marginal_effects
 from lrweb.analysis.effects.model_tests import effect_tests, linearity_checks
 from lrweb.analysis.effects.subgroups import divide
-from lrweb.analysis.imputation import chains
+from lrweb.analysis.imputation import chains, draws
 from lrweb.analysis.inference.fit import fit_study
 from lrweb.analysis.inference.pooled import each_imputation
 from lrweb.analysis.single_case import explain_case
@@ -55,6 +55,17 @@ def test_blanks_take_observed_values_which_differ_between_imputations():
     assert result.study.rows_used == len(FRAME) and not first["site"].blank.any()
     assert (ages[~blank] == FRAME.age[~blank]).all() and set(ages) <= set(FRAME.age)
     assert (ages != second["age"].numbers)[blank].mean() > 0.8
+
+
+def test_a_donor_is_any_of_the_five_nearest_or_of_their_equals():
+    random = np.random.RandomState(0)
+    means, blank = random.randn(60), np.arange(60) < 20
+    drawn = np.array([draws._near(means, blank, random) for _ in range(200)])
+    nearest = 20 + np.abs(means[blank, None] - means[~blank]).argsort(axis=1)[:, :5]
+    assert list(map(set, drawn.T)) == list(map(set, nearest))
+    means = np.arange(60) % 2 + 0.1 * blank
+    drawn = np.array([draws._near(means, blank, random) for _ in range(400)])
+    assert set(drawn[:, 0]) == set(range(20, 60, 2))
 
 
 def test_the_seed_settles_the_draws():

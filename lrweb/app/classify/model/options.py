@@ -118,7 +118,8 @@ class Options(Part):
             "matched": settings.matched or not study or study.outcome.positive,
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
-            "intervals": not design_based or settings.intervals != "auto",
+            "intervals": not (design_based or settings.missing == "impute")
+            or settings.intervals != "auto",
             # With no study, this choice may be what stands in the way.
             "multiclass": len(families_for(study.family.n_classes)) > 1
             if study

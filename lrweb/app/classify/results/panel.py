@@ -15,7 +15,7 @@ from lrweb.translation import N_
 from lrweb.wording import listing, say
 
 REMEDY = "classify.remedy"
-_ASIDES = ("maybe_category", "encoding_guessed")
+_ASIDES = ("maybe_category", "encoding_guessed", "blanks_imputed")
 # These lose no cell of the table and change no number, unlike the other notices on reading.
 _TIDYING = {
     "other_sheets": N_("the choice of sheet"),
