@@ -34,3 +34,15 @@ def test_a_rule_that_cannot_be_used_is_explained_and_changes_nothing():
         page.act("holdout.apply")
         assert reason in page.html
         assert page.state.settings.holdout is None
+
+
+def test_a_long_bootstrap_shows_its_progress_and_can_be_cancelled():
+    page = opened("resamples=5000")
+    page.settings.validation = "bootstrap"
+    while page.runner.progress is None or page.runner.progress.task != "bootstrap":
+        page.runner.advance()
+    assert page.runner.progress.fraction < 1
+    page.runner.stop()
+    assert "The check was cancelled" in page.finish().text
+    page.change(resamples=20)
+    assert "Corrected for optimism by 20 bootstrap resamples" in page.text
