@@ -71,7 +71,9 @@ def source_notes(validation: Validation) -> list[str]:
 
 
 def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
-    """All of them. Without held-out rows, there can only be the further ones."""
+    """All of them. Without held-out rows, there can only be the bootstrap's."""
+    if validation.within_sets:
+        return [concordance_table(validation.within_sets)]
     if not validation.folds:
         return further_tables(validation)
     held_out, further = _held_out_tables(outcome, validation, threshold), further_tables(validation)
@@ -79,11 +81,10 @@ def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> 
 
 
 def further_tables(validation: Validation) -> list[TextTable]:
-    """How test rows have drifted, the bootstrap's correction, and the score of matched sets."""
+    """Beside the held-out scores: how test rows have drifted, and the bootstrap's correction."""
     drift = drift_table(validation.test.drift or ()) if validation.test else None
     optimism = optimism_table(validation.bootstrap) if validation.bootstrap else None
-    matched = concordance_table(validation.within_sets) if validation.within_sets else None
-    return [each for each in (drift, optimism, matched) if each]
+    return [each for each in (drift, optimism) if each]
 
 
 def _held_out_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:

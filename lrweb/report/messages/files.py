@@ -262,12 +262,12 @@ _EXAMPLES: dict[str, Template] = {
         "Which of 5,000 simulated telephone customers left. Only one in seven did."
     ),
     "example.credit.churn": N_("The MLC++ churn set, from the R package modeldata (MIT)."),
-    "example.title.travel": N_("Matched choices"),
+    "example.title.travel": N_("Matched trips"),
     "example.about.travel": N_(
         "Which of 840 journeys were chosen. The four open to a traveller are a matched set."
     ),
     "example.credit.travel": N_("Greene and Hensher (1997), from statsmodels (public domain)."),
-    "example.title.voters": N_("Ordered answers"),
+    "example.title.voters": N_("Voters"),
     "example.about.voters": N_(
         "Where 944 US voters stood in 1996, from Democrat through Independent to Republican."
     ),

@@ -100,6 +100,15 @@ def test_a_column_that_was_matched_on_has_no_effect_but_has_interactions(penalty
     assert notice(result, "aliased").message.startswith('"age" cannot be estimated')
 
 
+def test_subgroups_by_what_was_matched_on_are_those_of_clogit():
+    """From clogit(case ~ induced + spontaneous:education + strata(stratum)), and its anova."""
+    said = str(
+        lrweb.further(fitted(f"{MATCHED}&exposure=spontaneous&subgroup=education"), "subgroups")
+    )
+    for figures in ("3.41 (0.732 to 15.9)", "5.31 (2.37 to 11.9)", "12.4 (4.66 to 33.2)", "0.156"):
+        assert figures in said
+
+
 def test_filling_a_blank_does_not_make_such_a_column_vary():
     frame = INFERT.assign(age=INFERT["age"].mask(INFERT.index % 9 == 0))
     assert "age" not in fitted(f"{MATCHED}&missing=fill", frame).study.features.by_name

@@ -13,6 +13,7 @@ OF_PROBABILITIES = {
     "Save model",
     "Share model",
     "SQL",
+    "Open in the Lab",
     "from its score to its probability",
     "Effects as probabilities",
     "Calibration",
@@ -50,8 +51,7 @@ def test_every_fold_opens_and_offers_only_what_applies():
         )
     controls = widgets(driver)
     assert controls["Matched sets"].value == "Traveller"
-    assert "Firth" not in controls["Method"].options
-    assert not {"Counts", "Clusters", "Sampling weights", "Check by"} & set(controls)
+    assert not {"Counts", "Clusters", "Sampling weights", "Check by", "Method"} & set(controls)
     assert '<option value="Household income"' in driver.html.partition("first column")[2]
     assert "Crude OR" in driver.text
     assert "test file" not in driver.text.lower()

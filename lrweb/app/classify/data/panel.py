@@ -66,7 +66,8 @@ class DataSection(Part):
         lab = tag("a", say("Open in the Lab"), href="#view=lab&data=own", class_="button small")
         actions = buttons(
             sheet_menu(self._sheets(), state.table and state.table.layout.sheet, _SHEET),
-            None if state.problem else lab,
+            # The Lab would drop the sets, and show probabilities.
+            None if state.problem or state.settings.matched else lab,
             file_button(say("Change file"), say("Data file"), "data", "small"),
             button(say("Close"), CLOSE, kind="small"),
         )

@@ -116,6 +116,7 @@ class Options(Part):
             "survey_strata": design_based,
             "imputations": settings.missing == "impute",
             "matched": settings.matched or not study or study.outcome.positive,
+            "method": not settings.matched or settings.method != "auto",
             "weights_are": settings.weights_are != "auto",
             "errors": not design_based or settings.errors != "model",
             "intervals": not (design_based or settings.missing == "impute")
