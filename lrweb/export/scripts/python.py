@@ -55,18 +55,15 @@ _FORMS = {
 
 
 def python_script(result: Result, file_name: str) -> str:
-    recipe = Recipe(result)
-    terms = list(map(_term, recipe.terms()))
-    return script(
-        _TEMPLATES,
-        "python",
-        recipe,
-        file_name=file_name,
-        column=_column,
-        terms=terms,
-        statements=recipe.statements(_FORMS, _literal, _prepared),
-        types=_TYPES,
-    )
+    return script(_TEMPLATES, "python", result, _worded, file_name=file_name, types=_TYPES)
+
+
+def _worded(recipe: Recipe) -> dict[str, object]:
+    return {
+        "column": _column,
+        "terms": list(map(_term, recipe.terms())),
+        "statements": recipe.statements(_FORMS, _literal, _prepared),
+    }
 
 
 def _literal(value: Literal) -> str:

@@ -58,21 +58,27 @@ _ENCODINGS |= {"mac-roman": "MACINTOSH", "utf-8-sig": "UTF-8-BOM"}
 
 
 def r_script(result: Result, file_name: str) -> str:
-    recipe, table = Recipe(result), result.study.source
+    table = result.study.source
     content, _ = finish(unpacked(table.source))
-    names = _names(recipe)
     return script(
         _TEMPLATES,
         "r",
-        recipe,
+        result,
+        _worded,
         file_name=file_name,
-        column=names.__getitem__,
-        terms=[_term(term, names) for term in recipe.terms()],
-        statements=recipe.statements(_FORMS, _literal, names.__getitem__),
         encoding=_encoding(table.layout.encoding or "utf-8"),
         is_ods=b"opendocument" in content[:200],
         has_quotes=b'"' in content,
     )
+
+
+def _worded(recipe: Recipe) -> dict[str, object]:
+    names = _names(recipe)
+    return {
+        "column": names.__getitem__,
+        "terms": [_term(term, names) for term in recipe.terms()],
+        "statements": recipe.statements(_FORMS, _literal, names.__getitem__),
+    }
 
 
 def _literal(value: Literal) -> str:

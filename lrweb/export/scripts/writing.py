@@ -6,8 +6,15 @@ from typing import TypeAlias
 
 from jinja2 import Environment
 
+from lrweb.analysis.inference.result import Result
 from lrweb.data.features.syntax import Syntax
 from lrweb.data.features.terms import Term
+from lrweb.export.scripts.effects import (
+    ScriptedEffects,
+    scripted_risks,
+    scripted_sample,
+    scripted_subgroups,
+)
 from lrweb.export.scripts.recipe import Recipe
 from lrweb.settings.file import SEPARATORS
 
@@ -16,12 +23,50 @@ _GAPS = {"python": "\n\n\n", "r": "\n\n"}
 _DEFINED = re.compile(r"^(?:def )?(\w+)", re.MULTILINE)
 
 
-def script(templates: Environment, language: str, recipe: Recipe, **values: object) -> str:
-    """The head, the functions that are needed, and the analysis."""
-    result, study, gap = recipe.result, recipe.result.study, _GAPS[language]
-    values |= {
-        "language": language,
+def script(
+    templates: Environment,
+    language: str,
+    result: Result,
+    worded: Callable[[Recipe], dict[str, object]],
+    **shared: object,
+) -> str:
+    """The head, the functions that are needed, and the analysis with any subgroups.
+
+    `worded` gives a recipe's columns, terms and steps in this language.
+    """
+    recipe, gap = Recipe(result), _GAPS[language]
+
+    def renderer(effects: ScriptedEffects) -> Callable[..., str]:
+        values = {"language": language, **shared, **_values(effects), **worded(effects.recipe)}
+        return lambda name, **more: (
+            templates.get_template(f"{language}/{name}.j2").render(values | more).strip()
+        )
+
+    render = renderer(scripted_risks(recipe))
+    analysis = [render(result.family.name), render("effects/sample", **scripted_sample(recipe))]
+    analysis += map(render, ["holdout"] * recipe.scores_held_rows)
+    for done, (name, effects) in enumerate(scripted_subgroups(result)):
+        again = renderer(effects)(result.family.name, cells_are_read=True)
+        analysis.append(render("effects/subgroups", by=name, analysis=again, first=not done))
+    parts = ["\n\n".join(filter(None, analysis))]
+    # A function stands before those that it calls.
+    prepares = recipe.preparation.steps or result.study.settings.subgroup
+    for function in gap.join(map(render, [*["preparing"] * bool(prepares), "functions"])).split(
+        gap
+    ):
+        if _uses(gap.join(parts), _DEFINED.findall(function)[0]):
+            parts.insert(-1, function)
+    code = gap.join(parts)
+    return gap.join([render("head", uses=lambda name: _uses(code, name)), code]) + "\n"
+
+
+def _values(effects: ScriptedEffects) -> dict[str, object]:
+    recipe = effects.recipe
+    result, study = recipe.result, recipe.result.study
+    return {
         "recipe": recipe,
+        "effects": effects,
+        "cells_are_read": False,
         "study": study,
         "outcome": study.outcome,
         "table": study.source,
@@ -33,19 +78,6 @@ def script(templates: Environment, language: str, recipe: Recipe, **values: obje
         "df": result.estimates.df,
         "profile": result.estimates.intervals == "profile",
     }
-
-    def render(name: str, **more: object) -> str:
-        return templates.get_template(f"{language}/{name}.j2").render(values | more).strip()
-
-    analysis = [result.family.name, *["holdout"] * recipe.scores_held_rows]
-    parts = ["\n\n".join(map(render, analysis))]
-    # A function stands before those that it calls.
-    functions = [*["preparing"] * bool(recipe.preparation.steps), "functions"]
-    for function in gap.join(map(render, functions)).split(gap):
-        if _uses(gap.join(parts), _DEFINED.findall(function)[0]):
-            parts.insert(-1, function)
-    code = gap.join(parts)
-    return gap.join([render("head", uses=lambda name: _uses(code, name)), code]) + "\n"
 
 
 def product(
