@@ -154,13 +154,13 @@ class BaseSettings(param.Parameterized):
     def changes_in(self, piece: str) -> dict[str, Any]:
         """The values that a piece of a link sets on top of these, for `replace` or `param.update`.
 
-        A list is replaced whole; values by column join those already there.
+        A list is replaced whole; values by column join those already there, and `key=` clears them.
         """
         changes, problems = self._read_values(piece)
         if problems:
             raise Refusal(paragraph(*problems))
         for name, field in self.fields().items():
-            if name in changes and isinstance(field, PerColumn):
+            if changes.get(name) and isinstance(field, PerColumn):
                 changes[name] = {**getattr(self, name), **changes[name]}
         return changes
 
@@ -177,6 +177,8 @@ class BaseSettings(param.Parameterized):
             if key == "v":
                 if text != str(VERSION):
                     problems.append(say(_OTHER_VERSION, given=_cut(text), known=VERSION))
+            elif isinstance(field, PerColumn) and not (dot or text):
+                values[name] = {}
             elif field is None or bool(dot) != isinstance(field, PerColumn):
                 problems.append(say(_UNKNOWN, key=_cut(key)))
             elif key == "hide" and text and not cls._can_hide(text):

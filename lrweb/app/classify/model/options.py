@@ -85,7 +85,9 @@ class Options(Part):
         settings = self._state.settings
         try:
             weight = typed_value(_WEIGHT, action.value.strip() or "1", say("A class's weight"))
-            settings.class_weight = settings.class_weight | {action.key: weight}
+            # A weight of 1 is none, and must not keep other options away.
+            weights = settings.class_weight | {action.key: weight}
+            settings.class_weight = {name: each for name, each in weights.items() if each != 1}
         finally:
             self._draw()
 
