@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 
-from lrweb.analysis.by_hand.scales import scales_of
 from lrweb.analysis.saved.loading import (
     carries_a_model,
     load_linked_model,
@@ -15,9 +14,7 @@ from lrweb.analysis.typed.building import typed_model
 from lrweb.core.work import finish
 from lrweb.data.io.source import read_file
 from lrweb.notices import Refusal
-from lrweb.plots.nomogram.plot import PAPER, NomogramPlot
 from lrweb.report.further.catalogue import examine_model
-from lrweb.report.svg import plot_svg, svg_file
 from lrweb.wording import say
 
 
@@ -42,6 +39,7 @@ def described(model: SavedModel, requests: Sequence[str], as_json: bool) -> str:
 
 
 def nomogram_file(model: SavedModel) -> str:
-    plot = NomogramPlot(PAPER)
-    plot.update(scales_of(model))
-    return svg_file(plot_svg(plot))
+    (findings,) = finish(examine_model(["nomogram"], model)).values()
+    if not findings.figures:
+        raise Refusal(str(findings))
+    return findings.figures[0].svg()

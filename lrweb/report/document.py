@@ -68,6 +68,8 @@ def report_files(
     for each in (SAMPLE, SAMPLE_SIZE, paper, tests, *[SUBGROUPS] * bool(subject.settings.subgroup)):
         found[each] = found.get(each) or (yield from _or_its_reason(each, subject))
     risks = yield from subject.once(risk_changes)
+    if (equation := FURTHER["equation"]).applies_to(result) and equation not in found:
+        found[equation] = yield from equation.findings(subject)
     title = say("Logistic regression of {column}", column=result.pipeline.outcome.column)
     source = say(_OF_FILE if file_name else _OF_TABLE, file=file_name, n=result.study.source.n_rows)
     lead = summary(result, headline(validation, threshold) if validation else None)
@@ -147,6 +149,7 @@ class _Gallery:
 
 def _findings(findings: Findings, figures: _Gallery) -> Content:
     return [
+        tag("pre", "\n".join(findings.code)) if findings.code else None,
         [tag("p", each) for each in (*findings.words, *(x.message for x in findings.notices))],
         [tag("p", each, class_="hint") for each in findings.hints],
         _tables(*findings.tables),

@@ -24,6 +24,8 @@ LINKS = {
     "blanks": ("credit", "target=Status&shape.Income=spline3"),
     "lasso": ("churn", "target=Churn&l1_ratio=1&lambda=0.01"),
     "offset": ("biopsies", "target=Diagnosis&feature=Texture&column.size=Radius / 2&offset=size"),
+    "imputed": ("titanic", f"{TITANIC}&missing=impute&imputations=3"),
+    "shrunk": ("stroke", "target=Stroke&shrink=true&resamples=20"),
     "ordinal": (
         "voters",
         "target=Party&multiclass=ordinal&order=Democrat&order=Independent&order=Republican&shape.Age=spline3",

@@ -1,5 +1,6 @@
 """A reader with nothing but the printed report gets the model's probabilities."""
 
+import html
 import re
 from itertools import pairwise
 
@@ -53,6 +54,14 @@ def as_the_table_says(values, listed, blank, other):
     return texts.where(texts.isin(re.findall('"(.*?)"', listed)), re.search('"(.*)"', other)[1])
 
 
+def from_report(text):
+    section = re.search(r"<h2>Equation</h2>(.*?)</section>", text, re.S)[1]
+    rows = re.findall(r"<tr>(.*?)</tr>", section)[1:]
+    cells = [list(map(html.unescape, re.findall(r"<t[hd][^>]*>(.*?)</t", row))) for row in rows]
+    tolerance = float(re.search(r"within ([\d.]+) of", section)[1])
+    return html.unescape(re.search(r"<pre>(.*?)</pre>", section, re.S)[1]), cells, tolerance
+
+
 def worst_error(name, code, inputs):
     found, prediction = work_out(code, inputs, frame(name)), predicted(name)
     assert list(found) == [prediction.classes[at] for at in prediction.family.shown]
@@ -66,6 +75,14 @@ def test_the_printed_equation_gives_the_models_probabilities(name):
     error = worst_error(name, "\n".join(printed["code"]), printed["tables"][0]["rows"])
     assert 0 < error <= printed["tolerance"] == 0.0001
     assert printed["digits"] <= 8
+
+
+def test_a_spline_model_is_rebuilt_from_its_report_alone(tmp_path):
+    lrweb.save_report(fitted("curves"), tmp_path / "report.html")
+    code, inputs, tolerance = from_report((tmp_path / "report.html").read_text())
+    assert "max(Age - " in code
+    assert "log(Fare + 1)" in code
+    assert worst_error("curves", code, inputs) <= tolerance
 
 
 def test_the_cases_have_what_they_are_meant_to_try():

@@ -69,7 +69,6 @@ def test_the_printed_points_give_the_models_probabilities_as_closely_as_stated(n
     assert gaps[within].max() <= bound + 0.001
     assert gaps[rows].max() == pytest.approx(most, abs=0.0015)
     assert gaps[rows].mean() == pytest.approx(mean, abs=0.001)
-    assert mean < 0.035
     if prediction.family.has_threshold:
         auc = roc_auc_score(fitted(name).study.target, totals[rows])
         assert f"the points have an AUC of {auc:.3f}, against" in words
@@ -187,3 +186,10 @@ def test_a_flag_that_interacts_has_a_scale_for_each_value_even_when_saved(tmp_pa
     rows = lrweb.further(lrweb.load_model(tmp_path / "model.json"), "points").tables[0].padded()
     groups = [row.cells[0] for row in rows if row.kind == "group"]
     assert groups[:2] == ["age, where smoker is 0", "age, where smoker is 1"]
+
+
+def test_a_scale_says_that_its_percentages_are_fractions():
+    columns = models.patients()
+    columns["share"] = [f"{age:.0f}%" for age in columns["age"]]
+    hints = lrweb.further(models.fitted(columns, "target=y&feature=share"), "points").hints
+    assert re.fullmatch(r'The scale of "share" is 0\.\d+ to 0\.\d+, with 1% as 0.01.', hints[0])

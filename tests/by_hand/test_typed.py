@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.metrics import roc_auc_score
 
 import lrweb
 from lrweb.analysis.by_hand.scales import scales_of
@@ -13,9 +14,10 @@ from lrweb.analysis.saved.writing import checksum, model_json, model_link
 from lrweb.analysis.single_case import explain_case
 from lrweb.cli import main
 from lrweb.core.work import finish
+from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.export.predictions import predictions_csv
 from lrweb.export.sheets import predictions_sheet
-from tests.by_hand.cases import fitted, predicted
+from tests.by_hand.cases import fitted, frame, predicted
 
 PLAIN = "outcome: Stroke = yes\nintercept -7.2\nage 0.07\nsex = female reference\nsex = male 0.3\n"
 ROWS = b"Age,Sex,CRP\n60,male,2\n75,Female,9.5\n"
@@ -106,6 +108,8 @@ def test_a_printed_equation_can_be_typed_in_again():
         ("range age: 9 to 1", "from low to high"),
         ("range sex: 0 to 1", "both as a number and with levels"),
         ("blank sex: other", "one of its levels"),
+        ("range age: 1,000 to 5,000", "thousands or decimals"),
+        ("smoking = no  1.00 (ref)", "says odds ratios"),
         ("blank age: old", "not a number"),
         ("let age = 2 * age", "already in use"),
         ("Term  Odds ratio", "says odds ratios"),
@@ -160,6 +164,15 @@ def test_a_given_fill_reaches_every_term_and_a_given_range_is_checked():
     assert prediction.probabilities[1] == pytest.approx(prediction.probabilities[0])
     assert 'Blank or unreadable "crp": used 2.' in prediction.notes[1]
     assert prediction.notes[2] == 'Outside the range given for "crp" (1 to 20).'
+
+
+def test_it_is_validated_on_the_rows_that_it_can_answer():
+    model = lrweb.typed_model("outcome: Survived = yes\nintercept 1\nAge -0.05")
+    known = frame("curves").dropna(subset="Age")
+    scores = lrweb.validate(model, EXAMPLES["titanic"].content())
+    assert scores.metrics(0.5).auc == pytest.approx(
+        roc_auc_score(known.Survived == "yes", -known.Age)
+    )
 
 
 def test_a_flag_may_be_written_yes_and_no_in_a_file():

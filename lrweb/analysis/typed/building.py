@@ -11,12 +11,12 @@ from lrweb.analysis.saved.summaries import MOST_LEVELS, ColumnSummary
 from lrweb.analysis.study.columns import MAX_COEFFICIENTS
 from lrweb.analysis.study.outcome import Outcome
 from lrweb.analysis.typed.columns import NamedColumns, parsed
-from lrweb.analysis.typed.lines import (
+from lrweb.analysis.typed.lines import read_listing
+from lrweb.analysis.typed.listing import (
     Coefficient,
     Declaration,
     Listing,
     TypedLine,
-    read_listing,
     read_number,
     read_range,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lrweb.analysis.typed.lines import Declaration, TypedLine
+from lrweb.analysis.typed.listing import Declaration, TypedLine
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.labels import find_label, find_name
 from lrweb.data.cells.numbers import is_number

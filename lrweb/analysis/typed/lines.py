@@ -1,26 +1,29 @@
-"""What each line of a typed-in model says. docs/by-hand.md describes the forms."""
+"""Reads the lines of a typed-in model. docs/by-hand.md describes the forms."""
 
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from lrweb.analysis.typed.terms import NUMBER, assignment, outline, summands, to_number, unquoted
+from lrweb.analysis.typed.listing import (
+    LARGEST,
+    SIGNED,
+    Coefficient,
+    Declaration,
+    Listing,
+    TypedLine,
+    read_number,
+)
+from lrweb.analysis.typed.terms import NUMBER, assignment, outline, summands, unquoted
 from lrweb.notices import Message, Refusal
 
-MOST_LINES, LONGEST_LINE = 1000, 2000
-_LARGEST = 1e100
-_MOST_QUOTED = 60
+MOST_LINES, LONGEST_LINE, MOST_LETTERS = 1000, 2000, 100_000
 
-_SIGNED = rf"[-+]?{NUMBER}"
 _REFERENCE = r"(?:[01](?:\.0+)? ?)?\(?(?:ref|reference|referent|base|baseline)\.?\)?"
-_VALUE = rf"(?:(?P<reference>{_REFERENCE})|(?P<value>{_SIGNED})(?P<percent> ?%)?)"
-_INTERVAL = rf"\**(?: *[(\[](?:95% ?CI:? *)?{_SIGNED}(?: *(?:to|[-,;]) *{_SIGNED})?[)\]])?\**"
+_VALUE = rf"(?:(?P<reference>{_REFERENCE})|(?P<value>{SIGNED})(?P<percent> ?%)?)"
+_INTERVAL = rf"\**(?: *[(\[](?:95% ?CI:? *)?{SIGNED}(?: *(?:to|[-,;]) *{SIGNED})?[)\]])?\**"
 _CELL = re.compile(_VALUE + _INTERVAL, re.I)
 _ROW = re.compile(rf"(?P<term>.*?[^\s,;:])[\s,;:]+{_VALUE}{_INTERVAL}", re.I)
 _KEYWORD = re.compile(r"(outcome)\s*:\s*(.*)|(let|range|blank) ([^\t]*[:=].*)", re.I)
-_RANGE = re.compile(rf"({_SIGNED}) *(to|or|-) *({_SIGNED})", re.I)
 _SCORE = re.compile(r"(score|logit\b.*|log.?odds|lp|linear predictor)", re.I)
 _EVENT = re.compile(r"P\((.*)\) *= *1 */ *\(1 *\+ *exp\(- *\w+\)\)")
 _HEADINGS = {
@@ -32,46 +35,16 @@ _INTERCEPT = re.compile(r"\(?(intercept|constant|const|_cons)\)?", re.I)
 _BASELINE = re.compile(r"(?:baseline|intercept) \(?(log.?odds|odds|risk|probability)\)?", re.I)
 _PER = re.compile(rf"\bper {NUMBER}|\bper (sd|decade|doubling)\b", re.I)
 _ANOTHER_NUMBER = re.compile(r"(?<=[\w)])(?<!\bto)(?<!\bunder)[\s,;]+[-+]?\d*\.\d")
+_THOUSANDS = re.compile(r"(^| to | or |-)[1-9]\d{0,2},\d{3}($| to | or |-)")
 _DASHES = str.maketrans("−–\u00a0", "-- ")
-
-
-class TypedLine(NamedTuple):
-    number: int
-    text: str
-
-    def refusal(self, problem: Message) -> Refusal:
-        text = " ".join(self.text.split())
-        text = text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}…"
-        return Refusal(Message("typed.line", line=self.number, text=text) + problem)
-
-
-class Coefficient(NamedTuple):
-    line: TypedLine
-    term: str
-    value: float
-    """In log-odds."""
-
-
-class Declaration(NamedTuple):
-    line: TypedLine
-    name: str
-    text: str
-
-
-@dataclass
-class Listing:
-    outcome: Declaration | None = None
-    intercept: Coefficient | None = None
-    coefficients: list[Coefficient] = field(default_factory=list)
-    definitions: list[Declaration] = field(default_factory=list)
-    ranges: list[Declaration] = field(default_factory=list)
-    blanks: list[Declaration] = field(default_factory=list)
 
 
 def read_listing(text: str, odds_ratios: bool) -> Listing:
     rows = text.removeprefix("\ufeff").splitlines()
-    if len(rows) > MOST_LINES or max(map(len, rows), default=0) > LONGEST_LINE:
-        raise Refusal(Message("typed.too_long", lines=MOST_LINES, letters=LONGEST_LINE))
+    longest = max(map(len, rows), default=0)
+    if len(rows) > MOST_LINES or longest > LONGEST_LINE or len(text) > MOST_LETTERS:
+        limits = {"lines": MOST_LINES, "letters": LONGEST_LINE, "total": MOST_LETTERS}
+        raise Refusal(Message("typed.too_long", **limits))
     numbered = (
         TypedLine(at, row.translate(_DASHES).rstrip()) for at, row in enumerate(rows, start=1)
     )
@@ -81,20 +54,6 @@ def read_listing(text: str, odds_ratios: bool) -> Listing:
     for group in groups:
         reader.take(group, has_equation)
     return reader.listing
-
-
-def read_range(statement: Declaration) -> tuple[float, float, bool]:
-    """Its ends, and whether those are its only values."""
-    found = _RANGE.fullmatch(statement.text)
-    if not found or not -_LARGEST < to_number(found[1]) < to_number(found[3]) < _LARGEST:
-        raise statement.line.refusal(Message("typed.bad_range"))
-    return to_number(found[1]), to_number(found[3]), found[2].lower() == "or"
-
-
-def read_number(line: TypedLine, text: str) -> float:
-    if not re.fullmatch(_SIGNED, text) or not abs(to_number(text)) < _LARGEST:
-        raise line.refusal(Message("typed.not_a_number", text=text[:_MOST_QUOTED]))
-    return to_number(text)
 
 
 def _continued(lines: list[TypedLine]) -> Iterator[list[TypedLine]]:
@@ -131,6 +90,9 @@ class _ListingReader:
     def __init__(self, odds_ratios: bool) -> None:
         self.listing, self._odds_ratios = Listing(), odds_ratios
         self._column: int | None = None  # of the values, where a heading tells
+        self._other_scale = Message(
+            "typed.not_odds_ratios" if odds_ratios else "typed.not_coefficients"
+        )
         self._last = ""  # the latest first cell
 
     def take(self, group: list[TypedLine], has_equation: bool) -> None:
@@ -155,6 +117,8 @@ class _ListingReader:
             raise line.refusal(Message(f"typed.usage_{keyword}"))
         name, rest = unquoted(sides[0]), sides[1].strip()
         statement = Declaration(line, name, rest if keyword == "let" else unquoted(rest))
+        if keyword in ("range", "blank") and _THOUSANDS.search(rest):
+            raise line.refusal(Message("typed.comma"))
         listing = self.listing
         if keyword != "outcome":
             kinds = {"let": listing.definitions, "range": listing.ranges, "blank": listing.blanks}
@@ -166,7 +130,7 @@ class _ListingReader:
 
     def _equation(self, group: list[TypedLine]) -> None:
         if self._odds_ratios:
-            raise group[0].refusal(Message("typed.not_odds_ratios"))
+            raise group[0].refusal(self._other_scale)
         texts = [group[0].text.partition("=")[2], *(each.text for each in group[1:])]
         if sides := assignment(group[0].text):
             texts[0] = sides[1]
@@ -184,8 +148,7 @@ class _ListingReader:
             for scale in (self._odds_ratios, not self._odds_ratios)
         )
         if other and not own:
-            code = "typed.not_odds_ratios" if self._odds_ratios else "typed.not_coefficients"
-            raise line.refusal(Message(code))
+            raise line.refusal(self._other_scale)
         if own and len(cells) > 1 and "\t" in line.text:
             self._column = own[0] or None
         elif own and (min(other, default=own[0]) < own[0] or own[0] > 1 + (len(cells) == 1)):
@@ -197,7 +160,7 @@ class _ListingReader:
         numeric = (at for at, cell in enumerate(cells) if at and _CELL.fullmatch(cell))
         at = self._column or next(numeric, 0)
         term, found = self._from_cells(line, cells, at) if at else _from_words(line)
-        if not term or re.fullmatch(_SIGNED, term):
+        if not term or re.fullmatch(SIGNED, term):
             raise line.refusal(Message("typed.no_term"))
         if term[-1] in "=*/^×":
             raise line.refusal(Message("typed.no_number"))
@@ -220,6 +183,8 @@ class _ListingReader:
 
     def _valued(self, line: TypedLine, term: str, found: re.Match[str]) -> None:
         if found["reference"]:
+            if found["reference"][0] == ("0" if self._odds_ratios else "1"):
+                raise line.refusal(self._other_scale)
             self._add(line, term, 0.0)
             return
         value = read_number(line, found["value"]) / (100 if found["percent"] else 1)
@@ -244,7 +209,7 @@ class _ListingReader:
 
     def _add(self, line: TypedLine, term: str, value: float) -> None:
         listing = self.listing
-        if not abs(value) < _LARGEST:
+        if not abs(value) < LARGEST:
             raise line.refusal(Message("typed.not_a_number", text=f"{value:g}"))
         if _PER.search(outline(term) if term[:1] == "`" else term):
             raise line.refusal(Message("typed.per"))

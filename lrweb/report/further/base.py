@@ -13,6 +13,7 @@ from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Message, Notice, Refusal
 from lrweb.plots.base import Plot
+from lrweb.report.svg import plot_svg, svg_file
 from lrweb.report.terminal import printable, text_block
 from lrweb.report.text_table import TextTable
 from lrweb.settings.classify import Settings
@@ -48,6 +49,10 @@ class Illustration(Generic[P]):
     def drawn(self) -> P:
         self.draw(plot := self.make())
         return plot
+
+    def svg(self) -> str:
+        """As its file has it."""
+        return svg_file(plot_svg(self.drawn().on_paper()))
 
 
 @dataclass(frozen=True)

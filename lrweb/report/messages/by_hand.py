@@ -45,7 +45,8 @@ MESSAGES: dict[str, Template] = {
         'There is no coefficient yet. Give a line for each term, such as "age 0.04".'
     ),
     "typed.too_long": N_(
-        "A typed-in model can have {lines:count} lines of {letters:count} characters."
+        "A typed-in model can have {lines:count} lines of {letters:count} characters, "
+        "and {total:count} characters in all."
     ),
     "typed.too_many_terms": N_("The interactions make more than {most:count} coefficients."),
     "typed.no_intercept": N_(
@@ -84,6 +85,7 @@ MESSAGES: dict[str, Template] = {
     "typed.bad_range": N_(
         'Write a range from low to high, as "18 to 90", or two values as "0 or 1".'
     ),
+    "typed.comma": N_("That comma could mark thousands or decimals. Leave it out, or use a point."),
     "typed.per": N_('Write an effect for each 10 units as arithmetic: "age / 10".'),
     "typed.twice": N_("Line {line} has given this already."),
     "typed.unknown": N_("No term uses {name:q}."),

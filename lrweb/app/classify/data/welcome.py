@@ -37,9 +37,10 @@ def welcome(settings: Settings) -> Markup:
             "div",
             buttons(*map(_design_example, DESIGN_EXAMPLES)),
             buttons(
-                hint(say("Have a model already?")),
-                load_model_button("quiet small"),
-                tag("a", say("Type one in"), href=f"#{typed}", class_="button quiet small"),
+                file_button(
+                    say("Load model or analysis"), say("Load model"), "model", "quiet small"
+                ),
+                tag("a", say("Type in a model"), href=f"#{typed}", class_="button quiet small"),
             ),
             class_="row apart",
         ),

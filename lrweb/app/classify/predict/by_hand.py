@@ -26,6 +26,9 @@ class ModelView(FindingsView):
     def __init__(self, state: State, analysis: OfModel) -> None:
         self.code = ""
         super().__init__(state, analysis)
+        self._tables.layout.css_classes = [f"by-hand-{analysis.key}"]
+        # The tables can be long, so what acts on them comes first.
+        self.layout.objects = [self._menus, self._controls, self._tables]
         state.param.watch(lambda _: self.redraw(), "loaded")
 
     def controls(self, subject: Subject | ModelSubject, findings: Findings) -> Content:
@@ -48,7 +51,7 @@ class ModelView(FindingsView):
 class CaseFold(Disclosure):
     def __init__(self, state: State) -> None:
         super().__init__(state.page, "classify.case", say("Try one case"), self._content)
-        self.summary = say("Or take the equation, a nomogram or a points table")
+        self.summary = say("Or its equation, nomogram and points")
         self._state, self._active = state, _CASE
         self._tabs, self._form = Html(), box()
         self._views: dict[str, ModelView] = {}
@@ -70,7 +73,7 @@ class CaseFold(Disclosure):
         if (model := self._state.model) is None or not (self.opened or self._views):
             return
         offered = {each.key: each for each in BY_HAND if each.suits(model.pipeline.family)}
-        titles = {_CASE: say("One case"), **{key: say(each.title) for key, each in offered.items()}}
+        titles = {_CASE: say("One case"), **{key: say(each.tab) for key, each in offered.items()}}
         active = self._active if self._active in titles else _CASE
         tabs = (toggle(title, _SWITCH, key, key == active, "tab") for key, title in titles.items())
         self._tabs.write(tag("div", tabs, class_="tab-titles"))

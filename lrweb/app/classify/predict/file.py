@@ -32,7 +32,7 @@ from lrweb.markup import Content, tag
 from lrweb.notices import Message, Refusal
 from lrweb.report.text_table import TextTable
 from lrweb.translation import Plural
-from lrweb.wording import MISSING, fixed, paragraph, say
+from lrweb.wording import MISSING, fixed, say
 
 _SCORE, _DOWNLOAD, _FORGET = "classify.predict", "classify.predictions", "classify.forget-file"
 _REASONS = "classify.reasons"
@@ -156,8 +156,9 @@ class FileScorer(Part):
             return interrupted(say("Cancelled."), say("Predict now"), _SCORE)
         if self._source.file:
             return hint(say("Predicting…"))
-        own = own_rows and say("Without one, you download the predictions for your own rows.")
-        return hint(paragraph(say("A new file needs the same column names, in any order."), own))
+        if own_rows:
+            return hint(say("Predict your own rows, or those of a file."))
+        return hint(say("A new file needs the same column names, in any order."))
 
 
 def _preview(prediction: Prediction, remedy: str) -> Content:

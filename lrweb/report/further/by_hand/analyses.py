@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from lrweb.analysis.by_hand.owners import has_one_score
 from lrweb.analysis.by_hand.points import LONGEST, points_table, usual_longest
@@ -16,7 +17,7 @@ from lrweb.notices import Refusal
 from lrweb.plots.nomogram.plot import NomogramPlot
 from lrweb.report.further.base import Choosing, Findings, Further, Illustration, Subject
 from lrweb.report.further.by_hand.formulas import definition, equation_lines, made_columns
-from lrweb.report.further.by_hand.inputs import cautions, exact, inputs_table
+from lrweb.report.further.by_hand.inputs import cautions, inputs_table, units
 from lrweb.report.further.by_hand.points import cost_sentences, points_tables
 from lrweb.translation import N_
 from lrweb.wording import quoted, say
@@ -33,6 +34,8 @@ class ModelSubject(Choosing):
 
 class OfModel(Further):
     uses_intervals = False
+    tab: ClassVar[str]
+    """A title short enough for a phone."""
 
     def suits(self, family: Family) -> bool:
         return family.has_probabilities
@@ -49,7 +52,8 @@ class OfModel(Further):
 
 
 class Equation(OfModel):
-    key, title = "equation", N_("Equation")
+    key = "equation"
+    title = tab = N_("Equation")
     summary = N_("The whole model, to be worked out anywhere")
 
     def of_model(self, subject: ModelSubject) -> Work[Findings]:
@@ -82,7 +86,8 @@ class _OfScales(OfModel):
 
 
 class Nomogram(_OfScales):
-    key, title = "nomogram", N_("Nomogram")
+    key = "nomogram"
+    title = tab = N_("Nomogram")
     summary = N_("The model as scales, to be read with a ruler")
 
     def of_scales(self, scales: Scales, subject: ModelSubject) -> Findings:
@@ -91,7 +96,7 @@ class Nomogram(_OfScales):
 
 
 class PointScore(_OfScales):
-    key, title = "points", N_("Points table")
+    key, title, tab = "points", N_("Points table"), N_("Points")
     summary = N_("Whole points to add up, and the probability for each total")
     choices = ("longest",)
 
@@ -135,9 +140,10 @@ def _about_inputs(model: SavedModel) -> Iterator[str]:
     pipeline = model.pipeline
     for step in (each for each in made_columns(model) if each.role == "column"):
         yield say("First work out {definition}.", definition=definition(step))
+    yield from units(model)
     fills = []
     for each in (x for x in pipeline.features.needed.values() if x.name not in pipeline.unfilled):
-        fill = quoted(each.fill) if isinstance(each, Category) else exact(each.fill)
+        fill = quoted(each.fill) if isinstance(each, Category) else f"{each.fill:.7g}"
         fills.append(say("{fill} for {name:q}", fill=fill, name=each.name))
         if isinstance(each, Category) and each.other:
             pool = N_("A level of {name:q} that is not shown counts as {other:q}.")

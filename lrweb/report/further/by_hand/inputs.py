@@ -1,17 +1,29 @@
 """What a person must know of a model's inputs, to work out any row as lrweb does."""
 
 from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from lrweb.analysis.saved.model import SavedModel
+from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.features.terms import Category, Input, Number
 from lrweb.report.prediction.new_rows import recalibration_sentence
 from lrweb.report.text_table import TextTable
 from lrweb.wording import MISSING, names, quoted, say
 
+_RANGE_DIGITS = 7
+
 
 def exact(value: float) -> str:
     """As it can be typed again."""
     return f"{value:.12g}"
+
+
+def outwards(end: float, side: int) -> str:
+    """A range's end in a few digits, with the true end still within it."""
+    if end.is_integer():
+        return exact(end)
+    rounding = ROUND_CEILING if side > 0 else ROUND_FLOOR
+    return exact(float(Context(_RANGE_DIGITS, rounding).create_decimal(exact(end))))
 
 
 def inputs_table(model: SavedModel) -> TextTable:
@@ -25,10 +37,27 @@ def cautions(model: SavedModel) -> Iterator[str]:
     """Where a probability worked out by hand would mislead."""
     if rule := model.preparation.filter:
         yield say("The model was fitted only on rows where {rule}.", rule=" ".join(rule.split()))
+    for pair in model.empty_cells:
+        yield say("No fitted row had some of the combinations of {pair:names}.", pair=pair)
     if model.balanced:
         yield say("The classes were balanced, so this is a score for ranking, not a real rate.")
     if model.recalibration:
         yield recalibration_sentence(model)
+
+
+def units(model: SavedModel) -> Iterator[str]:
+    """For scales, which show bare numbers."""
+    for each in model.pipeline.features.needed.values():
+        if isinstance(each, Number) and _reading_with_unit(model, each):
+            yield say(
+                "The scale of {name:q} is {values}.", name=each.name, values=_values(model, each)
+            )
+
+
+def _reading_with_unit(model: SavedModel, number: Number) -> ColumnReading | None:
+    made = any(step.name == number.name for step, _ in model.preparation.steps)
+    reading = model.readings.get(number.name)
+    return reading if reading and reading.unit and not made else None
 
 
 def _values(model: SavedModel, each: Input) -> str:
@@ -36,10 +65,8 @@ def _values(model: SavedModel, each: Input) -> str:
         return say(", ").join(map(quoted, each.levels))
     if not each.has_range:
         return say("no range was given")
-    span = say("{low} to {high}", low=exact(each.low), high=exact(each.high))
-    reading = model.readings.get(each.name)
-    made = any(step.name == each.name for step, _ in model.preparation.steps)
-    if reading is None or made or not reading.unit:
+    span = say("{low} to {high}", low=outwards(each.low, -1), high=outwards(each.high, 1))
+    if (reading := _reading_with_unit(model, each)) is None:
         return span
     if reading.duration:
         return say("{span}, in minutes", span=span)
@@ -61,8 +88,8 @@ def _other(model: SavedModel, each: Input) -> str:
         unknown = each.name in model.pipeline.unfilled
         return MISSING if unknown else say("counts as {level:q}", level=each.other or each.fill)
     if each.shape == "log":
-        return say("stands, or counts as {low} if it has no logarithm", low=exact(each.low))
-    return say("stands")
+        return say("is used, or counts as {low} if it has no logarithm", low=exact(each.low))
+    return say("is used as it is")
 
 
 def _notes(model: SavedModel) -> Iterator[str]:

@@ -1,16 +1,19 @@
 """A points table in words."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from lrweb.analysis.by_hand.points import Item, PointsTable, RoundingCost
 from lrweb.plots.nomogram.layout import level_texts, scale_title
-from lrweb.report.further.by_hand.inputs import exact
+from lrweb.report.further.by_hand.inputs import exact, outwards
 from lrweb.report.text_table import Row, TextTable
 from lrweb.translation import N_
 from lrweb.wording import percent, say
+
+_CLOSED, _HALF_OPEN = N_("{low} to {high}"), N_("{low} to under {high}")
 
 
 def points_tables(table: PointsTable) -> list[TextTable]:
@@ -56,18 +59,13 @@ def cost_sentences(table: PointsTable, cost: RoundingCost | None) -> Iterator[st
 
 
 def _bands(item: Item) -> list[str]:
-    scale, labels = item.scale, []
-    edges = [float(scale.values[0]), *item.cuts]
-    for low, cut in itertools.zip_longest(edges, item.cuts):
-        high = scale.values[-1] if cut is None else np.ceil(cut) - 1 if scale.whole else cut
-        ends = {"low": exact(np.ceil(low) if scale.whole else low), "high": exact(high)}
-        if cut is not None and not scale.whole:
-            labels.append(say("{low} to under {high}", **ends))
-        else:
-            labels.append(
-                ends["low"] if ends["low"] == ends["high"] else say("{low} to {high}", **ends)
-            )
-    return labels
+    values, whole = item.scale.values, item.scale.whole
+    cuts = [math.ceil(cut) if whole else cut for cut in item.cuts]
+    lows = [outwards(float(values[0]), -1), *map(exact, cuts)]
+    highs = [*(exact(cut - whole) for cut in cuts), outwards(float(values[-1]), 1)]
+    templates = [_CLOSED if whole else _HALF_OPEN] * len(cuts) + [_CLOSED]
+    bands = zip(templates, lows, highs, strict=True)
+    return [low if low == high else say(each, low=low, high=high) for each, low, high in bands]
 
 
 def _risks(table: PointsTable) -> TextTable:
