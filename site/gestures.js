@@ -6,6 +6,7 @@ import { watchStrokes } from "./strokes.js";
 const REACH = { mouse: 10, other: 16 };
 // In a crowd of points a finger must come nearer, or there would be nowhere left to scroll from.
 const CROWD = { mostOfPlot: 0.3, leastReach: 7 };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const within = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -22,7 +23,7 @@ export function watchPlots(send) {
 }
 
 function listen(plot, send) {
-  const [name, handles] = plot.model.tags;
+  const [name, handles, turningHelp] = plot.model.tags;
   const area = plot.canvas_view.events_el;
   const report = (key, [across, down], handle) => {
     const { x_scale, y_scale } = plot.frame;
@@ -38,6 +39,14 @@ function listen(plot, send) {
     const pressed = inPlot(down);
     const handle = nearest(plot, handles, pressed, down.pointerType === "mouse");
     const tap = () => (handle || plot.frame.bbox.contains(...pressed)) && report("tap", pressed, handle);
+    if (turningHelp) {
+      const drag = () => {
+        report("grab", pressed);
+        return { move: (event) => report("move", inPlot(event)) };
+      };
+      // An enlarged plot has no page to scroll.
+      return { tap, drag, sideways: !document.documentElement.hasAttribute("data-enlarging") };
+    }
     if (!handle) return { tap };
     const drag = () => {
       report("grab", pressed, handle);
@@ -51,10 +60,21 @@ function listen(plot, send) {
     return { tap, drag, sideways: handle.line || !claims(plot, handles, handle) };
   });
 
+  if (turningHelp) return takeArrowKeys(area, name, turningHelp, send);
   area.addEventListener("pointermove", (event) => {
     if (event.pointerType !== "mouse" || event.buttons) return;
     const handle = nearest(plot, handles, inPlot(event), true);
     area.style.setProperty("--plot-cursor", handle ? (handle.line ? "ew-resize" : "grab") : null);
+  });
+}
+
+function takeArrowKeys(area, name, help, send) {
+  Object.assign(area, { tabIndex: 0, role: "application", ariaLabel: help });
+  area.addEventListener("keydown", (event) => {
+    const way = ARROWS[event.key];
+    if (!way || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    send({ message: { type: "action", name, key: "nudge", value: JSON.stringify([...way, null]) } });
   });
 }
 

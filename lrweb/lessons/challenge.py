@@ -10,7 +10,11 @@ from lrweb.lessons.settings import LearnSettings
 from lrweb.lessons.syntax import TRY
 
 # These change what is in view, and no result.
-_VIEWING = {"plot", "show", "control", "hide", "plane", "speed", "across", "gap", "tab", "follow"}
+_ANGLES = {"surface_angle", "sigmoid_angle"}
+_VIEWING = {
+    *("plot", "show", "control", "hide", "plane", "speed", "across", "gap", "tab", "follow"),
+    *("surface", "sigmoid", "height", *_ANGLES),
+}
 # These change how an answer is reached, and not the question. So any way there is credited.
 _SEARCHING = {
     *("optimizer", "rate", "steps", "start", "step"),
@@ -44,7 +48,8 @@ def _is_reading(lesson: Lesson, settings: LearnSettings) -> bool:
     """At an untouched scene of the text, where the challenge's words may not be explained yet."""
     setup = lesson.challenge.setup
     pieces = {"", *(found["piece"] for found in TRY.finditer(lesson.text))} - {setup}
-    return bool(setup) and any(_is_at(settings, lesson.link(each), {"show"}) for each in pieces)
+    looking = {"show", *_ANGLES}
+    return bool(setup) and any(_is_at(settings, lesson.link(each), looking) for each in pieces)
 
 
 def _is_at(settings: LearnSettings, link: str, but: Set[str]) -> bool:

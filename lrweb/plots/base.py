@@ -1,5 +1,6 @@
 """A figure that is built once and then sends the browser only what has changed."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, get_args
@@ -34,6 +35,17 @@ def span(*values: ArrayLike, margin: float = 0.06) -> Span:
     low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 1.0)
     room = margin * (high - low) if high > low else max(abs(low) * margin, 0.5)
     return low - room, high + room
+
+
+def round_numbers(low: float, high: float, most: int, least: float = 0.0) -> list[float]:
+    """For ticks: they cut the range into no more than `most` steps, each of at least `least`."""
+    least = max(least, (high - low) / most)
+    if not 0 < least < math.inf:
+        return []
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= least)
+    multiples = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
+    return [float(f"{step * each:.12g}") for each in multiples]
 
 
 class Plot:

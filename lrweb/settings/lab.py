@@ -4,7 +4,7 @@ from typing import Any
 
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.fields import Choice, Flag, Many, Real, Text, Whole
-from lrweb.settings.lab_fields import Entrants, Placed, WeightPair, Weights
+from lrweb.settings.lab_fields import Entrants, Placed, Viewpoint, WeightPair, Weights
 from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
 
 MOST_ROWS = 2000
@@ -164,6 +164,29 @@ class LabSettings(BaseSettings):
         label="Plane",
         doc="The slice of the surface: two weights, counted from 0, "
         "or the plane that best holds the paths.",
+    )
+    surface = Choice(
+        objects={"Flat": "flat", "3D": "3d"},
+        label="Surface",
+        doc="The loss surface as a map of contours, or in relief.",
+    )
+    height = Choice(
+        objects={"Bowl": "loss", "Hill": "likelihood"},
+        label="Height",
+        doc="The relief as the loss's bowl or, for log loss, the likelihood's hill.",
+    )
+    surface_angle = Viewpoint(
+        default=None,
+        label="Angle of the surface",
+        doc="The relief's turn and tilt in degrees, as in -30,25. Left out, it faces the slope.",
+    )
+    sigmoid = Choice(
+        objects={"Flat": "flat", "3D": "3d"},
+        label="Sigmoid",
+        doc="The sigmoid as a curve over the score, or in relief over the first two features.",
+    )
+    sigmoid_angle = Viewpoint(
+        default=None, label="Angle of the sigmoid", doc="The same, for the sigmoid in relief."
     )
     tab = Choice(
         default="progress",

@@ -1,4 +1,4 @@
-"""The Lab's own kinds of setting: optimisers, weights, a point placed by hand, and a plane."""
+"""The Lab's own kinds of setting: optimisers, weights, a placed point, a plane and an angle."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -95,3 +95,37 @@ class WeightPair(Field):
 
     def format(self, value: str | tuple[int, int]) -> str:
         return value if isinstance(value, str) else f"{value[0]},{value[1]}"
+
+
+_LOWEST, _HIGHEST = 5, 80
+_TURN, _TILT = Whole(default=0, bounds=(-180, 180)), Whole(default=30, bounds=(_LOWEST, _HIGHEST))
+
+
+class Angle(NamedTuple):
+    """In degrees: how far a relief is turned, and from how high it is seen."""
+
+    turn: int
+    tilt: int
+
+    def moved(self, turn: float, tilt: float) -> "Angle":
+        tilted = min(max(self.tilt + round(tilt), _LOWEST), _HIGHEST)
+        return Angle((self.turn + round(turn) + 180) % 360 - 180, tilted)
+
+
+class Viewpoint(Field):
+    """`turn,tilt`, as in `-30,25`."""
+
+    def parse(self, text: str) -> Angle | None:
+        turn, _, tilt = text.partition(",")
+        try:
+            return Angle(_TURN.parse(turn) or 0, _TILT.parse(tilt) or 0) if text else None
+        except ValueError:
+            expected = say("a turn from −180 to 180 and a tilt from 5 to 80, such as -30,25")
+            raise ValueError(expected) from None
+
+    def format(self, value: Angle) -> str:
+        return f"{value.turn},{value.tilt}"
+
+    def _validate_value(self, value: Any, allow_None: bool) -> None:
+        if value is not None and not isinstance(value, Angle):
+            raise ValueError("A viewpoint is an Angle.")

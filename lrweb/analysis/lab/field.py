@@ -62,10 +62,16 @@ def term_grid(experiment: Experiment) -> TermGrid:
         xs, ys = window.grid(2)  # the score is a plane, which its corners fix
     else:
         xs, ys = window.grid(45 if experiment.draft else 101)
+    return TermGrid(window, xs, ys, terms_over(experiment, xs, ys))
+
+
+def terms_over(experiment: Experiment, xs: Vector, ys: Vector) -> Matrix:
+    """On a grid of the first two features, with any others at their means."""
+    data = rows(experiment)
     features = np.tile(data.features[data.train].mean(axis=0), (len(xs) * len(ys), 1))
     drawn = min(2, len(data.names))
     features[:, :drawn] = np.column_stack([axis.ravel() for axis in np.meshgrid(xs, ys)])[:, :drawn]
-    return TermGrid(window, xs, ys, terms(experiment).of(features))
+    return terms(experiment).of(features)
 
 
 @long_stage

@@ -10,6 +10,7 @@ from lrweb.analysis.lab.optimum import Optimum, optimum
 from lrweb.analysis.lab.plane import Plane
 from lrweb.analysis.lab.problem import Problem, problem
 from lrweb.analysis.lab.race import Current, current, followed, race
+from lrweb.analysis.lab.training import family
 from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.objective import Objective
@@ -22,6 +23,8 @@ _LOSSES_AT_ONCE = 60_000
 _POINTS_FOR_PLANE = 24
 _DOMINANT_SHARE = 0.8
 _NARROW = 20.0  # a valley's curvature across, over that along
+_RIM = 0.2  # how far the loss should rise on each side of a relief
+_PARTS = 12  # each side of a relief's grid is cut into a multiple of these
 _LARGEST_HEIGHT = 1e100
 
 
@@ -63,7 +66,12 @@ def loss_grid(
     cost = objective.design.n_rows * objective.loss.outputs * (1 + objective.design.n_terms / 40)
     budget, fewest, most = _BUDGETS[experiment.draft]
     count = min(max(int(math.sqrt(budget / cost)), fewest), most)
-    if angle:
+    if experiment.settings.surface == "3d":
+        lines = (
+            np.linspace(*ends, round(count / _PARTS) * _PARTS + 1) for ends in (window.x, window.y)
+        )
+        places = np.stack(np.meshgrid(*lines), axis=-1)
+    elif angle:
         places = window.turned_grid(count, focus, angle)
     else:
         xs, ys = window.grid(count, focus)
@@ -98,6 +106,8 @@ def framing(experiment: Experiment) -> Work[Framing]:
         touching = float(objective.mean_loss(anchor)), float(objective.penalty_value(anchor))
         framed.append(_constraint_corners(objective, plane, centre))
     window = _window(np.vstack(framed), centre, _units(objective, plane))
+    if experiment.settings.surface == "3d":
+        window = _roomier(window, centre, plane.axes @ objective.hessian(anchor) @ plane.axes.T)
     angle = _valley_angle(objective, plane, window, anchor) if best.exists else 0.0
     grid = yield from loss_grid(experiment, plane, window, (centre[0], centre[1]), angle)
     return Framing(grid, best, anchor, [plane.shadow(coef) for coef in runs], touching)
@@ -106,6 +116,30 @@ def framing(experiment: Experiment) -> Work[Framing]:
 @long_stage
 def surface(experiment: Experiment) -> Work[Surface]:
     return Surface((yield from framing(experiment)), (yield from current(experiment)))
+
+
+def is_likelihood(experiment: Experiment) -> bool:
+    """Whether the loss is minus the logarithm of one."""
+    return experiment.settings.loss == "log" and family(experiment).joint
+
+
+def _roomier(window: Window, centre: Vector, curvature: Matrix) -> Window:
+    """A relief ends at its frame, so that must hold enough of every side to show a bowl."""
+    low, high = np.transpose([window.x, window.y])
+    spans = high - low
+    with np.errstate(all="ignore"):
+        reach = np.sqrt(2 * _RIM / np.diag(curvature))
+    reach = np.fmax(np.fmin(reach, 3 * spans), 0.4 * spans)
+    low, high = np.minimum(low, centre - reach), np.maximum(high, centre + reach)
+    spans = high - low
+    # The box is square, and a round bowl should stay round.
+    more = (np.minimum(spans.max(), 3 * spans) - spans) / 2 * (window.stretch == 1)
+    low, spans = low - more, spans + 2 * more
+    low, spans = low - spans / _PARTS / 2, spans * (1 + 1 / _PARTS)  # room for the shift below
+    # A line of every grid runs through the lowest point, however narrow its valley.
+    low = centre - np.round((centre - low) / spans * _PARTS) * spans / _PARTS
+    x, y = np.transpose([low, low + spans]).tolist()
+    return Window((x[0], x[1]), (y[0], y[1]), window.stretch)
 
 
 def _valley_angle(objective: Objective, plane: Plane, window: Window, lowest: Vector) -> float:

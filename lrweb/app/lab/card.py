@@ -10,14 +10,15 @@ from lrweb.app.lab.gestures import Gestures
 from lrweb.app.lab.session import Session
 from lrweb.app.lab.tools import tools_for
 from lrweb.markup import Content, tag
+from lrweb.plots.base import Plot
+from lrweb.plots.charts.chart import Chart
 from lrweb.plots.charts.registry import chart_named, chart_title
 from lrweb.wording import say
 
 
 class Card(Part):
     def __init__(self, session: Session, name: str, tools: bool) -> None:
-        chart = chart_named(name)
-        self.chart, self.plot = chart, chart.plot()
+        self.chart = chart_named(name)
         self.heading: Callable[[], Content] = lambda: tag("h2", chart_title(name))
         self._session, self._name = session, name
         self._result: Any = None
@@ -26,15 +27,27 @@ class Card(Part):
         # Never empty, so that they have their room before the first result.
         self._head = Html(tag("header", self.heading()), classes="chart-head steady")
         self._foot = Html(tag("p"), classes="chart-foot steady")
-        figure = self.plot.figure
-        figure.name = f"{name} plot"
-        picture = session.page, self.plot, f"lrweb-{name}.png"
-        self._save = session.action(f"save.{name}", lambda _: save_plot(*picture))
-        figure.css_classes = ["clickable"] * bool(chart.tap) + ["draggable"] * bool(chart.grab)
-        self.layout = box(self._head, plot_pane(figure), self._foot, classes="card chart")
-        if chart.tap or chart.grab:
-            Gestures(session, name, chart, self.plot)
+        file_name = f"lrweb-{name}.png"
+        self._save = session.action(
+            f"save.{name}", lambda _: save_plot(session.page, self.plot, file_name)
+        )
+        self._forms: dict[Chart[Any], tuple[Plot, Any]] = {}
+        self._form = self.chart
+        self.plot, pane = self._built(self.chart)
+        self.layout = box(self._head, pane, self._foot, classes="card chart")
         session.listen(self._draw)
+
+    def _built(self, form: Chart[Any]) -> tuple[Plot, Any]:
+        """The plot and the pane of the chart itself, or of its relief."""
+        if form not in self._forms:
+            plot, name = form.plot(), self._name if form is self.chart else f"{self._name} relief"
+            plot.figure.name = f"{name} plot"
+            looks = {"clickable": form.tap, "draggable": form.grab, "turnable": form.turns}
+            plot.figure.css_classes = [look for look in looks if looks[look]]
+            if form.tap or form.grab:
+                Gestures(self._session, self._name, name, form, plot)
+            self._forms[form] = plot, plot_pane(plot.figure)
+        return self._forms[form]
 
     def mark(self, state: str, on: bool) -> None:
         """Give the card a CSS class, or take it away."""
@@ -50,15 +63,18 @@ class Card(Part):
             self._foot.write(tag("p"))
         if frame is None or self._name not in frame.results:
             return
+        if (form := self.chart.form(frame.experiment)) is not self._form:
+            self._form, self._result = form, None
+            self.plot, self.layout[1] = self._built(form)
         result, first = frame.results[self._name], self._result is None
         changed, self._result = result is not self._result, result
         if changed:
-            self.chart.show(self.plot, result)
+            form.show(self.plot, result)
         if frame.final or first:
             self._summary = self.plot.summary  # a screen reader wants results, not drafts
             self._write_head()
         if changed or frame.final:
-            caption = self.chart.caption(result) if self.chart.caption else None
+            caption = form.caption(result) if form.caption else None
             # It takes the focus, by which a tap unfolds a caption that is cut short.
             shown = tag("p", caption or self._summary, class_="caption", tabindex="-1")
             self._foot.write(shown, tag("p", self._summary, class_="unseen") if caption else None)

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from lrweb.analysis.lab.data.data_sets import OWN
-from lrweb.app.kit.elements import button, checkbox, select
+from lrweb.analysis.lab.surface import framing, is_likelihood
+from lrweb.app.kit.elements import button, checkbox, select, toggle
 from lrweb.app.lab import icons
 from lrweb.app.lab.session import Frame, Session
 from lrweb.app.page import Action
+from lrweb.core.work import finish
 from lrweb.markup import Content, tag
 from lrweb.plots.labels import coef_labels
 from lrweb.plots.theme import class_style
@@ -21,7 +23,9 @@ def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools
     """`redraw` is for tools that change no setting."""
     if chart == "boundary":
         return _point_tools(session, redraw)
-    make = {"surface": _plane_tools, "progress": _loss_tools}.get(chart)
+    make = {"surface": _surface_tools, "sigmoid": _sigmoid_tools, "progress": _loss_tools}.get(
+        chart
+    )
     return make(session) if make else None
 
 
@@ -80,12 +84,39 @@ def _point_tools(session: Session, redraw: Callable[[], None]) -> Tools:
     return tools
 
 
+def _relief_switch(session: Session, name: str) -> Markup | None:
+    if f"{name}_angle" in session.settings.hide:
+        return None
+    on, help = getattr(session.settings, name) == "3d", say("Show it in relief")
+    value = "flat" if on else "3d"
+    return toggle(say("3D"), setting_action(session), name, on, "relief", value=value, title=help)
+
+
+def _sigmoid_tools(session: Session) -> Tools:
+    return lambda frame: _relief_switch(session, "sigmoid") if frame.now.rows.names[1:] else None
+
+
+def _surface_tools(session: Session) -> Tools:
+    settings, planes = session.settings, _plane_tools(session)
+
+    def tools(frame: Frame) -> Content:
+        offered = settings.surface == "3d" and is_likelihood(frame.experiment)
+        heights = setting_menu(session, "height") if offered else None
+        return [planes(frame), heights, _relief_switch(session, "surface")]
+
+    return tools
+
+
+def _pair(frame: Frame) -> tuple[int, int] | None:
+    return finish(framing(frame.experiment)).loss_grid.plane.pair
+
+
 def _plane_tools(session: Session) -> Tools:
     def choose(action: Action) -> None:
         if session.frame is None or action.value == "paths":
             session.settings.plane = "paths"
             return
-        old = session.frame.results["surface"].framing.loss_grid.plane.pair or (1, 2)
+        old = _pair(session.frame) or (1, 2)
         axis, weight = int(action.key), int(action.value)
         other = old[axis] if old[1 - axis] == weight else old[1 - axis]
         session.settings.plane = (other, weight) if axis else (weight, other)
@@ -96,11 +127,20 @@ def _plane_tools(session: Session) -> Tools:
         names = {str(index): name for index, name in enumerate(coef_labels(frame.now.problem))}
         if len(names) == 2 or "plane" in session.settings.hide:
             return None
-        pair = frame.results["surface"].framing.loss_grid.plane.pair
+        pair = _pair(frame)
         across = {"paths": say("the paths"), **names}
-        menus = [(say("Across"), select(across, str(pair[0]) if pair else "paths", action, "0"))]
+        menus: list[tuple[Content, Markup]] = [
+            (say("Across"), select(across, str(pair[0]) if pair else "paths", action, "0"))
+        ]
         if pair:
             menus.append((say("Up"), select(names, str(pair[1]), action, "1")))
+        if session.settings.surface == "3d":  # where neither runs across or up
+            menus = [
+                (tag("span", name, class_="unseen"), menu)
+                for name, (_, menu) in zip(
+                    (say("First axis"), say("Second axis")), menus, strict=False
+                )
+            ]
         return [tag("label", *menu, class_="axis") for menu in menus]
 
     return tools

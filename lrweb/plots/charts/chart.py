@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from numpy.typing import ArrayLike
@@ -52,9 +53,17 @@ class Chart(Generic[T]):
     handles: Callable[[Experiment, T], Handles] | None = None
     """What `grab` can pick up."""
     show: Callable[[Any, T], None] = lambda plot, result: plot.update(result)
+    turns: bool = False
+    """Whether `grab` takes the whole plot, from anywhere and by the arrow keys too."""
+    relief: Callable[[Experiment], str | None] | None = None
+    """The module in `lrweb.plots.relief` whose chart the settings ask for instead, if they do."""
+
+    def form(self, experiment: Experiment) -> "Chart[Any]":
+        name = self.relief(experiment) if self.relief else None
+        return resolve_name(f"lrweb.plots.relief.{name}:CHART") if name else self
 
     def result(self, experiment: Experiment) -> Work[T]:
-        outcome = self.compute(experiment)
+        outcome = self.form(experiment).compute(experiment)
         return cast(T, (yield from outcome) if isinstance(outcome, Generator) else outcome)
 
 

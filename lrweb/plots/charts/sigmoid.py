@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrweb.analysis.lab.data.rows import rows
 from lrweb.analysis.lab.data.terms import term_values
 from lrweb.analysis.lab.experiment import Experiment, long_stage
 from lrweb.analysis.lab.race import current
@@ -38,4 +39,9 @@ def _caption(rows: Scored) -> str:
     return say("The curve turns each row's score into a probability. A long stem is a poor guess.")
 
 
-CHART = Chart(scored, SigmoidPlot, _caption)
+def _relief(experiment: Experiment) -> str | None:
+    asked = experiment.settings.sigmoid == "3d"
+    return "sigmoid" if asked and len(rows(experiment).names) > 1 else None
+
+
+CHART = Chart(scored, SigmoidPlot, _caption, relief=_relief)

@@ -1,13 +1,13 @@
 """The objective's contours, with each run's path. A click sets the start."""
 
 import math
-from operator import itemgetter
 
 import numpy as np
 from bokeh.models import MultiLine, Scatter, Segment
 from bokeh.models.glyphs import Patches
 
 from lrweb.analysis.lab.experiment import Experiment
+from lrweb.analysis.lab.problem import Problem
 from lrweb.analysis.lab.surface import Framing, LossGrid, Surface, surface
 from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Matrix, Vector
@@ -22,7 +22,7 @@ from lrweb.wording import paragraph, say
 
 _WATER = "#4f86b8"
 _LEVELS = (np.arange(1, 13) / 9) ** 2.4  # shares of the climb from the bottom to the frame
-_MOST_DOTS = 300
+MOST_DOTS = 300
 _SHADING = {
     True: N_("Bluer is lower loss; ☆ is the lowest point."),
     False: N_("Bluer is lower loss; there is no lowest point."),
@@ -62,23 +62,13 @@ class SurfacePlot(ShapedPlot):
         if grid is not self._grid:
             self._grid = grid
             self._show_grid(framing)
-            if (pair := grid.plane.pair) is None:
-                self.label(say("Along the paths"), say("Across the paths"))
-            else:
-                self.label(*itemgetter(*pair)(coef_labels(now.problem)))
+            self.label(*axis_titles(grid, now.problem))
         shown = 2 if framing.best.exists else 1
         places = np.array([framing.paths[0][0], grid.plane.shadow(framing.anchor)])[:shown]
         self._landmarks.show(**_xy(places), marker=["circle", "star"][:shown], size=[8, 23][:shown])
         self._show_runs(view)
         self.key(race_key(now.racers), "above")
-        self.summary = say(
-            "At step {step} the loss is {loss:number4}; the lowest is {lowest:number4}."
-            if framing.best.exists
-            else "At step {step} the loss is {loss:number4}.",
-            step=int(now.step),
-            loss=now.loss,
-            lowest=framing.best.loss,
-        )
+        self.summary = summary(view)
 
     def _show_grid(self, framing: Framing) -> None:
         grid = framing.loss_grid
@@ -109,7 +99,7 @@ class SurfacePlot(ShapedPlot):
             colour=[style.colour for style in styles],
         )
         self._heads.show(**_xy(_bounded(heads, window)), **marks(styles))
-        counts = [min(len(path), _MOST_DOTS // len(runs)) for path in walked]
+        counts = [min(len(path), MOST_DOTS // len(runs)) for path in walked]
         dotted = list(zip(runs, styles, counts, strict=True))
         self._dots.show(
             **_xy(_bounded(np.vstack([path[:n] for (_, path), _, n in dotted]), window)),
@@ -160,12 +150,31 @@ def _levels(grid: LossGrid, heights: Matrix) -> list[float]:
     return sorted(set((low + (high - low) * _LEVELS).tolist()))
 
 
+def axis_titles(grid: LossGrid, task: Problem) -> tuple[str, str]:
+    if (pair := grid.plane.pair) is None:
+        return say("Along the paths"), say("Across the paths")
+    labels = coef_labels(task)
+    return labels[pair[0]], labels[pair[1]]
+
+
+def summary(view: Surface) -> str:
+    return say(
+        "At step {step} the loss is {loss:number4}; the lowest is {lowest:number4}."
+        if view.framing.best.exists
+        else "At step {step} the loss is {loss:number4}.",
+        step=int(view.now.step),
+        loss=view.now.loss,
+        lowest=view.framing.best.loss,
+    )
+
+
 def _caption(view: Surface) -> str:
     lead = _TOUCHING if view.framing.touching else _SHADING[view.framing.best.exists]
-    return paragraph(say(lead), _cut(view), say("Click to start elsewhere."))
+    held = what_is_held(view, N_("The colours are for {symbol} = {value:number}."))
+    return paragraph(say(lead), held, say("Click to start elsewhere."))
 
 
-def _cut(view: Surface) -> str:
+def what_is_held(view: Surface, if_one: str) -> str:
     """What two axes leave out of a model with more weights."""
     framing, symbols = view.framing, coef_symbols(view.now.problem)
     pair = framing.loss_grid.plane.pair
@@ -178,13 +187,21 @@ def _cut(view: Surface) -> str:
         return say("The other {n} weights are held at the run's best step.", n=len(held))
     if held:
         symbol, value = symbols[held[0]], framing.anchor[held[0]]
-        return say("The colours are for {symbol} = {value:number}.", symbol=symbol, value=value)
+        return say(if_one, symbol=symbol, value=value)
     return say("Arrows point downhill.")
 
 
-def _tap(experiment: Experiment, view: Surface, pointer: Pointer) -> Changes:
-    start = view.framing.loss_grid.plane.coef_at(np.array([pointer.x, pointer.y]))
+def start_at(grid: LossGrid, x: float, y: float) -> Changes:
+    start = grid.plane.coef_at(np.array([x, y]))
     return {"start": tuple(float(f"{weight:.4g}") for weight in start)}
 
 
-CHART = Chart(surface, SurfacePlot, _caption, _tap)
+def _tap(experiment: Experiment, view: Surface, pointer: Pointer) -> Changes:
+    return start_at(view.framing.loss_grid, pointer.x, pointer.y)
+
+
+def _relief(experiment: Experiment) -> str | None:
+    return "surface" if experiment.settings.surface == "3d" else None
+
+
+CHART = Chart(surface, SurfacePlot, _caption, _tap, relief=_relief)

@@ -9,7 +9,7 @@ from bokeh.models import DataRange1d, FixedTicker, LogScale
 from numpy.typing import ArrayLike
 
 from lrweb.core.arrays import Vector
-from lrweb.plots.base import Plot
+from lrweb.plots.base import Plot, round_numbers
 from lrweb.wording import fixed, short
 
 _MOST_TICKS = 6
@@ -95,13 +95,7 @@ def _widened(ruler: Ruler, factor: float) -> Ruler:
 
 def _round_numbers(ruler: Ruler, least: float) -> list[float]:
     low, high = sorted([ruler.start, ruler.end])
-    least = max(least, (high - low) / _MOST_TICKS)
-    if not 0 < least < math.inf:
-        return []
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(lead * power for lead in (1, 2, 5, 10) if lead * power >= least)
-    multiples = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
-    return [float(f"{step * each:.12g}") for each in multiples]
+    return round_numbers(low, high, _MOST_TICKS, least)
 
 
 def _decades(ruler: Ruler) -> list[float]:

@@ -1,0 +1,1 @@
+"""Surfaces in relief: projected by numpy, and drawn as flat shapes."""
