@@ -24,6 +24,7 @@ _POINTS_FOR_PLANE = 24
 _DOMINANT_SHARE = 0.8
 _NARROW = 20.0  # a valley's curvature across, over that along
 _RIM = 0.2  # how far the loss should rise on each side of a relief
+_USUAL_WEIGHT = 2.5
 _PARTS = 12  # each side of a relief's grid is cut into a multiple of these
 _LARGEST_HEIGHT = 1e100
 
@@ -129,7 +130,9 @@ def _roomier(window: Window, centre: Vector, curvature: Matrix) -> Window:
     spans = high - low
     with np.errstate(all="ignore"):
         reach = np.sqrt(2 * _RIM / np.diag(curvature))
-    reach = np.fmax(np.fmin(reach, 3 * spans), 0.4 * spans)
+    # Level ground would ask for so much that the paths were lost in it.
+    most = np.clip(_USUAL_WEIGHT, 0.6 * spans, 3 * spans)
+    reach = np.fmax(np.fmin(reach, most), 0.4 * spans)
     low, high = np.minimum(low, centre - reach), np.maximum(high, centre + reach)
     spans = high - low
     # The box is square, and a round bowl should stay round.

@@ -21,7 +21,7 @@ from lrweb.wording import say
 NIGHT, CHALK = "#14264d", "#fffffe"
 _HUES = 30
 _DARKNESS = np.linspace(0.03, 1.0, 22)
-_DEEPEST_SHADE = 0.46
+_DEEPEST_SHADE = 0.4
 _TRACE = 0.3  # the opacity of what is hidden
 
 

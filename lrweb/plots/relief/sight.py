@@ -20,7 +20,7 @@ CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 _COLUMNS, _DEPTHS = 65, 44
 STEEPNESS = 1.6  # the surface's height, where the box is 2 wide
-_LIGHT = np.array([-0.45, -0.3, 0.84])  # it shines over the viewer's left shoulder
+_LIGHT = np.array([-0.34, -0.36, 0.87])  # it shines over the viewer's left shoulder
 _GRAZING = 0.008
 
 

@@ -15,9 +15,9 @@ from lrweb.plots.charts.chart import Changes, Pointer
 from lrweb.plots.charts.surface import MOST_DOTS, axis_titles, start_at, summary, what_is_held
 from lrweb.plots.labels import decade_label, race_key, race_styles
 from lrweb.plots.relief.plot import CHALK, NIGHT, Relief
-from lrweb.plots.relief.scene import BoxAxis, Pins, Scene, Terrain, Trail, in_box
+from lrweb.plots.relief.scene import BoxAxis, Pins, Scene, Terrain, Trail, in_box, on_floor
 from lrweb.plots.relief.turning import relief_chart
-from lrweb.plots.theme import Style
+from lrweb.plots.theme import SLATE, Style
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say
 
@@ -28,6 +28,7 @@ _COLOURS = ("#3a6fd0", "#4ba3e3", "#7fd3e0", "#c4ecd9", "#fbf0c8", "#ffd3a1")
 _BOWL = dict(zip((0, 0.035, 0.13, 0.3, 0.58, 1), _COLOURS, strict=True))
 _HILL = dict(zip((0, 0.2, 0.48, 0.78, 1), _COLOURS[-2::-1], strict=True))
 _FEW_ROWS = 30  # the likelihood of more is a needle on a plain
+_NEEDLE = 0.01  # the share of the ground on which a hill stands
 _EXPLODING = 25  # the greatest loss over the median
 _PIECE, _MOST_PIECES = 0.03, 2000
 
@@ -96,15 +97,19 @@ def scene(experiment: Experiment) -> Work[Scene]:
     best = in_box(grid.window, grid.plane.shadow(view.framing.anchor[None]))
     if view.framing.best.exists:
         landmarks.append(pins(best, Style(CHALK, "star"), 22, NIGHT))
-    caveat = _caveat(view)
+        plumb = np.linspace(landmarks[-1].points[0], on_floor(best)[0], 40)
+        trails.append(Trail(plumb, SLATE, 1.0, lying=False))
+    caveat, hill, heights = _caveat(view), _is_hill(experiment), ground.rise(ground.values)
+    if hill and (heights > 0.1).mean() < _NEEDLE:
+        caveat = paragraph(say("The hill is too narrow to draw well: try the bowl."), caveat)
     return Scene(
         ground,
         trails,
         [*dots, *landmarks, *heads],
         race_key(now.racers),
-        paragraph(caveat or _lead(view, _is_hill(experiment)), say("Drag to turn it.")),
+        paragraph(caveat or _lead(view, hill), say("Drag to turn it.")),
         summary(view),
-        uphill=ground.rise(ground.values),
+        uphill=heights,
         focus=best[0],
         footnote=caveat,
         steps=np.vstack(steps),

@@ -62,4 +62,4 @@ def _tilts_to_see(terrain: Terrain, place: Vector) -> Vector:
     before = place - distances[:, None, None] * np.column_stack([np.sin(turns), np.cos(turns)])
     heights = terrain.on(np.vstack([place, before.reshape(-1, 2)]))[:, 2]
     rises = (heights[1:] - heights[0]).reshape(before.shape[:2]) * (np.abs(before) <= 1).all(axis=2)
-    return np.degrees(np.arctan(STEEPNESS * rises / distances[:, None])).max(axis=0)
+    return np.asarray(np.degrees(np.arctan(STEEPNESS * rises / distances[:, None])).max(axis=0))
