@@ -76,9 +76,7 @@ def report_files(
     notices = [*result.notices, *(validation.notices if validation else ())]
     settings = result.study.stated_settings().replace(threshold=threshold, table=None)
     link = [say("Settings that repeat it:"), " ", tag("code", f"#{settings.to_link()}")]
-    methods = paragraph(
-        methods_paragraph(result, validation, threshold), *(x.methods for x in found.values())
-    )
+    methods = methods_paragraph(result, validation, threshold, *(x.methods for x in found.values()))
     effects = _findings(found.pop(paper), figures), _effects(result, risks, threshold, figures)
     detail = _tables(*coefficient_tables(result)), _findings(found.pop(tests), figures)
     sections: dict[str, Content] = {
@@ -161,7 +159,7 @@ def _effects(
     result: Result, risks: list[RiskChange], threshold: float, figures: _Gallery
 ) -> Content:
     ratios = all_odds_ratios(result)
-    each_row = say("Each row, from its score to its probability")
+    each_row = say("From score to probability")
     forest = Illustration(
         "odds-ratios", say("Odds ratios"), OddsRatioPlot, lambda x: x.update(ratios)
     )

@@ -63,7 +63,9 @@ _PARTLY_PROFILED = Plural(
 )
 
 
-def methods_paragraph(result: Result, validation: Validation | None, threshold: float) -> str:
+def methods_paragraph(
+    result: Result, validation: Validation | None, threshold: float, *further: str
+) -> str:
     sentences = [*_model(result), *_rows(result), *_estimation(result)]
     if validation is not None and validation.folds:
         template = words(result).validated
@@ -76,7 +78,7 @@ def methods_paragraph(result: Result, validation: Validation | None, threshold: 
     sentences += bootstrap_methods(result.study, validation)
     if validation is not None and validation.within_sets:
         sentences.append(concordance_methods(validation.within_sets))
-    return paragraph(*sentences, say("The analysis was done in lrweb."))
+    return paragraph(*sentences, *further, say("The analysis was done in lrweb."))
 
 
 def describe_input(column: Input) -> str:

@@ -51,7 +51,7 @@ class Pictures(Part):
     def __init__(self, state: State) -> None:
         self._state = state
         self._ratios = Figure(say("Odds ratios"), OddsRatioPlot())
-        self._sigmoid = Figure(say("Each row, from its score to its probability"), SigmoidPlot())
+        self._sigmoid = Figure(say("From score to probability"), SigmoidPlot())
         self.layout = box(self._ratios, self._sigmoid, classes="pair")
         state.follow(self._draw_ratios, "result", "refined")
         state.follow(self._draw_sigmoid, "result", "threshold")
