@@ -129,7 +129,7 @@ def _gaps(
 def _left_out(study: Study, rows: Indices) -> Message:
     """Of the rows that would have prevented a separation."""
     features = study.features.by_name if study.settings.missing == "drop" else ()
-    keys = ("weights", "survey_weights", "survey_strata", "cluster", "offset")
+    keys = ("weights", "survey_weights", "survey_strata", "cluster", "offset", "matched")
     roles = (getattr(study.settings, key) for key in keys)
     columns = [study.table[name] for name in (*features, *filter(None, roles))]
     blank = [column.name for column in columns if column.blank[rows].any()]

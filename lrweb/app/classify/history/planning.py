@@ -24,7 +24,16 @@ OUTCOME = "outcome"
 """The code of the questions that the Model section's own menus answer too."""
 
 _MOST_ANSWERS = 12
-_ROLES = ("weights", "survey_weights", "survey_strata", "offset", "trials", "cluster", "group")
+_ROLES = (
+    "weights",
+    "survey_weights",
+    "survey_strata",
+    "offset",
+    "trials",
+    "cluster",
+    "group",
+    "matched",
+)
 _WHICH_TABLE = ("data", "table", *FILE_KEYS)
 
 

@@ -32,6 +32,7 @@ _ROLES = (
     "offset",
     "trials",
     "cluster",
+    "matched",
     "group",
 )
 _LISTS = ("feature", "omit", "include")
