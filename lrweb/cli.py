@@ -170,7 +170,7 @@ def _fit(options: argparse.Namespace) -> None:
 
 
 def _further(result: "Result", validation: "Validation", requests: list[str]) -> "Found":
-    if result.study.settings.exposure or result.study.settings.subgroup:
+    if result.study.settings.exposure and result.study.settings.subgroup:
         requests = ["subgroups", *requests]
     if not requests:
         return {}

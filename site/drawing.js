@@ -60,7 +60,8 @@ function clearWholeCanvas() {
 function keepFramesStill() {
   const size = override(axisView(), "get_size", function () {
     const { width, height } = size.call(this);
-    return { width, height: this.panel.side === "left" ? Math.max(height, 48) : height };
+    const steady = this.panel.side === "left" && this.model.visible;
+    return { width, height: steady ? Math.max(height, 48) : height };
   });
   // Axes are measured only when a range or the plot has changed, and they move no other plot.
   const layOut = override(plotView(), "_invalidate_layout_if_needed", function () {

@@ -65,7 +65,13 @@ def report_files(
     subject = Subject(result, result.study.settings.replace(threshold=threshold), validation)
     paper, tests = FURTHER["paper"], FURTHER["tests"]
     found.pop(RISKS, None)  # The table for a paper has them.
-    for each in (SAMPLE, SAMPLE_SIZE, paper, tests, *[SUBGROUPS] * bool(subject.settings.subgroup)):
+    for each in (
+        SAMPLE,
+        SAMPLE_SIZE,
+        paper,
+        tests,
+        *[SUBGROUPS] * bool(subject.settings.exposure and subject.settings.subgroup),
+    ):
         found[each] = found.get(each) or (yield from _or_its_reason(each, subject))
     risks = yield from subject.once(risk_changes)
     if (equation := FURTHER["equation"]).applies_to(result) and equation not in found:

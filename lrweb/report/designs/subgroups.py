@@ -121,5 +121,7 @@ def _notes_on(result: Result, division: Division) -> Iterator[str]:
         yield say("The estimates for {column:q} are Firth's.", column=column)
     if any(each.ratio.value is None for row in division.effects for each in row):
         yield say("Some subgroups of {column:q} have too few cases for a ratio.", column=column)
+    if any(x.ratio.value and x.ratio.low is None for row in division.effects for x in row):
+        yield say("Some ratios for {column:q} have no valid standard error.", column=column)
     if division.test.reason:
         yield str(division.test.reason)

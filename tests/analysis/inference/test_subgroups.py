@@ -151,3 +151,17 @@ def test_a_column_that_makes_no_subgroups_is_refused_with_the_reason(by, reason)
 )
 def test_a_model_without_one_tested_ratio_has_no_subgroups(link):
     assert has_subgroups(fitted(COLUMNS, MAIN)) and not has_subgroups(fitted(COLUMNS, link))
+
+
+@pytest.mark.parametrize("concordant", [None, "a", "b"])
+def test_the_column_that_sets_were_matched_on_makes_subgroups(concordant):
+    """With pairs and no other feature, each ratio is that of the two kinds of discordant pair."""
+    pairs = {"a": {(1, 0): 30, (0, 1): 10, (1, 1): 5}, "b": {(1, 0): 12, (0, 1): 24, (0, 0): 9}}
+    if concordant:
+        pairs[concordant] = {(1, 1): 20, (0, 0): 20}
+    sets = [(sex, pair) for sex in pairs for pair, n in pairs[sex].items() for _ in range(n)]
+    rows = [(at, sex, x, 1 - y) for at, (sex, pair) in enumerate(sets) for y, x in enumerate(pair)]
+    frame = pd.DataFrame(rows, columns=["pair", "sex", "smoker", "y"])
+    found = ratios(divided(dict(frame), "target=y&matched=pair&feature=smoker", by="sex"))
+    expected = {"a": 3, "b": 0.5} | ({concordant: None} if concordant else {})
+    assert {sex: x.value and round(x.value, 6) for sex, x in found.items()} == expected
