@@ -19,10 +19,10 @@ from lrweb.wording import say
 class Card(Part):
     def __init__(self, session: Session, name: str, tools: bool) -> None:
         self.chart = chart_named(name)
-        self.heading: Callable[[], Content] = lambda: tag("h2", chart_title(name))
+        self.heading: Callable[[], Content] = lambda: tag("h2", self._title or chart_title(name))
         self._session, self._name = session, name
         self._result: Any = None
-        self._summary = ""
+        self._summary = self._title = ""
         self._tools = tools_for(session, name, self._write_head) if tools else None
         # Never empty, so that they have their room before the first result.
         self._head = Html(tag("header", self.heading()), classes="chart-head steady")
@@ -72,6 +72,7 @@ class Card(Part):
             form.show(self.plot, result)
         if frame.final or first:
             self._summary = self.plot.summary  # a screen reader wants results, not drafts
+            self._title = form.title(result)
             self._write_head()
         if changed or frame.final:
             caption = form.caption(result) if form.caption else None

@@ -53,6 +53,8 @@ class Chart(Generic[T]):
     handles: Callable[[Experiment, T], Handles] | None = None
     """What `grab` can pick up."""
     show: Callable[[Any, T], None] = lambda plot, result: plot.update(result)
+    title: Callable[[T], str] = lambda result: ""
+    """In place of the usual one, where that would not be true of this result."""
     turns: bool = False
     """Whether `grab` takes the whole plot, from anywhere and by the arrow keys too."""
     relief: Callable[[Experiment], str | None] | None = None

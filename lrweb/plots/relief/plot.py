@@ -32,13 +32,13 @@ class Relief(NamedTuple):
 
 
 class ReliefPlot(ShapedPlot):
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
         super().__init__()
         self.figure.grid.visible = self.figure.axis.visible = False
         self.figure.update(min_border_left=52, min_border_right=30, min_border_bottom=26)
         self._box = Box(self)
         self._map = self.add(MultiLine, line_color="colour", line_alpha=0.6)
-        self._hues = self.add(Patches, fill_color="colour", line_color=None)
+        self._hues = self.add(Patches, name, fill_color="colour", line_color=None)
         self._shades = self.add(Patches, fill_color=NIGHT, fill_alpha="alpha", line_color=None)
         self._wires = self.add(MultiLine, line_color=NIGHT, line_alpha="alpha", line_width=0.7)
         stroke = {"line_color": "colour", "line_width": "width", "line_join": "round"}
@@ -47,7 +47,9 @@ class ReliefPlot(ShapedPlot):
         self._steps = self.add(Scatter, size=6, fill_color=None, line_color=None)
         self.hover(self._steps, {say("Step"): "@step", say("Loss"): "@loss{0.0000}"})
         looks = {"marker": "marker", "size": "size", "fill_color": "colour", "fill_alpha": "alpha"}
-        self._pins = self.add(Scatter, line_color="outline", line_alpha="alpha", **looks)
+        self._pins = self.add(
+            Scatter, f"{name} pins", line_color="outline", line_alpha="alpha", **looks
+        )
         self.shape(Window((-REACH, REACH), (0.0, TALL), 1.0))
         self._shown: Relief | None = None
 

@@ -117,6 +117,7 @@ class Scene:
     """Heights that decide from where it is seen until it is turned. Play must not change them."""
     focus: Vector | None = None
     """A place that should be in sight until then."""
+    title: str = ""
     footnote: str = ""
     steps: Matrix = field(default_factory=lambda: np.empty((0, 5)))
     """Points that answer a pointer, each followed by its step and its true loss."""

@@ -98,4 +98,4 @@ def scene(experiment: Experiment) -> Work[Scene]:
     return Scene(sheet, trails, pins, key, caption, summary, uphill, footnote=held)
 
 
-CHART = relief_chart(scene, "sigmoid_angle")
+CHART = relief_chart(scene, "sigmoid")

@@ -111,6 +111,7 @@ def scene(experiment: Experiment) -> Work[Scene]:
         summary(view),
         uphill=heights,
         focus=best[0],
+        title=say("Likelihood") if hill else "",
         footnote=caveat,
         steps=np.vstack(steps),
     )
@@ -153,4 +154,4 @@ def _tap(experiment: Experiment, shown: Relief, pointer: Pointer) -> Changes:
     return start_at(grid, *(low + (place + 1) / 2 * (high - low)))
 
 
-CHART = relief_chart(scene, "surface_angle", _tap)
+CHART = relief_chart(scene, "surface", _tap)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,9 +24,10 @@ _sight = lru_cache(maxsize=4)(Sight)  # Play moves the paths, and not the ground
 
 
 def relief_chart(
-    scene_of: Callable[[Experiment], Work[Scene]], setting: str, tap: Tap[Relief] | None = None
+    scene_of: Callable[[Experiment], Work[Scene]], name: str, tap: Tap[Relief] | None = None
 ) -> Chart[Relief]:
-    """`setting` is the one that holds the angle."""
+    """`name` is that of the flat chart."""
+    setting, plot = f"{name}_angle", partial(ReliefPlot, f"{name} relief")
 
     @long_stage
     def relief(experiment: Experiment) -> Work[Relief]:
@@ -35,12 +36,13 @@ def relief_chart(
         return Relief(scene, angle, _sight(scene.terrain, angle))
 
     def grab(experiment: Experiment, shown: Relief, start: Pointer) -> Callable[[Pointer], Changes]:
-        angle: Any = getattr(experiment.settings, setting) or shown.angle
+        angle = getattr(experiment.settings, setting) or shown.angle
         return lambda to: {
             setting: angle.moved(_DEGREES * (to.x - start.x), _DEGREES * (start.y - to.y))
         }
 
-    return Chart(relief, ReliefPlot, lambda shown: shown.scene.caption, tap, grab, turns=True)
+    caption, title = attrgetter("scene.caption"), attrgetter("scene.title")
+    return Chart(relief, plot, caption, tap, grab, title=title, turns=True)
 
 
 def _facing(scene: Scene) -> Angle:

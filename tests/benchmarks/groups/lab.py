@@ -4,6 +4,7 @@ from functools import partial
 
 from lrweb.analysis.lab.data.data_sets import BLANK, DATA_SETS, OWN
 from tests.benchmarks.frame import Row
+from tests.e2e.pointers import middle
 
 SMOOTH, SMOOTH_ON_ANY_SET = 30, 20
 SLIDERS = {
@@ -61,6 +62,18 @@ _SWEEP = """(label) => {
   };
 }"""
 
+# A mouse that holds the relief and swings to and fro, a move in every frame.
+_TURN = """(() => {
+  const plot = [...Bokeh.index.all_views()].find(({ model, el }) =>
+    model.css_classes?.includes("turnable") && el.offsetWidth);
+  const { left, top, width, height } = plot.el.getBoundingClientRect();
+  return (_, frame) => dispatchEvent(new PointerEvent("pointermove", {
+    pointerId: 1,
+    clientX: left + width / 2 + 8 * Math.abs(frame % 60 - 30),
+    clientY: top + height / 2,
+  }));
+})()"""
+
 # Timed in the page, since after a quarter of a second Playwright looks only twice a second.
 _STOPWATCH = """() => {
   const start = performance.now();
@@ -78,6 +91,15 @@ _STOPWATCH = """() => {
 def dragging(visitor, label, seconds):
     script = f"([label, seconds]) => ({_COUNT})(seconds, ({_SWEEP})(label))"
     rate = visitor.page.evaluate(script, [label, seconds])
+    visitor.ready()
+    return rate
+
+
+def turning(visitor, seconds):
+    visitor.page.mouse.move(*middle(visitor.page.get_by_role("application")))
+    visitor.page.mouse.down()
+    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, {_TURN})", seconds)
+    visitor.page.mouse.up()
     visitor.ready()
     return rate
 
@@ -105,6 +127,11 @@ def measure(bench):
             rate = dragging(visitor.open(f"view=lab&{link}"), label, seconds)
             yield Row(f"Dragging {label}", rate, " updates/s", at_least=SMOOTH)
         yield Row("Playing", playing(visitor.open("view=lab"), seconds), " updates/s", SMOOTH)
+        for name in ("surface", "sigmoid"):
+            rate = turning(visitor.open(f"view=lab&{name}=3d"), seconds)
+            yield Row(f"Turning the {name}", rate, " updates/s", SMOOTH)
+        rate = playing(visitor.open("view=lab&surface=3d&sigmoid=3d"), seconds)
+        yield Row("Playing, with both in relief", rate, " updates/s", SMOOTH_ON_ANY_SET)
 
         names = [name for name in DATA_SETS if name not in (BLANK, OWN)][
             : 1 if bench.smoke else None
