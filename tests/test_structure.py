@@ -6,9 +6,10 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from lrweb.core.families.catalogue import families_for
+from lrweb.core.families.conditional import Conditional
 from tests.source import called, nodes, trees
 
-FAMILIES = {*families_for(2), *families_for(3)}
+FAMILIES = {*families_for(2), *families_for(3), Conditional.name}
 _CLASS_COUNT = re.compile(r"n_classes$|^len\(.*classes\)$")
 _SENTENCE = re.compile(r"\b[A-Z][a-z]* (\w+ ){2,}.*[.?]$|\b(the|is|are|was|were) \w+ \w+ \w+")
 

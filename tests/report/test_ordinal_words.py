@@ -16,6 +16,7 @@ from lrweb.analysis.effects.margins import marginal_effects
 from lrweb.analysis.effects.model_tests import fit_statistics
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.core.families.catalogue import families_for
+from lrweb.core.families.conditional import Conditional
 from lrweb.core.work import finish
 from lrweb.report import tables
 from lrweb.report.document import report_html
@@ -50,7 +51,7 @@ def figure(cell):
 
 
 def test_every_family_has_its_words():
-    assert set(WORDS) == {*families_for(2), *families_for(3)}
+    assert set(WORDS) == {*families_for(2), *families_for(3), Conditional.name}
 
 
 def test_the_one_odds_ratio_is_that_of_a_higher_class_at_every_cut_point():

@@ -14,7 +14,7 @@ OF_PROBABILITIES = {
     "Share model",
     "SQL",
     "Open in the Lab",
-    "from its score to its probability",
+    "From score to probability",
     "Effects as probabilities",
     "Calibration",
     "AUC",
