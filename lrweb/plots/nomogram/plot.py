@@ -20,7 +20,6 @@ class NomogramPlot(Plot):
         self._width = width
         self._scales: Scales | None = None
         self.figure.axis.visible = self.figure.grid.visible = False
-        self.figure.left = []  # The page keeps room for an axis there, even a hidden one.
         self._guides, self._axes = self._strokes("grid"), self._strokes("ink")
         self._rulers = self._strokes("accent")
         self._dots = self.add(Scatter, size=6, fill_color="ink", line_color=None)
