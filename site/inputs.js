@@ -4,6 +4,8 @@
 const closest = (event, selector) => event.composedPath().find((node) => node.matches?.(selector));
 const TEXT_FIELDS =
   "textarea, input:not([type=file], [type=checkbox], [type=radio], [type=range], [type=button])";
+// These report while they are being moved or typed in.
+const LIVE = "[type=range], [data-live]";
 
 /** Calls `choose(purpose, file)` for a file that is picked, dropped or pasted as cells. */
 export function watchFiles(choose) {
@@ -51,7 +53,7 @@ export function watchActions(act) {
   const report = (element) => {
     const { action: name, key = "" } = element.dataset;
     const value = element.type === "checkbox" ? String(element.checked) : element.value;
-    act({ name, key, value }, element.type === "range");
+    act({ name, key, value }, element.matches(LIVE));
   };
   const onChange = (event) => report(event.currentTarget);
   addEventListener("click", (event) => {
@@ -60,7 +62,7 @@ export function watchActions(act) {
   });
   addEventListener("input", (event) => {
     const control = closest(event, ":is(input, select, textarea)[data-action]");
-    if (control?.type === "range") report(control);
+    if (control?.matches(LIVE)) report(control);
     // `change` does not leave a shadow root, but an `input` always comes first.
     else control?.addEventListener("change", onChange);
   });

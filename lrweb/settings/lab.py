@@ -5,7 +5,7 @@ from typing import Any
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.fields import Choice, Flag, Many, Real, Text, Whole
 from lrweb.settings.lab_fields import Entrants, Placed, Viewpoint, WeightPair, Weights
-from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
+from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES, USUAL_RULE, RuleText
 
 MOST_ROWS = 2000
 MOST_FEATURES = 12
@@ -107,6 +107,11 @@ class LabSettings(BaseSettings):
         label="Optimisers",
         doc="The method that looks for the best weights. Several race each other; "
         "none leaves the starting weights as they are.",
+    )
+    rule = RuleText(
+        default=USUAL_RULE,
+        label="Update rule",
+        doc="The step of optimizer=custom, as assignments parted by semicolons or line breaks.",
     )
     rate = Many(
         Real(default=1.0, bounds=(0, 1e6), softbounds=(1e-4, 100), inclusive_bounds=(False, True)),

@@ -1,8 +1,23 @@
-"""How the Lab offers each optimiser of `core/optimizers/catalogue.py`."""
+"""How the Lab offers each optimiser of `core/optimizers/catalogue.py`, and the visitor's own."""
 
 from typing import NamedTuple
 
+from lrweb.settings.fields import Text
 from lrweb.translation import N_
+from lrweb.wording import say
+
+CUSTOM = "custom"
+USUAL_RULE = "m = 0.9 * m + g\nw = w - rate * m"
+LONGEST_RULE = 1000
+
+
+class RuleText(Text):
+    """Any text that is short enough: a rule with a mistake opens, with the mistake marked."""
+
+    def parse(self, text: str) -> str:
+        if len(text) > LONGEST_RULE:
+            raise ValueError(say("at most {n:count} characters", n=LONGEST_RULE))
+        return text
 
 
 class OptimizerChoice(NamedTuple):
@@ -13,8 +28,8 @@ class OptimizerChoice(NamedTuple):
 
     @property
     def featured(self) -> bool:
-        """Those in view take the first colours, so that no two of them share one."""
-        return self.style < 6
+        """Those in view take the first colours and the last, so that no two of them share one."""
+        return self.style < 6 or self.style == 15
 
 
 OPTIMIZER_CHOICES = {
@@ -89,4 +104,5 @@ OPTIMIZER_CHOICES = {
         N_("Improves one weight at a time, so its path is a staircase."),
         style=8,
     ),
+    CUSTOM: OptimizerChoice(N_("Your rule"), N_("Write the update yourself."), style=15),
 }

@@ -32,7 +32,7 @@ def reference_page() -> str:
 
 def _row(key: str, field: Field) -> str:
     default = ", ".join(f"`{text}`" for _, text in field.write(key, field.default) if text)
-    meaning, repeats = field.doc or "", ""
+    default, meaning, repeats = default.replace("\n", "; "), field.doc or "", ""
     if isinstance(field, PerColumn):
         key, field = f"{key}.NAME", field.item
     if isinstance(field, Many):

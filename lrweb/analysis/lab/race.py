@@ -14,11 +14,12 @@ from lrweb.analysis.lab.training import is_nuclear
 from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.predictions import Predictions
-from lrweb.core.optimizers.catalogue import OPTIMIZERS, why_not
+from lrweb.core.optimizers.catalogue import NO_CORNERS, OPTIMIZERS, Optimizer, why_not
 from lrweb.core.optimizers.hyperparameters import Hyperparameters
 from lrweb.core.optimizers.run import Run, run
 from lrweb.core.work import Work
 from lrweb.notices import Message, Refusal
+from lrweb.settings.lab_optimizers import CUSTOM
 
 MOST_RUNS = 16
 # The Lab opens on blobs. From zero its boundary would only sharpen, where from a wrong line it
@@ -43,6 +44,10 @@ class Racer:
     def last(self) -> int:
         return len(self.run.losses) - 1
 
+    @property
+    def stochastic(self) -> bool:
+        return self.optimizer != CUSTOM and OPTIMIZERS[self.optimizer].stochastic
+
     def at(self, series: Matrix, step: float) -> Vector:
         """A series of this run at a step. Play glides between steps, so it may be fractional."""
         whole, part = divmod(min(step, self.last), 1)
@@ -58,7 +63,25 @@ def unsuitable(experiment: Experiment) -> dict[str, Message]:
     if settings.lambda_ != 0:
         nuclear = settings.nuclear and is_nuclear(experiment)
         penalty = "nuclear" if nuclear else "l1" if settings.l1_ratio > 0 else ""
-    return {name: why for name in OPTIMIZERS if (why := why_not(name, settings.loss, penalty))}
+    reasons = {name: why_not(name, settings.loss, penalty) for name in OPTIMIZERS}
+    # The right step at a penalty's corner differs from rule to rule, so none can be added for it.
+    reasons[CUSTOM] = NO_CORNERS.get(penalty)
+    if CUSTOM in settings.optimizer and not reasons[CUSTOM]:
+        from lrweb.analysis.lab.rule.running import why_not_rule  # most visits do without it
+
+        reasons[CUSTOM] = why_not_rule(settings.rule, settings.loss)
+    return {name: why for name, why in reasons.items() if why}
+
+
+def _optimizer(experiment: Experiment, name: str) -> Optimizer:
+    if name not in ("gd", CUSTOM):
+        return OPTIMIZERS[name]
+    descent = _OPENING_DESCENT if _is_opening_example(experiment) else OPTIMIZERS["gd"]
+    if name == "gd":
+        return descent
+    from lrweb.analysis.lab.rule.running import optimizer_of
+
+    return optimizer_of(experiment.settings.rule, descent)
 
 
 def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
@@ -67,7 +90,7 @@ def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
     if not settings.optimizer:
         return []
     names = [name for name in settings.optimizer if name not in refused] or ["gd"]
-    rates = {name: OPTIMIZERS[name].rate and settings.rate for name in names}
+    rates = {name: _optimizer(experiment, name).rate and settings.rate for name in names}
     pairs = dict.fromkeys((name, rate) for name in names for rate in rates[name] or [None])
     if len(pairs) > MOST_RUNS:
         raise Refusal(Message("lab.many_runs", n=len(pairs), most=MOST_RUNS))
@@ -87,12 +110,14 @@ def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
     if not pairs:
         still = yield from run("gd", task.objective, start, steps=0)
         return [Racer("gd", still, _test_losses(task, still), idle=True)]
+    if own_runs := sum(name == CUSTOM for name, _ in pairs):
+        from lrweb.analysis.lab.rule.running import check_work
+
+        check_work(settings.rule, task.objective, settings.steps, own_runs)
     racers = []
     for name, rate in pairs:
-        if rate is None and name == "gd" and _is_opening_example(experiment):
-            rate = _OPENING_DESCENT.default_rate(task.objective)
-        tuning = hyperparameters(experiment, rate)
-        steps = yield from run(name, task.objective, start, settings.steps, tuning, separated)
+        chosen, tuning = _optimizer(experiment, name), hyperparameters(experiment, rate)
+        steps = yield from run(chosen, task.objective, start, settings.steps, tuning, separated)
         has_twin = sum(other == name for other, _ in pairs) > 1
         racers.append(Racer(name, steps, _test_losses(task, steps), has_twin))
     return racers

@@ -7,6 +7,9 @@ from markupsafe import Markup
 from lrweb.markup import Content, join, tag
 from lrweb.notices import Notice, Question, Remedy
 
+AS_TYPED = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
+"""For a field of code, which a phone must not correct."""
+
 
 def button(label: Content, action: str, key: str = "", kind: str = "", **more: object) -> Markup:
     """`kind` is any of `primary`, `quiet` and `small`."""

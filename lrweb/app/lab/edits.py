@@ -1,4 +1,4 @@
-"""Undo and Redo for a board. A drag is one step, and so is a spell of Play."""
+"""Undo and Redo for a board. A drag is one step, and so is a spell of Play or of typing."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +21,7 @@ class Edits:
         self._session, self._restore = session, restore
         self._history = history = History[Values]()
         self._first = self._at_rest = session.settings.values()
+        self._typed = False  # whether the last step was
         undo, redo = partial(self._travel, history.undo), partial(self._travel, history.redo)
         self.buttons = UndoButtons(session.page, session.prefix, history, undo, redo)
         history.follow_drags(session.page, self._settle, self._go_to)
@@ -41,13 +42,15 @@ class Edits:
         if self._session.runner.animating:
             present["step"] = self._at_rest["step"]
         if present != self._at_rest:
-            self._history.record(self._at_rest)
-            self._at_rest = present
+            typed = self._session.typing and present["rule"] != self._at_rest["rule"]
+            if not (typed and self._typed):
+                self._history.record(self._at_rest)
+            self._at_rest, self._typed = present, typed
         return self._at_rest
 
     def _travel(self, way: Callable[[Values], Values]) -> None:
         self._go_to(way(self._settle()))
 
     def _go_to(self, values: Values) -> None:
-        self._at_rest = values
+        self._at_rest, self._typed = values, False
         self._restore(values)

@@ -12,9 +12,9 @@ from lrweb.app.kit.sliders import LogSlider
 from lrweb.app.lab import controls, readouts
 from lrweb.app.lab.optimizers import OptimizerChips
 from lrweb.app.lab.player import Player
+from lrweb.app.lab.rule.slot import RuleSlot
 from lrweb.app.lab.session import Frame, Session
 from lrweb.app.lab.weights import WeightSliders
-from lrweb.core.optimizers.catalogue import OPTIMIZERS
 from lrweb.data.generators.catalogue import GENERATORS
 from lrweb.markup import Content
 from lrweb.plots.labels import run_title
@@ -58,6 +58,7 @@ class Parts:
             "weights": lambda: WeightSliders(session),
             "optimizer": lambda: OptimizerChips(session, featured=True),
             "more-optimizers": lambda: OptimizerChips(session, featured=False),
+            "rule": lambda: RuleSlot(session),
             "rates": lambda: Entry(settings, "rate", say("Rates to race, as in 0.1, 0.3, 1")),
             "feature": lambda: controls.FeatureChips(settings, "feature", options={}),
         }
@@ -100,7 +101,7 @@ def _applies(frame: Frame) -> dict[str, bool]:
     settings, family = frame.experiment.settings, frame.now.family
     generator = GENERATORS.get(settings.data)
     running = {racer.optimizer for racer in frame.now.racers if not racer.idle}
-    stochastic = any(OPTIMIZERS[name].stochastic for name in running)
+    stochastic = any(racer.stochastic for racer in frame.now.racers)
     return {
         "feature": bool(source(frame.experiment).offered),
         "size": settings.data != BLANK,

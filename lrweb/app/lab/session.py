@@ -42,6 +42,8 @@ class Session:
         self.problem = ""
         """Why there is no frame for these settings, if there is none."""
         self.tool = "move"
+        self.typing = False
+        """Whether the rule is as the visitor typed it, rather than a link's, a menu's or Undo's."""
         self._listeners: list[Callable[[], object]] = []
         self._memory = Experiment(settings)
         self._job = f"{prefix}.draw"
@@ -75,7 +77,7 @@ class Session:
 
     def arrive(self) -> None:
         """Refresh after a jump, such as a link's. No control is moving, so none is waited for."""
-        self._at_rest = True
+        self._at_rest, self.typing = True, False
         self.refresh()
 
     def glide(self, step: float) -> bool:

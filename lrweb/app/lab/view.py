@@ -24,7 +24,7 @@ from lrweb.wording import say
 _GROUPS = {
     "data": (N_("Data"), ["data", "about", "size", "noise"], ["feature"]),
     "model": (N_("Model"), ["degree", "lambda_", "l1_ratio"], ["loss", "weights"]),
-    "optimizer": (N_("Optimiser"), ["optimizer", "rate", "steps"], ["more-optimizers"]),
+    "optimizer": (N_("Optimiser"), ["optimizer", "rule", "rate", "steps"], ["more-optimizers"]),
 }
 # By its first part: a title, and the other parts.
 _FOLDS = {

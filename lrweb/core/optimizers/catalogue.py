@@ -38,6 +38,8 @@ class Optimizer:
     stochastic: bool = False
     refuses: Mapping[str, Message] = field(default_factory=dict)
     """The reason for each loss or penalty (`l1`, `nuclear`) that it cannot work with."""
+    overshoots: bool = False
+    """Whether it may, even with no rate: nothing checks the length of its steps."""
 
     def default_rate(self, objective: Objective) -> float | None:
         """Its own rate, lowered for a sharper loss, a strong ridge or many terms.
@@ -75,7 +77,7 @@ def _searching(method: Callable[[Objective, Vector], Iterator[Step]]) -> Method:
 
 _NO_CURVATURE = {"hinge": Message("unsuitable.no_curvature")}
 _BY_WEIGHT = {"nuclear": Message("unsuitable.by_weight")}
-_NO_CORNERS = {
+NO_CORNERS = {
     "l1": Message("unsuitable.l1_corner"),
     "nuclear": Message("unsuitable.nuclear_corners"),
 }
@@ -90,12 +92,12 @@ OPTIMIZERS = {
     "sgd": Optimizer(stochastic_descent, rate=0.2, stochastic=True),
     "sgd-decay": Optimizer(partial(stochastic_descent, decay=True), rate=0.5, stochastic=True),
     "minibatch": Optimizer(partial(stochastic_descent, batched=True), rate=0.5, stochastic=True),
-    "sag": Optimizer(sag, rate=0.1, stochastic=True, refuses=_STALE_SLOPES | _NO_CORNERS),
+    "sag": Optimizer(sag, rate=0.1, stochastic=True, refuses=_STALE_SLOPES | NO_CORNERS),
     "saga": Optimizer(saga, rate=0.1, stochastic=True, refuses=_STALE_SLOPES),
     "ftrl": Optimizer(ftrl, rate=0.5, adaptive=True, stochastic=True, refuses=_BY_WEIGHT),
-    "cg": Optimizer(_searching(conjugate_gradient), refuses=_NO_CURVATURE | _NO_CORNERS),
-    "bfgs": Optimizer(_searching(bfgs), refuses=_NO_CURVATURE | _NO_CORNERS),
-    "lbfgs": Optimizer(_searching(lbfgs), refuses=_NO_CURVATURE | _NO_CORNERS),
+    "cg": Optimizer(_searching(conjugate_gradient), refuses=_NO_CURVATURE | NO_CORNERS),
+    "bfgs": Optimizer(_searching(bfgs), refuses=_NO_CURVATURE | NO_CORNERS),
+    "lbfgs": Optimizer(_searching(lbfgs), refuses=_NO_CURVATURE | NO_CORNERS),
     "newton": Optimizer(_searching(newton), refuses=_NO_CURVATURE | _NOT_CONVEX),
     "gauss-newton": Optimizer(_searching(gauss_newton), refuses=_NO_CURVATURE),
     "cd": Optimizer(coordinate_descent, refuses=_BY_WEIGHT | _CREASES),

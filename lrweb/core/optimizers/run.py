@@ -10,7 +10,7 @@ from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.margin import ExponentialLoss, HingeLoss, SquareLoss
 from lrweb.core.losses.one_against_rest import binary
 from lrweb.core.objective import Objective
-from lrweb.core.optimizers.catalogue import OPTIMIZERS
+from lrweb.core.optimizers.catalogue import OPTIMIZERS, Optimizer
 from lrweb.core.optimizers.hyperparameters import Hyperparameters
 from lrweb.core.penalties import NuclearNorm
 from lrweb.core.solvers.step import Step
@@ -51,7 +51,7 @@ class Run:
 
 
 def run(
-    optimizer: str,
+    optimizer: str | Optimizer,
     objective: Objective,
     start: Vector,
     steps: int,
@@ -59,7 +59,7 @@ def run(
     separated: bool = False,
 ) -> Work[Run]:
     """Take at most `steps` steps. `separated` says whether a boundary parts the rows' classes."""
-    chosen = OPTIMIZERS[optimizer]
+    chosen = OPTIMIZERS[optimizer] if isinstance(optimizer, str) else optimizer
     rate = chosen.rate and (tuning.rate or chosen.default_rate(objective))
     walk = chosen.method(objective, start, rate or 0.0, tuning)
     is_level = _level_test(objective)
@@ -73,7 +73,8 @@ def run(
     coef = np.array([step.coef for step in path])
     losses = np.array([step.loss for step in path])
     if status is None:
-        status = _unfinished(objective, coef, losses) if rate else Status.OUT_OF_STEPS
+        unchecked = rate or chosen.overshoots
+        status = _unfinished(objective, coef, losses) if unchecked else Status.OUT_OF_STEPS
     overshoots = status in (Status.OSCILLATING, Status.DIVERGED)
     if separated and has_no_floor(objective) and not overshoots:
         status = Status.UNBOUNDED

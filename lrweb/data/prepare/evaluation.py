@@ -69,9 +69,9 @@ class Evaluator:
             listed = np.array([each.value for each in tree.args[1:]], dtype=float)
             return np.isin(first, listed) + 0 * first
         if len(tree.args) == 1:
-            return _apply(tree.op, first)
+            return arithmetic(tree.op, first)
         for other in tree.args[1:]:
-            first = _apply(tree.op, first, (yield from self.numbers(other)))
+            first = arithmetic(tree.op, first, (yield from self.numbers(other)))
         return first
 
     def _about_text(self, tree: Typed) -> Work[Vector]:
@@ -144,7 +144,8 @@ def _numbers_of(column: Column, tree: Typed) -> Vector:
 
 
 @np.errstate(all="ignore")
-def _apply(op: str, *values: Vector) -> Vector:
+def arithmetic(op: str, *values: Vector) -> Vector:
+    """One operator or function, element by element. NaN stands for whatever is not finite."""
     if op in _COMPARISONS:
         first, second = values
         return np.where(np.isnan(first) | np.isnan(second), np.nan, _COMPARISONS[op](first, second))

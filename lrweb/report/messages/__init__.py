@@ -16,7 +16,14 @@ from lrweb.report.messages import (
     study,
     validation,
 )
-from lrweb.report.messages.extensions import calibration, design, imputation, new_rows, resampling
+from lrweb.report.messages.extensions import (
+    calibration,
+    design,
+    imputation,
+    new_rows,
+    resampling,
+    rule,
+)
 from lrweb.wording import paragraph, say
 
 STAGES = (
@@ -36,6 +43,7 @@ STAGES = (
     prediction,
     by_hand,
     lab,
+    rule,
     page,
     progress,
 )

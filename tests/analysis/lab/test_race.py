@@ -29,7 +29,7 @@ def peer(values, labels, strength, **options):
 
 
 def test_links_offer_every_optimiser():
-    assert set(LabSettings.param["optimizer"].item.objects) == set(OPTIMIZERS)
+    assert set(LabSettings.param["optimizer"].item.objects) == {*OPTIMIZERS, "custom"}
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from lrweb.analysis.saved.writing import model_link
 from lrweb.app.classify.history.moment import TO_BE_TYPED, Moment, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import (
+    AS_TYPED,
     button,
     buttons,
     details,
@@ -89,9 +90,8 @@ class TypingForm(Part):
 
     def _draw(self) -> None:
         scales = {_COEFFICIENTS: say("Coefficients (log-odds)"), _ODDS_RATIOS: say("Odds ratios")}
-        as_typed = {"spellcheck": "false", "autocapitalize": "off", "autocorrect": "off"}
         area = tag(
-            "textarea", self._text, rows=9, data_action=_TEXT, placeholder=_EXAMPLE, **as_typed
+            "textarea", self._text, rows=9, data_action=_TEXT, placeholder=_EXAMPLE, **AS_TYPED
         )
         about = say("A line for each term, with its number. A table can be pasted as it is.")
         self._problem.write()

@@ -8,10 +8,10 @@ from lrweb.app.classify.history.planning import planning
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.history.steps import awaits_answer, find_step, steps_in, with_steps
 from lrweb.app.classify.prepare.changes import Settled, settling
-from lrweb.app.classify.prepare.forms.base import AS_TYPED, ExpressionForm, StepForm
+from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm
 from lrweb.app.classify.prepare.forms.conditions import RuleForm
 from lrweb.app.classify.prepare.preview import fault, first_rows, step_result, syntax
-from lrweb.app.kit.elements import button, buttons, callout, field, flow, hint
+from lrweb.app.kit.elements import AS_TYPED, button, buttons, callout, field, flow, hint
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
 from lrweb.core.work import Work

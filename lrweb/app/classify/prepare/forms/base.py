@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from markupsafe import Markup
 
 from lrweb.app.classify.history.steps import StepKey, preparing, steps_in, without_steps
-from lrweb.app.kit.elements import checkbox, field, select, text_input
+from lrweb.app.kit.elements import AS_TYPED, checkbox, field, select, text_input
 from lrweb.core.work import finish
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Column, Table
@@ -19,7 +19,6 @@ from lrweb.translation import N_
 from lrweb.wording import say
 
 MOST_TICKS = 200
-AS_TYPED = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
 
 
 class StepForm:

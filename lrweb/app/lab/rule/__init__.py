@@ -1,0 +1,1 @@
+"""The box in which the visitor writes an update rule."""

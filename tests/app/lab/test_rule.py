@@ -1,0 +1,59 @@
+import random
+
+import numpy as np
+import pytest
+
+from lrweb.analysis.lab.rule.starts import STARTS
+from lrweb.link import write_pairs
+from lrweb.settings.lab_optimizers import USUAL_RULE
+from tests.analysis.lab.test_rule import random_rule
+from tests.app.lab.test_walk import numbers_drawn
+
+
+def open_rule(lab, rule, more=""):
+    return lab.open(f"optimizer=custom&{more}&{write_pairs([('rule', rule)])}")
+
+
+def box(lab):
+    return next(pane for pane in lab.board.control("rule").layout if "<textarea" in pane.object)
+
+
+def test_typing_redraws_leaves_the_box_alone_and_is_one_step_of_undo(lab):
+    lab.open("optimizer=custom")
+    drawn, before = box(lab).object, lab.now.weights
+    for text in ("w = w", "w = w -", "w = w - g", "w = w - g / 2"):
+        lab.act("rule", value=text)
+    assert box(lab).object == drawn
+    assert not np.array_equal(lab.now.weights, before)
+    lab.page.step_history("lab", "undo")
+    lab.runner.finish()
+    assert lab.settings.rule == USUAL_RULE and box(lab).object != drawn
+
+
+def test_unfinished_text_keeps_the_last_run_until_a_link_or_the_menu_replaces_it(lab):
+    before = lab.open("optimizer=custom").now.weights
+    lab.act("rule", value="m = g\nw = w - lr * m")
+    assert np.array_equal(lab.now.weights, before) and lab.settings.rule == USUAL_RULE
+    assert "w = w - <mark>lr</mark> * m" in lab.html
+    assert "<mark>" not in lab.open("optimizer=custom").html
+    lab.act("rule", value="w =")
+    lab.act("start-rule", value="nesterov")
+    assert "<mark>" not in lab.html and STARTS["nesterov"] in box(lab).object
+
+
+def test_a_hostile_rule_in_a_link_stays_text_and_sits_out(lab):
+    open_rule(lab, "</textarea><img src=x onerror=alert(1)>")
+    assert "<img" not in lab.html and "&lt;img" in box(lab).object
+    assert "Your rule sits out" in lab.text
+
+
+@pytest.mark.filterwarnings("error")
+def test_whatever_a_rule_does_can_be_drawn(lab):
+    draw, ran = random.Random(1), 0
+    while ran < 40:
+        tab = draw.choice(["progress&gap=true", "progress&across=passes", "traces"])
+        open_rule(
+            lab, text := random_rule(draw).replace("\ud800", ""), f"size=20&steps=6&tab={tab}"
+        )
+        assert np.isfinite(np.concatenate(list(numbers_drawn(lab)))).all(), text
+        ran += lab.now.racer.optimizer == "custom"
