@@ -1,5 +1,6 @@
 """The floor, the two far walls and the three axes of a relief."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from lrweb.plots.relief.sight import CORNERS, Sight
 from lrweb.plots.theme import LETTERING
 
 _LETTER = 6.5  # pixels, at a generous guess
-_TICK_ROOM = (0.3, 0.105)  # across and up, for a number in a small plot
+_END_ON = 0.4  # an edge that looks shorter has no room for words
+_TICK_ROOM = (0.3, 0.12)  # across and up, for a number in a small plot
 
 
 class _Word(NamedTuple):
@@ -67,22 +69,29 @@ def _upright(axis: BoxAxis, corner: Vector, sight: Sight) -> Iterator[_Word]:
     *ticks, middle = np.transpose(sight.project(_at(np.tile(corner, (len(heights), 1)), heights)))
     for (x, y), text in _spaced(ticks, axis):
         yield _Word(x, y, text, -5.0, 0.0, "right")
-    widest = max(map(len, axis.ticks.values()), default=0)
-    yield _Word(*middle, axis.title, -14 - _LETTER * widest, 0.0, "center", np.pi / 2)  # type: ignore[call-arg]
+    yield _Word(middle[0], middle[1], axis.title, -14 - _widest(axis), 0.0, "center", math.pi / 2)
 
 
 def _level(axis: BoxAxis, along: int, near: Vector, sight: Sight) -> Iterator[_Word]:
     """Beside the floor's near edge that runs along x (0) or y (1)."""
-    places = np.tile(near, (len(axis.ticks) + 1, 1))
-    places[:, along] = [*axis.ticks, 0.0]
-    *ticks, (middle_x, middle_y) = np.transpose(sight.project(on_floor(places)))
-    right, away = (near[1 - along] * sight.turning[1 - along]).tolist()
-    side = "center" if abs(right) < 0.35 else "left" if right > 0 else "right"
+    places = np.tile(near, (len(axis.ticks) + 2, 1))
+    places[:, along] = [*axis.ticks, -1.0, 1.0]
+    *ticks, start, end = np.transpose(sight.project(on_floor(places)))
+    if math.dist(start, end) < _END_ON:
+        return
+    slant = math.atan((end[1] - start[1]) / (end[0] - start[0]))
+    right, down = math.sin(slant), math.cos(slant)  # outwards, on screen
+    aside = abs(right) > 0.3
+    align = ("left" if right > 0 else "right") if aside else "center"
     for (x, y), text in _spaced(ticks, axis):
-        yield _Word(x, y, text, 6 * right, -10 * away, side)
-    widest = max(map(len, axis.ticks.values()), default=0)
-    clear = right * (14 + _LETTER * widest) * abs(right)
-    yield _Word(middle_x, middle_y, axis.title, clear, 4 - 22 * away, side)
+        yield _Word(x, y, text, 8 * right, 9 * down, align)
+    clear = 19 + 4 * down + abs(right) * _widest(axis) / (1 if aside else 2)
+    x, y = (start + end) / 2
+    yield _Word(x, y, axis.title, clear * right, clear * down, "center", slant)
+
+
+def _widest(axis: BoxAxis) -> float:
+    return _LETTER * max(map(len, axis.ticks.values()), default=0)
 
 
 def _spaced(places: list[Vector], axis: BoxAxis) -> list[tuple[Vector, str]]:

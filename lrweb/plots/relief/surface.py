@@ -90,8 +90,8 @@ def scene(experiment: Experiment) -> Work[Scene]:
         walked, head = path[: int(now.step) + 1], racer.at(path, now.step)[None]
         trails.append(Trail(ground.on(_in_pieces(np.vstack([walked, head]))), style.colour, 2.0))
         shown = np.flatnonzero(_inside(walked[: MOST_DOTS // len(paths)]))
-        dots.append(pins(walked[shown], Style(style.colour), 4.5, style.colour))
-        steps.append(np.column_stack([dots[-1].points, shown, racer.run.losses[shown]]))
+        dots.append(pins(_apart(walked[shown]), Style(style.colour), 4, style.colour))
+        steps.append(np.column_stack([ground.on(walked[shown]), shown, racer.run.losses[shown]]))
         heads.append(pins(head, style, 9))
     landmarks = [pins(paths[0][:1], Style(CHALK), 8, NIGHT)]
     best = in_box(grid.window, grid.plane.shadow(view.framing.anchor[None]))
@@ -119,6 +119,12 @@ def scene(experiment: Experiment) -> Work[Scene]:
 
 def _inside(places: Matrix) -> Mask:
     return np.asarray(np.abs(places).max(axis=1) <= 1)
+
+
+def _apart(steps: Matrix) -> Matrix:
+    """Without those whose dots would merge into a thick line."""
+    lengths = np.hypot(*np.diff(steps, axis=0, prepend=steps[:1]).T)
+    return np.compress(lengths > 2 * _PIECE, steps, axis=0)
 
 
 def _in_pieces(path: Matrix) -> Matrix:
