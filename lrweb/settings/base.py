@@ -1,5 +1,6 @@
 """The settings that every view has, and how a set of settings becomes a link and back."""
 
+from functools import cache
 from typing import Any, Self
 
 import param
@@ -115,6 +116,7 @@ class BaseSettings(param.Parameterized):
             raise Refusal(say("There is no control or plot {part:q} to hide.", part=part))
 
     @classmethod
+    @cache
     def fields(cls) -> dict[str, Field]:
         """Each setting by its name, in the order declared."""
         declared = cls.param.objects(instance=False)
@@ -149,7 +151,10 @@ class BaseSettings(param.Parameterized):
 
     def replace(self, **changes: Any) -> Self:
         """A copy that later changes to these settings do not reach."""
-        return type(self)(**{**self.values(), **changes})
+        # Setting a parameter is slow, and most are at their defaults.
+        fields = self.fields()
+        own = {name: x for name, x in self.values().items() if x != fields[name].default}
+        return type(self)(**own | changes)
 
     def changes_in(self, piece: str) -> dict[str, Any]:
         """The values that a piece of a link sets on top of these, for `replace` or `param.update`.

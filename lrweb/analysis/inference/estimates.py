@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
-from lrweb.core.distributions import chi_square_p_value, f_p_value
+from lrweb.core.distributions import chi_square_p_value, critical_value, f_p_value, t_p_value
 from lrweb.core.inference.rubin import Pooled
-from lrweb.core.inference.wald import Wald
 from lrweb.notices import Message
 
 
@@ -29,9 +28,9 @@ class Effect:
     def wald(cls, value: float, variance: float, df: float) -> "Effect":
         if not variance > 0:
             return cls(valid(value))
-        test = Wald(np.array([value]), np.array([[variance]]), df)
-        low, high = test.intervals[0]
-        return cls.of(value, low, high, test.p_values[0])
+        error = math.sqrt(variance)
+        reach = critical_value(df) * error
+        return cls.of(value, value - reach, value + reach, t_p_value(float(value) / error, df))
 
     @classmethod
     def pooled(cls, one: Pooled) -> "Effect":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -42,7 +42,7 @@ class Design:
     def raw(cls, blocks: Sequence[Block], n_rows: int) -> "Design":
         """The intercept, then the terms of each block in order, as they are."""
         widths = [1] + [block.width if isinstance(block, Coded) else 1 for block in blocks]
-        terms = np.split(np.arange(sum(widths)), np.cumsum(widths))[1:-1]
+        terms = [np.arange(*ends) for ends in pairwise(accumulate(widths))]
         numeric: list[tuple[Vector, Indices]] = []
         coded: list[tuple[Coded, Indices]] = []
         for block, own in zip(blocks, terms, strict=True):
