@@ -18,7 +18,7 @@ from lrweb.wording import say
 P = TypeVar("P", bound=Plot)
 
 DOWNLOAD = "figure.download"
-SAVE_ICON = stroked("M8 2v8M4.5 7 8 10.5 11.5 7M2.5 13.5h11")
+_SAVE_ICON = stroked("M8 2v8M4.5 7 8 10.5 11.5 7M2.5 13.5h11")
 _FORMATS = (("svg", N_("SVG, for any size")), ("png", N_("PNG, 300 dpi")))
 _PLOTS: WeakValueDictionary[str, Plot] = WeakValueDictionary()
 _OUTWARDS = stroked("M9.5 2.5h4v4M13.5 2.5 9 7M6.5 13.5h-4v-4M2.5 13.5 7 9")
@@ -61,7 +61,7 @@ class Figure(Part, Generic[P]):
     def __init__(self, title: str, plot: P) -> None:
         self.plot, self._caption = plot, Html()
         _PLOTS[plot.figure.id] = plot
-        tools = _download_menu(title, plot.figure.id), enlarge_buttons(title)
+        tools = download_menu(title, DOWNLOAD, plot.figure.id), enlarge_buttons(title)
         heading = tag("header", tag("h3", title) if title else None, tools)
         head = Html(heading, classes="figure-title figure-head")
         self.layout = box(head, plot_pane(plot.figure), self._caption, classes="stack figure")
@@ -71,12 +71,12 @@ class Figure(Part, Generic[P]):
         self._caption.write(hint(self.plot.summary))
 
 
-def _download_menu(title: str, key: str) -> Markup:
+def download_menu(title: str, action: str, key: str = "") -> Markup:
     name = say("Download {title}", title=title) if title else say("Download the plot")
     opener = {"aria_label": name, "title": name, "popovertarget": "formats"}
     closing = {"popovertarget": "formats", "popovertargetaction": "hide"}
-    formats = (button(say(x), DOWNLOAD, key, "quiet", value=end, **closing) for end, x in _FORMATS)
+    formats = (button(say(x), action, key, "quiet", value=end, **closing) for end, x in _FORMATS)
     return join(
-        tag("button", SAVE_ICON, type="button", class_="button icon", **opener),
+        tag("button", _SAVE_ICON, type="button", class_="button icon", **opener),
         tag("div", formats, id="formats", popover=True),
     )

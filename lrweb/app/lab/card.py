@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lrweb.app.kit.elements import button
-from lrweb.app.kit.figures import SAVE_ICON, enlarge_buttons, save_plot
+from lrweb.app.kit.figures import download_menu, enlarge_buttons, save_plot
 from lrweb.app.kit.panes import Html, Part, box, plot_pane
 from lrweb.app.lab.gestures import Gestures
 from lrweb.app.lab.session import Session
@@ -13,7 +12,6 @@ from lrweb.markup import Content, tag
 from lrweb.plots.base import Plot
 from lrweb.plots.charts.chart import Chart
 from lrweb.plots.charts.registry import chart_named, chart_title
-from lrweb.wording import say
 
 
 class Card(Part):
@@ -27,9 +25,9 @@ class Card(Part):
         # Never empty, so that they have their room before the first result.
         self._head = Html(tag("header", self.heading()), classes="chart-head steady")
         self._foot = Html(tag("p"), classes="chart-foot steady")
-        file_name = f"lrweb-{name}.png"
         self._save = session.action(
-            f"save.{name}", lambda _: save_plot(session.page, self.plot, file_name)
+            f"save.{name}",
+            lambda end: save_plot(session.page, self.plot, f"lrweb-{name}.{end.value}"),
         )
         self._forms: dict[Chart[Any], tuple[Plot, Any]] = {}
         self._form = self.chart
@@ -82,8 +80,7 @@ class Card(Part):
 
     def _write_head(self) -> None:
         frame, title = self._session.frame, chart_title(self._name)
-        label = say("Save {title} as a picture", title=title)
-        save = button(SAVE_ICON, self._save, kind="icon", aria_label=label, title=label)
+        save = download_menu(title, self._save)
         tools = self._tools(frame) if frame and self._tools else None
         about = tag("div", self.heading(), tag("div", tools, class_="tools"), class_="named")
         self._head.write(tag("header", about, save, enlarge_buttons(title)))

@@ -168,7 +168,7 @@ def test_plots_survive_changes_of_shape_and_being_taken_away(visitor):
 
 
 def test_a_plot_is_saved_as_a_picture(visitor):
-    saved = visitor.open("view=lab").download("Save Decision boundary as a picture")
+    saved = visitor.open("view=lab").press("Download Decision boundary").download("PNG, 300 dpi")
     picture = Image.open(io.BytesIO(saved.content)).convert("RGB")
     assert saved.name == "lrweb-boundary.png"
     assert {(0x2F, 0x83, 0xD6), (0xE8, 0x82, 0x1A)} <= {c for _, c in picture.getcolors(10**6)}

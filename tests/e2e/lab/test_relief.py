@@ -30,6 +30,9 @@ def test_the_mouse_and_the_keys_turn_it_and_a_drag_is_one_step(visitor):
     for key in ("ArrowLeft", "ArrowLeft", "ArrowDown"):
         visitor.page.keyboard.press(key)
     assert angle(visitor.ready()) == (10, 40)
+    saved = visitor.press("Download Loss surface").download("SVG, for any size")
+    assert saved.name == "lrweb-surface.svg"
+    assert "its height is not its loss" in saved.text
 
 
 def test_an_enlarged_plot_goes_into_relief_and_back_by_keyboard(visitor):
