@@ -5,6 +5,7 @@ import sys
 import tarfile
 import tomllib
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from lrweb.bundle.cache import cached
@@ -13,6 +14,7 @@ from lrweb.notices import Refusal
 
 PINS = Path(__file__).parent / "pins"
 PYODIDE = tomllib.loads((PINS / "pyodide.toml").read_text())
+_TOOLS = ("fontTools", "latex2mathml", "markdown_it", "mdit_py_plugins")
 
 
 def pyodide() -> Path:
@@ -27,6 +29,24 @@ def npm_package(name: str, version: str, sha256: str) -> Path:
 
 def wheels() -> Path:
     return cached("wheels", [(PINS / "wheels.txt").read_bytes()], _fetch_wheels)
+
+
+def provide_tools() -> None:
+    """Make the build's own libraries importable, without touching the user's environment."""
+    if not all(map(find_spec, _TOOLS)):
+        inputs = [(PINS / "tools.txt").read_bytes(), sys.version.encode()]
+        sys.path.insert(0, str(cached("tools", inputs, _fetch_tools)))
+
+
+def _fetch_tools(folder: Path) -> None:
+    say("Fetching the build's tools from PyPI (first build only)")
+    run(
+        sys.executable,
+        *["-m", "pip", "install", "--no-deps", "--no-user", "--only-binary=:all:"],
+        f"--requirement={PINS / 'tools.txt'}",
+        f"--target={folder}",
+        failure="The build's tools could not be fetched. The first build needs PyPI.",
+    )
 
 
 def _fetch_from_npm(package: str, sha256: str, folder: Path) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jinja2 import Template
 
+from lrweb.bundle.downloads import provide_tools
 from lrweb.bundle.licences import licences
 from lrweb.bundle.page_part import page_part
 from lrweb.bundle.python_part import python_part
@@ -33,6 +34,7 @@ def build_site(target: Path, draft: bool = False) -> None:
     as source, outside the snapshot, and no plot is drawn ahead of Python.
     """
     _check_replaceable(target)
+    provide_tools()
     parts = {
         "runtime": runtime_part(),
         "python": python_part({} if draft else application()),

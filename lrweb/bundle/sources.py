@@ -23,7 +23,7 @@ def application() -> Files:
     return {
         f"{SITE_PACKAGES}lrweb/{name}": content
         for name, content in files_under(PACKAGE).items()
-        if not name.startswith(("bundle/", "site/", "LICENSE"))
+        if not name.startswith(("bundle/", "cli/", "estimator/", "site/", "LICENSE"))
     }
 
 

@@ -1,7 +1,7 @@
 """A model without its rows, as `lrweb model` reads it and writes it out."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from lrweb.analysis.saved.loading import (
     carries_a_model,
@@ -18,11 +18,13 @@ from lrweb.report.further.catalogue import examine_model
 from lrweb.wording import say
 
 
-def model_from_source(source: str, odds_ratios: bool) -> SavedModel:
+def model_from_source(
+    source: str, odds_ratios: bool, read: Callable[[str], bytes] = read_file
+) -> SavedModel:
     """A link, a model file, or a text file of coefficients."""
     if carries_a_model(source):
         return load_linked_model(source)
-    if looks_like_a_model(content := read_file(source)):
+    if looks_like_a_model(content := read(source)):
         return load_model(content)
     try:
         return typed_model(content.decode(), odds_ratios)

@@ -4,13 +4,14 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
+from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.notices import Notice
 from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import summary
-from lrweb.report.tables import coefficient_tables
+from lrweb.report.tables import coefficient_tables, odds_ratio_tables
 from lrweb.report.text_table import TextTable
 from lrweb.report.validation import headline
 from lrweb.wording import paragraph, say
@@ -24,7 +25,9 @@ def text_summary(result: Result, validation: Validation) -> str:
     blocks = [
         _wrapped(paragraph(*summary(result, how_well))),
         text_notices([*result.notices, *validation.notices]),
-        *map(_table, filter(None, [steps_table(result.study), *coefficient_tables(result)])),
+        *map(_table, filter(None, [steps_table(result.study)])),
+        *map(_table, odds_ratio_tables(result, all_odds_ratios(result))),
+        *map(_table, coefficient_tables(result)),
         *map(_table, score_tables(result.pipeline.outcome, validation, threshold)),
         _wrapped(str(result.study.source.layout.description)),
         say("Settings: {link}", link=result.study.stated_settings().to_link()),

@@ -43,7 +43,7 @@ class TextTable:
         """Without the further columns that hold nothing, such as a penalised fit's p-values."""
         columns = enumerate(zip(*(row.cells for row in self.padded()), strict=True))
         kept = [at <= self.labels or set(cells) != {MISSING} for at, cells in columns]
-        rows = [list(compress(row.cells, kept)) for row in self.padded()]
+        rows = [Row(list(compress(row.cells, kept)), row.kind) for row in self.padded()]
         return replace(self, header=list(compress(self.header, kept)), rows=rows)
 
     def html(self, caption: bool = True) -> Markup:

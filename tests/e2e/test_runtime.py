@@ -7,8 +7,8 @@ from tests.e2e.browsers import launch_chromium
 from tests.e2e.harness import Host, Visitor
 from tests.e2e.tables import patients
 
-# These run on the machine that builds the site, or at its command line.
-NATIVE_ONLY = ("lrweb/cli.py", "lessons/render.py", "lessons/syntax.py", "lessons/markup.py")
+# These run on the machine that builds the site.
+NATIVE_ONLY = ("lessons/render.py", "lessons/syntax.py", "lessons/markup.py")
 READER_IS_WARM = """() => new Promise((resolve, reject) => {
   setTimeout(reject, 100_000, "arro3 was not imported");
   setInterval(() => performance.getEntriesByName("lrweb:reader").length && resolve(), 100);
@@ -38,6 +38,7 @@ def test_every_import_of_the_application_works_on_the_trimmed_libraries(browser_
                 if isinstance(node, ast.Import | ast.ImportFrom)
             )
     assert "import chardet" in statements
+    statements = {each for each in statements if "lrweb.estimator" not in each}
     assert browser_python.call(import_all, sorted(statements)) == []
 
 

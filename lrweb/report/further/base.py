@@ -147,6 +147,10 @@ class Further:
     compares: ClassVar[bool] = False
     """Whether it needs a pinned model. In the command its choices are that model's settings."""
 
+    def awaits_choices(self, subject: Subject) -> bool:
+        """Whether there is nothing to show until someone says what, so that `all` passes it by."""
+        return False
+
     def applies_to(self, result: Result) -> bool:
         return True
 

@@ -47,7 +47,7 @@ def examine(requests: Iterable[str], subject: Subject) -> Work[Found]:
     links = dict(_expanded(requests, offered, subject.pinned is not None))
     found: dict[Further, Findings] = {}
     for name, analysis in FURTHER.items():
-        if name not in links:
+        if name not in links or (links[name] is None and analysis.awaits_choices(subject)):
             continue
         own = replace(subject, link=links[name] or "")
         try:

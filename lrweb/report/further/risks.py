@@ -106,6 +106,9 @@ class Subgroups(Further):
         """Where they were asked for in vain, it gives the reason."""
         return has_subgroups(result) or bool(result.study.settings.subgroup)
 
+    def awaits_choices(self, subject: Subject) -> bool:
+        return not subject.settings.subgroup
+
     def findings(self, subject: Subject) -> Work[Findings]:
         result, settings = subject.result, subject.settings
         if read_pairs(subject.link):

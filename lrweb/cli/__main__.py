@@ -1,0 +1,5 @@
+import sys
+
+from lrweb.cli import main
+
+sys.exit(main())
