@@ -58,7 +58,9 @@ def phone(browser, host):
 def assert_scene_on_screen(phone, fragment, least_height):
     scene, parts = LearnSettings.from_link(fragment), phone.page.evaluate(_PARTS)
     (plot,) = parts["plots"]
-    assert plot["name"] == f"{scene.show or scene.plot[0]} plot", fragment
+    name = scene.show or scene.plot[0]
+    form = "relief plot" if f"{name}=3d" in fragment else "plot"
+    assert plot["name"] == f"{name} {form}", fragment
     assert plot["titled"], fragment
     assert plot["height"] >= least_height, fragment
     assert (len(parts["controls"]), len(parts["challenge"])) == (len(scene.control), 1), fragment
