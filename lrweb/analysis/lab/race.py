@@ -73,7 +73,7 @@ def unsuitable(experiment: Experiment) -> dict[str, Message]:
     return {name: why for name, why in reasons.items() if why}
 
 
-def _optimizer(experiment: Experiment, name: str) -> Optimizer:
+def optimizer_named(experiment: Experiment, name: str) -> Optimizer:
     if name not in ("gd", CUSTOM):
         return OPTIMIZERS[name]
     descent = _OPENING_DESCENT if _is_opening_example(experiment) else OPTIMIZERS["gd"]
@@ -90,7 +90,7 @@ def entrants(experiment: Experiment) -> list[tuple[str, float | None]]:
     if not settings.optimizer:
         return []
     names = [name for name in settings.optimizer if name not in refused] or ["gd"]
-    rates = {name: _optimizer(experiment, name).rate and settings.rate for name in names}
+    rates = {name: optimizer_named(experiment, name).rate and settings.rate for name in names}
     pairs = dict.fromkeys((name, rate) for name in names for rate in rates[name] or [None])
     if len(pairs) > MOST_RUNS:
         raise Refusal(Message("lab.many_runs", n=len(pairs), most=MOST_RUNS))
@@ -116,7 +116,7 @@ def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
         check_work(settings.rule, task.objective, settings.steps, own_runs)
     racers = []
     for name, rate in pairs:
-        chosen, tuning = _optimizer(experiment, name), hyperparameters(experiment, rate)
+        chosen, tuning = optimizer_named(experiment, name), hyperparameters(experiment, rate)
         steps = yield from run(chosen, task.objective, start, settings.steps, tuning, separated)
         has_twin = sum(other == name for other, _ in pairs) > 1
         racers.append(Racer(name, steps, _test_losses(task, steps), has_twin))

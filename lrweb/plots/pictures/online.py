@@ -6,7 +6,7 @@ import numpy as np
 
 from lrweb.analysis.lab.experiment import Experiment, long_stage
 from lrweb.analysis.lab.problem import problem
-from lrweb.analysis.lab.race import hyperparameters, race
+from lrweb.analysis.lab.race import hyperparameters, optimizer_named, race
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.optimizers.hyperparameters import Hyperparameters
 from lrweb.core.optimizers.run import run
@@ -68,7 +68,8 @@ def _accuracies(trial: Trial, optimizer: str, rate: float | None) -> Work[list[f
     per_pass = math.ceil(task.objective.design.n_rows / settings.batch_size) if batched else 1
     tuning = hyperparameters(trial.experiment.but(whole_passes=not batched), rate)
     start = np.zeros(task.objective.size)
-    path = yield from run(optimizer, task.objective, start, PASSES[-1] * per_pass, tuning)
+    method = optimizer_named(trial.experiment, optimizer)
+    path = yield from run(method, task.objective, start, PASSES[-1] * per_pass, tuning)
     stops = path.coef[np.searchsorted(path.passes, PASSES, side="right") - 1]
     return [trial.predictions(task, coef).accuracy(settings.threshold) for coef in stops]
 

@@ -41,6 +41,12 @@ def test_unfinished_text_keeps_the_last_run_until_a_link_or_the_menu_replaces_it
     assert "<mark>" not in lab.html and STARTS["nesterov"] in box(lab).object
 
 
+def test_a_rule_races_on_other_samples_too(lab):
+    open_rule(lab, STARTS["gd"], "optimizer=gd&size=20&tab=seeds")
+    facts = lab.session.frame.results["seeds"].facts
+    assert facts["custom_3"] == facts["gd_3"]
+
+
 def test_a_hostile_rule_in_a_link_stays_text_and_sits_out(lab):
     open_rule(lab, "</textarea><img src=x onerror=alert(1)>")
     assert "<img" not in lab.html and "&lt;img" in box(lab).object
