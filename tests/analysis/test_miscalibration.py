@@ -65,6 +65,12 @@ def test_each_fault_is_named_and_a_certain_but_small_one_is_not(truth, centre, f
     assert verdict.grade == ("off" if faults else "close")
 
 
+def test_a_slope_that_would_call_for_shrinking_is_not_called_close():
+    validation = held_out(drawn(0, 20_000, lambda x: 0.85 * x))
+    assert validation.calibration_verdict.grade == "slight"
+    assert "a little too extreme" in headline(validation, 0.5)
+
+
 @pytest.mark.parametrize(("rows", "centre"), [(25, 0), (80, 0), (150, -4)])
 def test_luck_in_a_small_sample_is_seldom_raised_and_never_reassures(rows, centre):
     grades = [held_out(drawn(x, rows, centre=centre)).calibration_verdict.grade for x in range(150)]

@@ -215,7 +215,7 @@ def test_a_test_file_is_scored_by_the_fitted_model():
     results = json.loads(results_json(result, validation))
     assert results["test_file"]["auc"] == pytest.approx(roc_auc_score(new_y[2:], expected))
     assert results["cross_validation"] is None
-    assert "2 rows" in validation.notices[-1].message
+    assert "2 test rows" in validation.notices[-1].message
     with pytest.raises(Refusal, match='no column "y"'):
         finish(validate(result, table_from_columns({"f0": new_x[:, 0], "f1": new_x[:, 1]})))
 

@@ -10,6 +10,8 @@ from lrweb.analysis.fitting.training import Trained, train
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.design.matrix import Design
+from lrweb.core.sampling.bootstrap import copies_by_case
+from lrweb.core.sampling.cases import Cases
 from lrweb.core.solvers.nearby import nearby_estimate
 from lrweb.core.work import Work
 from lrweb.data.features.encoding import design_of
@@ -25,12 +27,18 @@ class Refits:
         """`study.rows` x classes, by a model that knows only the rows with some weight."""
         if self.learns_only_coefficients and (quick := self._reweighted(sample_weight)) is not None:
             return quick
+        trained = yield from train(self.resample(sample_weight), self.trained.pipeline)
+        return trained.pipeline.probabilities(self.study.table, self.study.rows)
+
+    def resample(self, sample_weight: Vector) -> Study:
+        """Tuning must not put a case in one fold and its copy in another."""
         study, drawn = self.study, np.flatnonzero(sample_weight)
-        # Tuning must not put a row in one fold and its copy in another.
-        whole_rows = bool((study.counts == 1).all())
-        part = replace(study.part(drawn, sample_weight[drawn]), whole_rows=whole_rows)
-        trained = yield from train(part, self.trained.pipeline)
-        return trained.pipeline.probabilities(study.table, study.rows)
+        cases, counted = Cases(drawn, sample_weight[drawn]), (study.counts != 1).any()
+        if counted and study.groups is None:
+            if self.trained.tuning is None:
+                return study.part(cases.rows, cases.sample_weight)
+            cases = copies_by_case(cases, study.sample_weight, study.settings.seed)
+        return replace(study.part(cases.rows, cases.sample_weight), resampled=True)
 
     @cached_property
     def learns_only_coefficients(self) -> bool:

@@ -77,8 +77,8 @@ class Study:
     dropped: tuple[Indices, Indices, Vector] | None = None
     """As `rows`, `target` and `sample_weight`, for the rows left out only for blank features."""
     matching: Matching | None = None
-    whole_rows: bool = False
-    """The weights count copies of a row, as a bootstrap makes them, which must share a fold."""
+    resampled: bool = False
+    """The weights count copies, as a bootstrap makes them, so no entry is split over folds."""
     imputations: Imputations | None = None
     completed_table: Table | None = None
     """Stands for the prepared table, in the study of one imputation."""
@@ -198,7 +198,9 @@ class Study:
     def groups(self) -> Indices | None:
         """For each entry of `rows`, a code that must stay in one fold. A survey's row is one."""
         codes = self.unit_codes(self.table, self.kept_together, self.rows)
-        return linked_groups(self.rows, codes) if codes or self.survey or self.whole_rows else None
+        if codes or self.survey:
+            return linked_groups(self.rows, codes)
+        return np.arange(len(self.rows)) if self.resampled else None
 
     def unit_codes(self, table: Table, names: Iterable[str], rows: Indices) -> list[Indices]:
         """For some of `kept_together`, in this table or another. Clusters lie within strata."""

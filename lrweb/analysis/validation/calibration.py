@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.distributions import chi_square_p_value, critical_value, f_p_value
 from lrweb.core.families.base import Family
-from lrweb.core.inference.calibration import fit_correction, has_slope
+from lrweb.core.inference.calibration import fit_correction, has_slope, slope_of_whole_fit
 from lrweb.core.inference.wald import wald_statistic
 from lrweb.core.losses.log import logit, sigmoid
 from lrweb.core.metrics.predictions import Predictions
@@ -79,6 +79,7 @@ class EventCalibration:
     rows: Predictions
     varies: bool = True
     """False where each fold gives all its rows one probability: then only the folds differ."""
+    n_folds: int = 1
 
     @cached_property
     def expected(self) -> float:
@@ -110,8 +111,17 @@ class EventCalibration:
         return self._shifted.bounded(0) if self._shifted else Bounded()
 
     @property
-    def slope(self) -> Bounded:
+    def pooled_slope(self) -> Bounded:
+        """Of these very predictions."""
         return self._line.bounded(1, 1.0, self._spread[1]) if self._line else Bounded()
+
+    @cached_property
+    def slope(self) -> Bounded:
+        """Of the model on new rows, which the folds' models understate."""
+        if self._line is None or (pooled := self.pooled_slope.value) is None:
+            return Bounded()
+        variance = float(self._line.covariance[1, 1]) / self._spread[1] ** 2
+        return Bounded.wald(*slope_of_whole_fit(pooled, variance, self.n_folds), self._line.df)
 
     @cached_property
     def curve(self) -> SmoothCurve | None:
@@ -143,7 +153,11 @@ class EventCalibration:
     @cached_property
     def tilt(self) -> Departure:
         """Of the slope from 1."""
-        return self._departure(self._line, self._shifted)
+        line, slope, pooled = self._line, self.slope.value, self.pooled_slope.value
+        if line and self._shifted and slope is not None and pooled is not None and slope > pooled:
+            share, level = (1 - slope) / (1 - pooled), np.append(self._shifted.coef, 0.0)
+            line = replace(line, coef=level + share * (line.coef - level))
+        return self._departure(line, self._shifted)
 
     @cached_property
     def bend(self) -> Departure:
@@ -159,6 +173,7 @@ class EventCalibration:
     def to_dict(self) -> dict[str, object]:
         return {
             **self.slope.to_dict("calibration_slope"),
+            **({"pooled_calibration_slope": self.pooled_slope.value} if self.n_folds > 1 else {}),
             **self.intercept.to_dict("calibration_intercept"),
             "observed": self.observed,
             "expected": self.expected,
@@ -237,4 +252,4 @@ def events_of(
     sides = [range(above, family.n_classes) for _, above in family.cuts]
     for side in sides or [range(label, label + 1) for label in family.shown]:
         name = Message("event.at_least" if len(side) > 1 else "event.class", label=classes[side[0]])
-        yield EventCalibration(side[0], name, pooled.merged(side), varies)
+        yield EventCalibration(side[0], name, pooled.merged(side), varies, len(folds))

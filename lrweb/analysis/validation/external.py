@@ -69,9 +69,12 @@ def model_for_testing(result: Result) -> SavedModel:
 
 
 def score_file(
-    model: SavedModel, source: Table, study: Study | None = None
+    model: SavedModel, source: Table, study: Study | None = None, sample: Table | None = None
 ) -> Work[tuple[Predictions, ExternalTest, Notices]]:
-    """`source` was read by the model, and is prepared and filtered as its own rows were."""
+    """`source` was read by the model, and is prepared and filtered as its own rows were.
+
+    `sample` is the prepared table of which it is a part, if it is one.
+    """
     yield _SCORING
     pipeline, design = model.pipeline, _design_in(model, source)
     needed = (*pipeline.features.needed, *model.outcome_columns, *filter(None, [design.weights]))
@@ -91,6 +94,10 @@ def score_file(
     probabilities = probabilities_for(model, encoded, table.row_numbers[scored])
     predictions = Predictions(probabilities[places], labels, sample_weight)
     predictions = _as_sampled(predictions, design, table, rows, by_row)
+    if design.strata and predictions.strata is not None:
+        drawn = _units_drawn(design, design.strata, sample or prepared.whole)
+        by_stratum = [drawn.get(name, 0) for name in table[design.strata].categories.levels]
+        predictions = replace(predictions, drawn=np.array([*by_stratum, 0])[predictions.strata])
     yield _SCORING
     in_source = prepared.in_source(scored)
     guessed = np.broadcast_to(guessed_rows(model, encoded), len(scored))
@@ -174,6 +181,19 @@ def _as_sampled(
     if design.strata and design.group is None:
         scored = replace(scored, strata=table[design.strata].categories.codes[rows])
     return replace(scored, units=linked_groups(rows, codes))
+
+
+def _units_drawn(design: DesignColumns, strata: str, whole: Table) -> dict[str, int]:
+    """By stratum. Rows that are not scored were drawn all the same."""
+    homes, units = whole[strata].categories, np.arange(whole.n_rows)
+    if design.cluster:
+        units = nested_codes(whole, design.cluster, strata, units)
+    sampled = (units >= 0) & (homes.codes >= 0)
+    if design.weights:
+        sampled &= ~whole[design.weights].blank
+    firsts = np.unique(units[sampled], return_index=True)[1]
+    counts = np.bincount(homes.codes[sampled][firsts], minlength=len(homes.levels))
+    return dict(zip(homes.levels, counts.tolist(), strict=True))
 
 
 def _filter_notices(prepared: Prepared) -> Iterator[Notice]:

@@ -43,5 +43,6 @@ def predictions_for(study: Study, cases: Cases, pipeline: Pipeline) -> Predictio
     # Groups of another kind may run across the strata.
     stratified = study.survey if study.settings.group is None else None
     strata = stratified.strata[study.rows[cases.rows]] if stratified else None
+    drawn = stratified.drawn[strata] if stratified else None
     labels = study.target[cases.rows]
-    return Predictions(probabilities, labels, cases.sample_weight, units, counts, strata)
+    return Predictions(probabilities, labels, cases.sample_weight, units, counts, strata, drawn)

@@ -11,6 +11,8 @@ from lrweb.notices import Message, Notice
 
 Fault: TypeAlias = Literal["low", "high", "extreme", "timid", "bent"]
 
+OVERFITTED = 0.9
+"""The usual bound on the shrinkage that a model should need."""
 _LEVEL_P, _TILT_P, _BEND_P = 0.01, 0.005, 0.001
 """Stricter than usual, since there are three tests. Several events share each."""
 _LEVEL_TOLERANCE = 0.2
@@ -49,7 +51,10 @@ class CalibrationVerdict:
             return cls("off", grave)
         if found:
             return cls("slight", tuple(found))
-        return cls("close" if all(map(_is_close, events)) else "unsure")
+        if not all(map(_is_close, events)):
+            return cls("unsure")
+        tilted = tuple(each for event in events for each in _slight_tilt(event))
+        return cls("slight" if tilted else "close", tilted)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -68,6 +73,15 @@ def _faults(event: EventCalibration, n_events: int) -> Iterator[Miscalibration]:
         yield Miscalibration(event, "extreme" if slope < 1 else "timid", slight)
     if event.bend.p_value < _BEND_P / n_events and event.bend.size >= _BEND_TOLERANCE:
         yield Miscalibration(event, "bent")
+
+
+def _slight_tilt(event: EventCalibration) -> Iterator[Miscalibration]:
+    """A slope that would call for shrinking is not called close, unless it may be luck."""
+    slope, interval = event.slope.value, event.slope.interval
+    if slope is None or interval is None or interval[0] <= 1 <= interval[1]:
+        return
+    if not OVERFITTED <= round(slope, 2) <= 1 / OVERFITTED:
+        yield Miscalibration(event, "extreme" if slope < 1 else "timid", slight=True)
 
 
 def _is_close(event: EventCalibration) -> bool:

@@ -6,13 +6,11 @@ from lrweb.analysis.fitting.bootstrap import bootstrap
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.validation.held_out import reason_of
+from lrweb.analysis.validation.miscalibration import OVERFITTED
 from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.metrics.summary import Metrics
 from lrweb.core.work import Work
 from lrweb.notices import Message, Notice, Refusal, Remedy
-
-OVERFITTED = 0.9
-"""The usual bound on the shrinkage that a model should need."""
 
 
 def correct_for_optimism(result: Result) -> Work[tuple[Optimism | None, list[Notice]]]:
@@ -26,12 +24,28 @@ def correct_for_optimism(result: Result) -> Work[tuple[Optimism | None, list[Not
 
 def shrinking(result: Result, optimism: Optimism) -> Remedy | None:
     """The offer to shrink, where that can be done and would show in two decimals."""
-    settings, slope = result.study.settings, optimism.slope
-    if slope is None or settings.shrink or not 0 < round(slope, 2) < 1:
-        return None
-    if not allowed("shrink", True, settings, result.family) or result.trained.is_infinite:
+    slope = optimism.slope
+    if slope is None or not 0 < round(slope, 2) < 1 or not _can_shrink(result):
         return None
     return Remedy(Message("remedy.shrink", slope=slope), "shrink=true")
+
+
+def against_overfitting(result: Result) -> Iterator[Remedy]:
+    """What would make this model's probabilities less extreme."""
+    settings = result.study.settings
+    if _can_shrink(result):
+        yield Remedy(Message("remedy.shrink_by_bootstrap"), "shrink=true")
+    elif result.trained.tuning is None and allowed("lambda_", "cv", settings, result.family):
+        if settings.lambda_:
+            yield Remedy(Message("remedy.tune"), "lambda=cv")
+        else:
+            yield Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")
+
+
+def _can_shrink(result: Result) -> bool:
+    settings = result.study.settings
+    unsuited = settings.shrink or result.trained.is_infinite or result.trained.tuning
+    return not unsuited and allowed("shrink", True, settings, result.family)
 
 
 def _notices(result: Result, optimism: Optimism) -> Iterator[Notice]:

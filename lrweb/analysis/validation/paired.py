@@ -47,7 +47,7 @@ def paired_aucs(
     if not all(folds):
         return None
     sampled = zip(folds[1], folds[leader], strict=True)
-    second = [replace(own, units=leading.units, strata=leading.strata) for own, leading in sampled]
+    second = [replace(own, units=x.units, strata=x.strata, drawn=x.drawn) for own, x in sampled]
     test = delong_test(folds[0], second)
     return PairedAucs(test, source, second[0].units is not None) if test else None
 

@@ -15,8 +15,12 @@ from lrweb.analysis.validation.external import ExternalTest, model_for_testing, 
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
 from lrweb.analysis.validation.matched import HeldOutSets, cross_validate_sets
-from lrweb.analysis.validation.miscalibration import CalibrationVerdict
-from lrweb.analysis.validation.optimism import OVERFITTED, correct_for_optimism, flattery_notices
+from lrweb.analysis.validation.miscalibration import OVERFITTED, CalibrationVerdict
+from lrweb.analysis.validation.optimism import (
+    against_overfitting,
+    correct_for_optimism,
+    flattery_notices,
+)
 from lrweb.analysis.validation.resampling_plan import ResamplingPlan
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.optimism import Optimism
@@ -152,6 +156,8 @@ def validate(result: Result, test_table: Table | None = None) -> Work[Validation
         flattery = flattery_notices(validation.corrected, validation.metrics(0.5))
         validation = validation.noting(*flattery)
     miscalibrated = yield from calibration_notices(validation)
+    if miscalibrated and any(x.fault == "extreme" for x in validation.calibration_verdict.faults):
+        miscalibrated = (replace(miscalibrated[0], remedies=tuple(against_overfitting(result))),)
     # The fit has its own notice that balancing spoils probabilities.
     said = result.study.settings.reweights_classes or validation.slope_is_corrected
     if validation.test or not said:
@@ -184,7 +190,8 @@ def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
 def on_test_rows(result: Result, plan: ResamplingPlan) -> Work[Validation]:
     assert plan.test is not None
     study = result.study
-    scored, test, notices = yield from score_file(model_for_testing(result), plan.test, study)
+    model, sample = model_for_testing(result), study.prepared.whole if plan.holdout else None
+    scored, test, notices = yield from score_file(model, plan.test, study, sample)
     if plan.holdout:
         whole, names = study.prepared.whole, study.kept_together
         units = study.unit_codes(whole, names, np.arange(whole.n_rows))

@@ -93,3 +93,18 @@ def fit_correction(
             return Correction(coef + step, information, -slopes)
         step *= min(1.0, _LONGEST_STEP / length)
     return None
+
+
+def slope_of_whole_fit(pooled: float, variance: float, n_folds: int) -> tuple[float, float]:
+    """The slope on new rows of the model of all rows, and its variance, from that of its folds.
+
+    For p terms and a model chi-square B, k folds give about (B - p) / (B + p / (k - 1)), with a
+    variance of 1 / B. By Stein's lemma the whole fit's averages (B - p + 2) / B, and that misses it
+    with a variance of (B + p) / B ** 2. Only overfitting, a slope below 1, is so overstated.
+    """
+    if n_folds < 2 or pooled >= 1 or not variance > 0:
+        return pooled, variance
+    gain = n_folds / (n_folds - 1 + max(pooled, 0.0))
+    # The 2 / B is damped, since it would run away where the columns predict nothing.
+    slope = min(1.0, gain * (pooled + 2 * variance / (1 + 2 * variance)))
+    return slope, variance * gain**2 * (2 - max(slope, 0.0))

@@ -29,6 +29,8 @@ class Predictions:
     """Where `sample_weight` are sampling weights: the cases observed."""
     strata: Indices | None = None
     """Where units were drawn within a survey's strata: a code for each case's."""
+    drawn: Indices | None = None
+    """Where the cases are a domain of a survey: the units that each one's stratum has in all."""
 
     @classmethod
     def of(
@@ -49,6 +51,7 @@ class Predictions:
             _joined([fold.units for fold in folds]),
             _joined([fold.counts for fold in folds]),
             _joined([fold.strata for fold in folds]),
+            _joined([fold.drawn for fold in folds]),
         )
 
     @property
@@ -99,9 +102,16 @@ class Predictions:
             return weighted @ influences.T
         units, strata = self._nesting
         sums = np.array([np.bincount(units, each) for each in weighted])
-        drawn = np.bincount(strata)[strata]
+        drawn = present = np.bincount(strata)[strata]
+        if self.drawn is not None:
+            drawn = np.empty_like(present)
+            drawn[units] = self.drawn
+            drawn = np.maximum(drawn, present)
         means = np.array([np.bincount(strata, each)[strata] for each in sums]) / drawn
-        spread = (sums - means * (drawn > 1)) * np.sqrt(drawn / np.maximum(drawn - 1, 1))
+        # A unit with no case here has a sum of zero. Those present share out its square.
+        absent = means * np.sqrt((drawn - present) / present)
+        scale = np.sqrt(drawn / np.maximum(drawn - 1, 1))
+        spread = np.hstack([(sums - means * (drawn > 1)) * scale, absent * scale])
         return np.asarray(spread @ spread.T * (1 if self.df else math.nan))
 
     def auc(self) -> float | None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lrweb.core.arrays import Indices, Vector
+from lrweb.core.sampling.cases import Cases
 
 _MOST_DRAWS = 200_000
 """Beyond this, each row's number of cases is drawn at once, in time that follows the rows."""
+_MOST_BUNDLES = 50
 
 
 def resampled_cases(sample_weight: Vector, seed: int) -> Iterator[Vector]:
@@ -46,6 +48,27 @@ def resampled_units(
     while True:
         drawn = in_order[starts + (random.random_sample(len(spans)) * spans).astype(np.intp)]
         yield sample_weight * (np.bincount(drawn, minlength=len(first)) * scale)[unit]
+
+
+def copies_by_case(drawn: Cases, sample_weight: Vector, seed: int) -> Cases:
+    """A resample's rows, as an entry for each case that was drawn, weighted by how often.
+
+    Given a row's total, each draw is as likely to be any of its cases. Those of a heavy row go in
+    bundles. `sample_weight` is from before the resampling.
+    """
+    if (sample_weight % 1).any():
+        return drawn
+    random, parts = np.random.RandomState(seed), []
+    left = np.minimum(sample_weight[drawn.rows], _MOST_BUNDLES)
+    while len(drawn.rows):
+        # A count too large for the browser's 32-bit integers is as good as its mean.
+        counts, large = drawn.sample_weight, drawn.sample_weight > 1e9
+        random_share = random.binomial(np.where(large, 0, counts).astype(np.intp), 1 / left)
+        taken = np.where(large, np.round(counts / left), 1.0 * random_share)
+        parts.append(Cases(drawn.rows, taken).take(taken > 0))
+        drawn, left = Cases(drawn.rows, counts - taken).take(left > 1), left[left > 1] - 1
+    cases = Cases.joined(parts)
+    return cases.take(np.argsort(cases.rows, kind="stable"))
 
 
 def _poisson(random: np.random.RandomState, means: Vector) -> Vector:

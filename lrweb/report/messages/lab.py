@@ -78,6 +78,10 @@ MESSAGES: dict[str, Template] = {
     # Refusals
     "lab.no_data_set": N_("There is no data set called {name:q}."),
     "lab.no_own_table": N_("Links never carry a table of your own. Open yours in Classify first."),
+    "lab.matched_table": N_(
+        "The Lab takes each row on its own, so it would ignore the matched sets in {column:q}. "
+        "Choose another data set, or do without the sets in Classify."
+    ),
     "lab.no_example": N_("This plot needs one of the real tables: {names:list}."),
     "lab.no_feature": N_("This data set has no feature called {names:names_or}."),
     "lab.many_classes": N_(

@@ -88,6 +88,17 @@ def test_blank_rows_are_a_domain_as_a_filter_is_and_not_a_smaller_design():
     assert "In 5 strata there was only one unit" in methods_paragraph(smaller, None, 0.5)
 
 
+@pytest.mark.parametrize("way", ["folds", "holdout", "test file"])
+def test_held_out_scores_count_the_units_that_have_no_row_among_them(way):
+    sample = drawn(1, units=4)
+    result = fitted(sample, f"{DESIGN}&{'holdout' if way == 'holdout' else 'filter'}=unit<2")
+    rows = lrweb.validate(result, result.study.source if way == "test file" else None).pooled
+    totals, weights = np.zeros((15, 4)), sample["w"] * (sample["unit"] < 2)
+    np.add.at(totals, (sample["stratum"], sample["unit"]), weights * sample["y"])
+    expected = 4 * (totals * rows.sample_weight.sum() / weights.sum()).var(axis=1, ddof=1).sum()
+    assert rows.covariance(1.0 * rows.labels[None]).item() == pytest.approx(expected)
+
+
 def test_a_row_without_a_stratum_is_outside_the_sample():
     gappy = fitted(SAMPLE | {"stratum": blanked(SAMPLE["stratum"], slice(0, 70))}, DESIGN)
     rest = fitted({name: values[70:] for name, values in SAMPLE.items()}, DESIGN)

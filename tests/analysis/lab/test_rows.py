@@ -103,6 +103,12 @@ def test_a_large_table_is_sampled_in_its_classes_shares_and_says_so():
     assert set(data.features[:, 0]) <= set(x)
 
 
+def test_matched_sets_are_refused_and_not_ignored():
+    columns = {"x": np.arange(40) % 7, "y": [0, 1] * 20, "pair": np.arange(40) // 2}
+    with pytest.raises(Refusal, match='ignore the matched sets in "pair"'):
+        source(experiment("data=own", study_of(columns, matched="pair")))
+
+
 def test_a_weighted_table_is_sampled_by_its_cases():
     columns = {"x": [0, 1, 0, 1], "y": [0, 0, 1, 1], "n": [9000, 1000, 1000, 9000]}
     data = source(experiment("data=own&size=2000", study_of(columns, weights="n")))

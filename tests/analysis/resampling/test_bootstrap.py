@@ -123,6 +123,19 @@ def test_tuning_in_a_resample_keeps_the_copies_of_a_row_in_one_fold(monkeypatch)
     assert not any(np.intersect1d(fold.train.rows, fold.test.rows).size for fold in made)
 
 
+def test_tuning_in_a_resample_of_counts_keeps_the_copies_of_a_case_in_one_fold():
+    x, y = weak_signal(60)
+    result = numbers(x, y, "lambda=cv&weights=n", n=np.arange(60) % 3 * 4 + 1)
+    study, drawn = result.study, next(resamples_of(result.study))
+    part = Refits(study, result.trained).resample(drawn)
+    assert np.bincount(part.rows, part.sample_weight, 60).tolist() == drawn.tolist()
+    # Each entry is one of the table's cases, of which a bootstrap draws 63%.
+    assert (np.bincount(part.rows, minlength=60) <= study.sample_weight).all()
+    assert len(part.rows) / study.sample_weight.sum() == pytest.approx(0.63, abs=0.05)
+    folds = tuning.make_folds(part.strata, part.sample_weight, 5, 0, part.sample().groups)
+    assert not any(np.intersect1d(fold.train.rows, fold.test.rows).size for fold in folds)
+
+
 def test_repeated_rows_of_one_person_are_drawn_together():
     x, y = weak_signal(100, 5)
     thrice = np.repeat(np.arange(100), 3)

@@ -35,6 +35,8 @@ def table_source(experiment: Experiment) -> Source:
     if example := EXAMPLES.get(settings.data):
         study, about = example_study(example.name), example.about
     elif isinstance(own := experiment.own_data, Study):
+        if own.matching:
+            raise Refusal(Message("lab.matched_table", column=own.settings.matched))
         study, about = own, Message("lab.own_table", column=own.outcome.column)
     else:
         raise Refusal(Message("lab.no_own_table"))

@@ -22,6 +22,8 @@ MESSAGES: dict[str, Template] = {
         "probabilities are too extreme. Shrinking the coefficients by that factor mends this."
     ),
     "remedy.shrink": N_("Shrink by {slope:fixed2}"),
+    "remedy.shrink_by_bootstrap": N_("Shrink the coefficients"),
+    "remedy.tune": N_("Choose the penalty by cross-validation"),
     "remedy.no_shrinkage": N_("Do not shrink"),
     "shrunk": N_(
         "Each coefficient was multiplied by {factor:fixed}, from the bootstrap's calibration "
