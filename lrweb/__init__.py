@@ -1,8 +1,8 @@
 """Logistic regression in the browser, and the same analysis from Python.
 
-table = lrweb.read_table("titanic.csv")
-result = lrweb.fit(table, lrweb.Settings(target="Survived"))
-result.to_dict()
+result = lrweb.fit(frame, target="Survived")  # or the path of a file
+print(result.summary())
+lrweb.predict(result, new_rows).to_frame()
 """
 
 from importlib import import_module
@@ -19,6 +19,7 @@ __all__ = [
     "Unanswered",
     "fit",
     "further",
+    "lab",
     "load_analysis",
     "load_model",
     "path",
@@ -26,7 +27,6 @@ __all__ = [
     "read_table",
     "recalibrate",
     "save_model",
-    "save_report",
     "table_from_columns",
     "typed_model",
     "validate",
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         Unanswered,
         fit,
         further,
+        lab,
         load_analysis,
         load_model,
         path,
@@ -46,7 +47,6 @@ if TYPE_CHECKING:
         read_table,
         recalibrate,
         save_model,
-        save_report,
         table_from_columns,
         typed_model,
         validate,

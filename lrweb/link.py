@@ -11,6 +11,8 @@ from lrweb.wording import say
 VERSION = 1
 MAX_LENGTH = 2_000_000
 """Chromium drops a longer address."""
+LOCAL_PORT = 8713
+"""Of `lrweb serve`. Not a common one, since browsers keep the offline copy under its address."""
 
 Pair = tuple[str, str]
 

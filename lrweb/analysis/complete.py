@@ -31,7 +31,7 @@ def as_decided(result: Result, settings: Settings) -> Result:
 
 
 def results_json(result: Result, validation: Validation, **more: object) -> str:
-    results = result.to_dict()
+    results = Result.to_dict(result)  # Without the risks that Python's own result adds.
     key = "test_file" if validation.test else "cross_validation"
     results[key] = validation.to_dict(result.study.settings.threshold)
     results["bootstrap"] = validation.bootstrap and validation.bootstrap.to_dict()

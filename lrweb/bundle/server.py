@@ -8,10 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from lrweb.bundle.site import build_site
+from lrweb.link import LOCAL_PORT
 from lrweb.notices import Refusal
-
-# Not a common one, since browsers keep the site's offline copy under its address.
-DEFAULT_PORT = 8713
 
 
 class SiteHandler(SimpleHTTPRequestHandler):
@@ -40,7 +38,7 @@ def serve(port: int | None = None, draft: bool = False) -> None:
 def _listen(folder: Path, port: int | None) -> ThreadingHTTPServer:
     handler = partial(SiteHandler, directory=str(folder))
     try:
-        return ThreadingHTTPServer(("127.0.0.1", DEFAULT_PORT if port is None else port), handler)
+        return ThreadingHTTPServer(("127.0.0.1", LOCAL_PORT if port is None else port), handler)
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(folder, 0)

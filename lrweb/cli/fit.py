@@ -53,7 +53,9 @@ def run(options: argparse.Namespace) -> None:
         if is_folder(name) or path.suffix.lower() == ".html":
             outputs |= _report(result, validation, found, name, file_name)
         else:
-            outputs[path] = _export(result, validation, path.suffix.lower(), file_name)
+            from lrweb.export.outputs import exported
+
+            outputs[path] = exported(result, lambda: validation, path.suffix.lower(), file_name)
     protect([options.file], [options.save, *outputs])
     if options.save:
         outputs[options.save] = model_json(SavedModel.of(result)).encode()
@@ -105,24 +107,3 @@ def _report(
     threshold, name = result.study.settings.threshold, shown_name(file_name)
     files = finish(report_files(result, validation, threshold, name, found))
     return report_outputs(files, path)
-
-
-def _export(result: Result, validation: Validation, suffix: str, file_name: str) -> bytes:
-    from lrweb.export.predictions import predictions_csv
-    from lrweb.export.scripts.python import python_script
-    from lrweb.export.scripts.r import r_script
-    from lrweb.export.sheets import predictions_sheet, result_sheets
-    from lrweb.export.sql.query import scoring_query
-    from lrweb.export.workbook import workbook
-
-    if suffix == ".xlsx":
-        tables = finish(result_sheets(result, validation, result.study.settings.threshold))
-        if not result.family.has_probabilities:
-            return finish(workbook(tables))
-        rows = predictions_sheet(api.predict(result, result.study.source))
-        return finish(workbook([rows, *tables]))
-    if suffix == ".csv":
-        return finish(predictions_csv(api.predict(result, result.study.source)))
-    if suffix == ".sql":
-        return scoring_query(SavedModel.of(result)).encode()
-    return (python_script if suffix == ".py" else r_script)(result, file_name).encode()

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class Column(ABC):
     """False where the name was made up, such as x1."""
     reading: ColumnReading
     blank: Mask
+    listed: tuple[str, ...] = field(default=(), kw_only=True)
+    """The labels as a data frame's category lists them. The first is the usual reference."""
 
     @property
     def kind(self) -> Kind:
@@ -248,16 +250,26 @@ class TextColumn(Column):
         return replace(self, blank=self.blank.take(rows), cells=self.cells.take(rows))
 
     def _level_keys(self, texts: list[str]) -> list[Any]:
-        ranks = {self.reading.key(label): rank for rank, label in enumerate(self.order)}
-        return [(ranks.get(key, len(self.order)), key) for key in map(self.reading.key, texts)]
+        labels = self.order or self.listed
+        ranks = {self.reading.key(label): rank for rank, label in enumerate(labels)}
+        return [(ranks.get(key, len(labels)), key) for key in map(self.reading.key, texts)]
+
+
+class TypedSource(Protocol):
+    """A data frame, as `io/columnar/frames.py` holds it."""
+
+    @property
+    def columns(self) -> Sequence[Any]: ...
+
+    def as_file(self) -> bytes: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
     """What a table was read from and how, so that it can be read again in another way."""
 
-    source: bytes | Mapping[str, Spellings]
-    """A file, or columns held in memory."""
+    source: bytes | Mapping[str, Spellings] | TypedSource
+    """A file, columns held in memory, or a data frame."""
     layout: Layout
     read_with: dict[str, Any]
     """The reading settings that made this table of its source."""
@@ -328,6 +340,11 @@ class Table:
     def source(self) -> bytes:
         """The file's bytes. A table that is from no file has none."""
         return self._origin.source if isinstance(self._origin.source, bytes) else b""
+
+    @property
+    def frame(self) -> Any:
+        """The `TypedSource` that it was read from, if any."""
+        return None if isinstance(source := self._origin.source, bytes | Mapping) else source
 
     def has_source_of(self, other: "Table") -> bool:
         if self.source or other.source:

@@ -161,22 +161,41 @@ def _findings(findings: Findings, figures: _Gallery) -> Content:
     ]
 
 
-def _effects(
-    result: Result, risks: list[RiskChange], threshold: float, figures: _Gallery
-) -> Content:
-    ratios = all_odds_ratios(result)
-    each_row = say("From score to probability")
+def result_figures(result: Result, threshold: float) -> list[Illustration[Any]]:
+    """The odds ratios, and the sigmoid where there are probabilities."""
     forest = Illustration(
-        "odds-ratios", say("Odds ratios"), OddsRatioPlot, lambda x: x.update(ratios)
+        "odds-ratios",
+        say("Odds ratios"),
+        OddsRatioPlot,
+        lambda x: x.update(all_odds_ratios(result)),
     )
+    each_row = say("From score to probability")
     sigmoid = Illustration(
         "sigmoid", each_row, SigmoidPlot, lambda x: x.update(scored_rows(result, threshold))
     )
+    return [forest, sigmoid] if result.family.has_probabilities else [forest]
+
+
+def held_out_figures(
+    outcome: Outcome, validation: Validation, threshold: float
+) -> list[Illustration[Any]]:
+    def draw(curve: HeldOutCurve, plot: Plot) -> None:
+        plot.key_order = outcome.order
+        curve.draw(plot, validation, threshold)
+
+    curves = curves_for(validation.family).items() if validation.folds else ()
+    return [Illustration(key, say(x.title), x.make, partial(draw, x)) for key, x in curves]
+
+
+def _effects(
+    result: Result, risks: list[RiskChange], threshold: float, figures: _Gallery
+) -> Content:
+    forest, *others = result_figures(result, threshold)
     return [
         figures.add(forest),
         _list(each.text for each in effect_sentences(result, risks)[:_MOST_SENTENCES]),
         tag("p", say(CAVEAT), class_="hint"),
-        figures.add(sigmoid) if result.family.has_probabilities else None,
+        figures.add(*others),
     ]
 
 
@@ -186,16 +205,7 @@ def _metrics(
     if validation is None:
         return None
     tables = _tables(*score_tables(outcome, validation, threshold))
-    if not validation.folds:
-        return tables
-
-    def draw(curve: HeldOutCurve, plot: Plot) -> None:
-        plot.key_order = outcome.order
-        curve.draw(plot, validation, threshold)
-
-    curves = curves_for(validation.family).items()
-    drawn = (Illustration(key, say(x.title), x.make, partial(draw, x)) for key, x in curves)
-    return [tables, figures.add(*drawn)]
+    return [tables, figures.add(*held_out_figures(outcome, validation, threshold))]
 
 
 def _list(items: Iterable[str]) -> Markup:
@@ -212,6 +222,10 @@ def _document(title: str, source: str, lead: str, sections: Mapping[str, Content
         tag("p", lead, class_="lead"),
         (tag("section", tag("h2", name), each) for name, each in sections.items() if each),
     ]
+    return whole_page(title, content)
+
+
+def whole_page(title: str, content: Content) -> str:
     head = join(
         tag("meta", charset="utf-8"),
         tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),

@@ -1,5 +1,6 @@
 """The settings that every view has, and how a set of settings becomes a link and back."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, Self
 
@@ -110,6 +111,7 @@ class BaseSettings(param.Parameterized):
         try:
             super().__init__(**values)
         except (TypeError, ValueError) as error:
+            self.check_names(values)
             raise Refusal(paragraph(say("These settings cannot be used."), error)) from error
         if unknown := [part for part in self.hide if not self._can_hide(part)]:
             part = _cut(unknown[0])
@@ -121,6 +123,17 @@ class BaseSettings(param.Parameterized):
         """Each setting by its name, in the order declared."""
         declared = cls.param.objects(instance=False)
         return {name: field for name, field in declared.items() if isinstance(field, Field)}
+
+    @classmethod
+    def check_names(cls, names: Iterable[str]) -> None:
+        """Refuse a keyword that is no setting, and name the likeliest that is."""
+        known = cls.fields()
+        for name in (each for each in names if each not in known):
+            from difflib import get_close_matches
+
+            close = get_close_matches(name.lower(), known, 1)
+            advice = say("Did you mean {name:q}?", name=close[0]) if close else None
+            raise Refusal(paragraph(say("There is no setting {name:q}.", name=name), advice))
 
     @classmethod
     def from_link(cls, link: str) -> Self:

@@ -78,7 +78,7 @@ def test_the_printed_equation_gives_the_models_probabilities(name):
 
 
 def test_a_spline_model_is_rebuilt_from_its_report_alone(tmp_path):
-    lrweb.save_report(fitted("curves"), tmp_path / "report.html")
+    fitted("curves").report(tmp_path / "report.html")
     code, inputs, tolerance = from_report((tmp_path / "report.html").read_text())
     assert "max(Age - " in code
     assert "log(Fare + 1)" in code

@@ -76,7 +76,7 @@ def test_a_folder_gets_the_report_and_each_of_its_figures(table, tmp_path, capsy
 
 def test_python_writes_the_report_that_the_command_does(table, result, tmp_path):
     main(["fit", table, "--further", "rows", "--export", str(tmp_path / "a.html")])
-    lrweb.save_report(result, tmp_path / "b.html", "rows", file_name="patients.csv")
+    lrweb.fit(table, result.study.settings).report(tmp_path / "b.html", "rows")
     assert (tmp_path / "a.html").read_text() == (tmp_path / "b.html").read_text()
     assert "Unusual rows" in headings((tmp_path / "a.html").read_text())
 

@@ -94,7 +94,8 @@ def _in_order(column: Column, sizes: dict[str, float], settings: Settings) -> Ou
 
 
 def _against_baseline(column: Column, sizes: dict[str, float], settings: Settings) -> Outcome:
-    labels, baseline = list(sizes), commonest(column, sizes)
+    labels = list(sizes)
+    baseline = labels[0] if column.listed else commonest(column, sizes)
     if settings.baseline is not None:
         baseline = named_level(column.name, settings.baseline, labels)
     others = (each for each in labels if each != baseline)
@@ -198,4 +199,6 @@ def _guess_positive(column: Column, labels: list[str], sizes: dict[str, float]) 
     if column.kind == "number":
         return labels[1]
     said = affirmative(labels)
+    if said is None and column.listed:
+        return [*sizes][-1]
     return min(reversed(labels), key=sizes.__getitem__) if said is None else labels[said]

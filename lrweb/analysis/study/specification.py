@@ -68,6 +68,8 @@ def _category(
     if reference:
         return category.against(named_level(column.name, reference, list(category.levels)))
     levels = [each for each in category.own_levels if each != BLANK_LEVEL]
+    if column.listed and levels:
+        return category.against(levels[0])
     if len(levels) == 2 and (said := affirmative(levels)) is not None:
         return category.against(levels[1 - said])
     if levels and category.fill == BLANK_LEVEL:

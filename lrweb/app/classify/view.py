@@ -17,7 +17,7 @@ from lrweb.app.classify.sections import Sections
 from lrweb.app.kit.figures import serve_downloads
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
-from lrweb.data.examples.catalogue import EXAMPLES
+from lrweb.data.examples.catalogue import example_named
 from lrweb.data.io.packing import unpack
 from lrweb.link import read_pairs
 from lrweb.notices import Refusal
@@ -144,17 +144,8 @@ def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | No
         return ChosenFile(say("Table from the link"), unpack(settings.table))
     if settings.data is None:
         return own_file
-    if settings.data not in EXAMPLES:
-        unknown = N_("There is no example {name:q}. Try {names:names_or12}.")
-        raise Refusal(say(unknown, name=settings.data, names=EXAMPLES))
-    example = EXAMPLES[settings.data]
-    if not settings.target:
-        # The page's own addresses name the outcome, so a design that was taken off stays off.
-        design, fields = settings.changes_in(example.design), settings.fields()
-        unset = {
-            x: value for x, value in design.items() if getattr(settings, x) == fields[x].default
-        }
-        settings.param.update(target=example.target, **unset)
+    example = example_named(settings.data)
+    settings.param.update(**example.usual_settings(settings))
     return ChosenFile(example.title, example.content())
 
 

@@ -50,7 +50,8 @@ class Amounts:
         return found
 
     def beyond(self, *bounds: Bound) -> Mask:
-        return np.array([bound in bounds for _, bound in self.forms])[self.form]
+        matches = np.array([bound in bounds for _, bound in self.forms])
+        return matches[self.form] if matches.any() else np.zeros(len(self.form), bool)
 
     @np.errstate(over="ignore")  # A model file can hold any factor.
     def values(self, reading: ColumnReading) -> Vector:

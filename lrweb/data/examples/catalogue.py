@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from lrweb.notices import Message
+from lrweb.notices import Message, Refusal
 
 if TYPE_CHECKING:
     from lrweb.data.table import Table
+    from lrweb.settings.classify import Settings
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,17 @@ class Example:
     @property
     def credit(self) -> str:
         return str(Message(f"example.credit.{self.name}"))
+
+    def usual_settings(self, settings: "Settings") -> dict[str, Any]:
+        """The outcome and the design, for settings that name no outcome.
+
+        The page's own addresses name it, so a design that was taken off stays off.
+        """
+        if settings.target:
+            return {}
+        design, fields = settings.changes_in(self.design), settings.fields()
+        unset = (x for x in design if getattr(settings, x) == fields[x].default)
+        return {"target": self.target, **{x: design[x] for x in unset}}
 
     def content(self) -> bytes:
         return Path(__file__).with_name(f"{self.name}.csv").read_bytes()
@@ -63,3 +75,9 @@ DESIGN_EXAMPLES = (
     ),
 )
 EXAMPLES = PLAIN_EXAMPLES | {each.name: each for each in DESIGN_EXAMPLES}
+
+
+def example_named(name: str) -> Example:
+    if name not in EXAMPLES:
+        raise Refusal(Message("example.unknown", name=name, names=tuple(EXAMPLES)))
+    return EXAMPLES[name]

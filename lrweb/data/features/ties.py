@@ -43,4 +43,4 @@ def term_precedence(features: Features, table: Table) -> Indices:
 
 
 def _is_relisted(column: Column) -> bool:
-    return column.ordered and not column.reading.numeric
+    return bool(column.ordered or column.listed) and not column.reading.numeric

@@ -3,10 +3,10 @@
 import copy
 import itertools
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lrweb.core.work import Progress, Work, finish
 from lrweb.data.cells.column_reading import ColumnReading
@@ -23,9 +23,20 @@ from lrweb.data.io.memory import spell_columns
 from lrweb.data.io.source import idle_in_columnar, read_body, read_file
 from lrweb.data.rows.row_sample import OrdinaryRows
 from lrweb.data.rows.top import inner_rows, unique_names
-from lrweb.data.table import Column, NumberColumn, Provenance, Table, TextColumn, position_of
+from lrweb.data.table import (
+    Column,
+    NumberColumn,
+    Provenance,
+    Table,
+    TextColumn,
+    TypedSource,
+    position_of,
+)
 from lrweb.notices import Message, Refusal
 from lrweb.settings.reading import KEYS_BY_COLUMN, ReadingSettings
+
+if TYPE_CHECKING:
+    from lrweb.data.io.columnar.columns import TypedColumn
 
 Stored: TypeAlias = Mapping[str, ColumnReading]
 """A model's readings. A column with one of these names is read that way, with no guessing."""
@@ -54,15 +65,24 @@ def table_from_columns(
     return finish(_from_memory(spelled, layout, _own_copy(settings), stored or {}))
 
 
+def reading_frame(
+    frame: TypedSource, settings: ReadingSettings | None = None, stored: Stored | None = None
+) -> Work[Table]:
+    layout, read_with = Layout(columnar="arrow_file"), _own_copy(settings).reading_values()
+    return _from_typed(frame.columns, Provenance(frame, layout, read_with, (), stored or {}))
+
+
 def reading(
     content: bytes, settings: ReadingSettings | None = None, stored: Stored | None = None
 ) -> Work[Table]:
     settings, stored = _own_copy(settings), stored or {}
     inner, wrappers = yield from unpacked(content)
     if kind := columnar_format(inner):
+        from lrweb.data.io.columnar.columns import read_columns
+
         layout = Layout(columnar=kind, wrappers=wrappers)
         origin = Provenance(content, layout, settings.reading_values(), (), stored)
-        return (yield from _from_columnar(inner, kind, origin))
+        return (yield from _from_typed((yield from read_columns(inner, kind)), origin))
     body = yield from read_body(inner, settings)
     layout = replace(body.layout, wrappers=wrappers)
     every = range(len(body.headers))
@@ -83,10 +103,12 @@ def rereading(table: Table, settings: ReadingSettings, stored: Stored | None = N
     elif settings.reading_values() != origin.read_with or stored != origin.stored:
         if isinstance(origin.source, bytes):
             table = yield from reading(origin.source, settings, stored)
-        else:
+        elif isinstance(origin.source, Mapping):
             table = yield from _from_memory(
                 origin.source, origin.layout, _own_copy(settings), stored
             )
+        else:
+            table = yield from reading_frame(origin.source, settings, stored)
     check_named_columns(table, settings)
     return table
 
@@ -117,24 +139,17 @@ def _from_memory(
     return _guess(cells, rules, origin, lambda: cells)
 
 
-def _from_columnar(content: bytes, kind: str, origin: Provenance) -> Work[Table]:
-    from lrweb.data.io.columnar.columns import TypedColumn, read_columns
-
-    typed = yield from read_columns(content, kind)
+def _from_typed(typed: Sequence["TypedColumn"], origin: Provenance) -> Work[Table]:
     native = frozenset(at for at, each in enumerate(typed) if each.holds == "number")
     origin = replace(origin, layout=replace(origin.layout, native_decimals=native))
     # With neither a name nor a value, a column is left out.
     headers = ["" if each.is_skipped else each.name for each in typed]
     cells, habits = [each.cells for each in typed], Habits(None, semicolons=False, writes_na=False)
-    rules = list(map(TypedColumn.believed, typed, _rules(headers, habits, origin)))
+    rules = [x.believed(own) for x, own in zip(typed, _rules(headers, habits, origin), strict=True)]
     table = yield from _guess(cells, rules, origin, lambda: cells)
-    columns = map(_in_order, table.columns, (typed[at].order for at in table.positions))
+    columns = (typed[at].arranged(x) for at, x in zip(table.positions, table.columns, strict=True))
     notices = [*idle_in_columnar(rules[0].settings), *filter(None, (x.notice for x in typed))]
     return replace(table, columns=tuple(columns), notices=(*notices, *table.notices))
-
-
-def _in_order(column: Column, order: tuple[str, ...]) -> Column:
-    return replace(column, order=order) if order and isinstance(column, TextColumn) else column
 
 
 def _corrected(table: Table, settings: ReadingSettings, stored: Stored) -> Work[Table]:
@@ -156,7 +171,7 @@ def _corrected(table: Table, settings: ReadingSettings, stored: Stored) -> Work[
 
 def _in_order_of(before: Column, column: Column) -> Column:
     if isinstance(before, TextColumn) and isinstance(column, TextColumn):
-        return replace(column, order=before.order)
+        return replace(column, order=before.order, listed=before.listed)
     return column
 
 

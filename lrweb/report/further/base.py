@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from lrweb.analysis.inference.estimates import TermTest
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
@@ -171,7 +172,8 @@ def _plain(value: Any) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist())
     if is_dataclass(value):
-        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
+        names = [each.name for each in fields(value)] + ["p_value"] * isinstance(value, TermTest)
+        return {name: _plain(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):

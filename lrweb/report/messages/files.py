@@ -138,6 +138,12 @@ _FILES: dict[str, Template] = {
     "column_not_read.nested": N_(
         "{column:q} was left out: its cells hold lists or records, not single values."
     ),
+    "frame.not_one": N_(
+        "Rows cannot be read from a {kind}. Give a data frame, an Arrow table, a dictionary of "
+        "columns or the path of a file."
+    ),
+    "example.unknown": N_("There is no example {name:q}. Try {names:names_or12}."),
+    "frame.empty": N_("The data frame has no rows, or no columns."),
     "column_not_read.binary": N_("{column:q} was left out: its cells hold raw bytes, not text."),
     "column_not_read.row_labels": N_("{column:q} was left out: it holds pandas's row labels."),
     "other_sheets": N_("The workbook has {n:count} sheets, and {sheet:q} was read."),

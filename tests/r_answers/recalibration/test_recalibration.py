@@ -36,5 +36,5 @@ def test_scores_and_recalibrations_are_rs(name, tmp_path):
         assert correction == pytest.approx(expected[way]["correction"], rel=1e-6)
         first = lrweb.predict(mended, new).probabilities[:6, 1]
         assert first == pytest.approx(expected[way]["first"], rel=1e-6)
-    lrweb.save_report(model, tmp_path / "report.html", validation=validation)
+    validation.report(tmp_path / "report.html")
     assert "Its probabilities are too low" in (tmp_path / "report.html").read_text()

@@ -16,15 +16,22 @@ from arro3.io import read_ipc, read_ipc_stream, read_parquet
 from lrweb.core.work import Progress, Work
 from lrweb.data.cells.labels import BLANK_WORDS, fold
 from lrweb.data.cells.spellings import NumberSpellings, Offsets, Rows, Spellings
+from lrweb.data.columns.levels import find_synonyms
 from lrweb.data.columns.rules import Rules
 from lrweb.data.grid.arrow import check_room, encoded
 from lrweb.data.grid.limits import check_shape, check_unpacked_size
 from lrweb.data.io.columnar.ipc import file_outline, stream_outline
 from lrweb.data.io.columnar.outline import Outline, require
 from lrweb.data.io.columnar.parquet import parquet_outline
-from lrweb.data.table import MANY_SPELLINGS, rows_under_header
+from lrweb.data.table import MANY_SPELLINGS, Column, TextColumn, rows_under_header
 from lrweb.notices import Message, Notice, Refusal
 
+STATED = b"lrweb"
+"""A field's note of what a data frame said, and Arrow's type does not.
+
+It is `category`; one whose levels are `listed`, or `ordered`; `mixed` values; or `nested` ones.
+"""
+_CATEGORICAL = ("category", "listed", "ordered")
 _OUTLINES = {"parquet": parquet_outline, "arrow_file": file_outline, "arrow_stream": stream_outline}
 _TEXT = DataType.string()
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
@@ -39,6 +46,8 @@ class TypedColumn:
     cells: Spellings
     """All blank in a column that is skipped."""
     order: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+    categorical: bool = False
 
     @property
     def is_skipped(self) -> bool:
@@ -55,13 +64,27 @@ class TypedColumn:
             return rules
         if self.holds == "date":
             return replace(rules, text=True, dates=True)
+        if self.categorical:
+            rules = replace(rules, type="category")
         if self.holds != "text":
             return rules
         # A file that has nulls needs no word for a blank.
         words = BLANK_WORDS.difference(map(fold, rules.blank), {""})
         texts = self.cells.texts() if len(self.cells) <= MANY_SPELLINGS else []
         real = [text for text in texts if fold(text) in words]
+        if self.categorical and rules.match_case is None and self._has_twins(texts):
+            rules = replace(rules, match_case=True)
         return replace(rules, text=True, real=[*rules.real, *real])
+
+    def arranged(self, column: Column) -> Column:
+        """With its levels in the order that the type gives them."""
+        if isinstance(column, TextColumn) and (self.order or self.listed):
+            return replace(column, order=self.order, listed=self.listed)
+        return replace(column, listed=self.listed) if self.listed else column
+
+    def _has_twins(self, texts: list[str]) -> bool:
+        """Whether in a file two labels would be one, as a and A are, or Y and Yes."""
+        return len(set(map(fold, texts))) < len(texts) or bool(find_synonyms(self.cells, texts))
 
 
 class _Numbers(NumberSpellings):
@@ -79,10 +102,10 @@ def read_columns(content: bytes, kind: str) -> Work[list[TypedColumn]]:
         outline = yield from _OUTLINES[kind](content)
         schema, chunks = yield from _read_batches(content, kind, outline)
         rows, columns = rows_under_header(outline.rows), []
-        for at, name in enumerate(schema.names):
+        for at in range(len(schema)):
             yield Progress("cells", at / len(schema))
             is_ordered = bool(outline.ordered) and outline.ordered[at]
-            columns.append(_column(name, chunks.pop(at), rows, is_ordered))
+            columns.append(typed_column(schema.field(at), chunks.pop(at), rows, is_ordered))
             require(len(columns[-1].cells.codes) == outline.rows)
     return columns
 
@@ -126,6 +149,28 @@ def _refusing_damage(kind: str) -> Iterator[None]:
         if isinstance(error, Exception) or type(error).__name__ == "PanicException":
             raise Refusal(Message(f"columnar.damaged.{kind.partition('_')[0]}")) from None
         raise
+
+
+def typed_column(
+    field: core.Field, chunks: list[Array], rows: Offsets, is_ordered: bool = False
+) -> TypedColumn:
+    stated = field.metadata.get(STATED, b"").decode()
+    column = _column(field.name, chunks, rows, is_ordered)
+    if column.is_skipped or not stated:
+        return column
+    if stated not in _CATEGORICAL:
+        return replace(column, holds="nested" if stated == "nested" else "other")
+    is_coded = DataType.is_dictionary(field.type)
+    if not (is_coded and len(dictionary := core.dictionary_dictionary(chunks[0]))):
+        return replace(column, categorical=True)
+    own = _column("", [dictionary], rows_under_header(len(dictionary)), False).cells
+    labels = tuple(filter(None, own.texts(own.codes))) if len(own) <= MANY_SPELLINGS else ()
+    # Numbers have an order of their own, so in any other they are only labels.
+    rising = column.holds == "number" and (np.diff(own.plain_numbers(own.codes, "point")) > 0).all()
+    order = labels if stated == "ordered" else ()
+    return TypedColumn(
+        field.name, "number" if rising else "text", column.cells, order, labels, True
+    )
 
 
 def _column(name: str, chunks: list[Array], rows: Offsets, is_ordered: bool) -> TypedColumn:
@@ -175,7 +220,7 @@ def _numbers(chunks: list[Array], rows: Offsets) -> Spellings:
     if DataType.is_duration(kind) or DataType.is_float16(kind):
         cells = cells.cast(DataType.int64() if kind.time_unit else DataType.float32())
     known = compute.is_not_null(cells)
-    values = compute.filter(cells, known).to_numpy()
+    values = (compute.filter(cells, known) if cells.null_count else cells).to_numpy()
     if kind.time_unit:
         values = values / _PER_SECOND[kind.time_unit]
     if cells.null_count:
@@ -184,8 +229,7 @@ def _numbers(chunks: list[Array], rows: Offsets) -> Spellings:
         filled = values
         values = np.full(len(rows), np.nan, values.dtype if values.dtype.kind == "f" else float)
         values[known.to_numpy()] = filled
-    spelled = NumberSpellings.of_numbers(values, rows)
-    return _Numbers(spelled.distinct, spelled.codes, rows)
+    return _Numbers.of_numbers(values, rows)
 
 
 def _labels(chunks: list[Array], rows: Offsets) -> tuple[Spellings, tuple[str, ...]]:

@@ -1,0 +1,1 @@
+"""What the Python calls take and give back: keywords, frames, and results that show themselves."""

@@ -1,0 +1,95 @@
+"""Settings as Python's keywords, in whichever form is handy."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lrweb.link import write_pairs
+from lrweb.notices import Refusal, Remedy
+from lrweb.settings.base import BaseSettings
+from lrweb.settings.classify import Settings
+from lrweb.settings.fields import Field, Many, PerColumn
+from lrweb.settings.file import FILE_KEYS
+from lrweb.settings.reading import COLUMN_KEYS
+from lrweb.translation import N_
+from lrweb.wording import say, shortened
+
+S = TypeVar("S", bound=BaseSettings)
+
+_INVALID = N_("{name}={value} cannot be used: it must be {expected}.")
+_BY_COLUMN = N_("a dictionary with a value for each name")
+
+
+def with_keywords(start: S, given: BaseSettings | str | None, keywords: Mapping[str, Any]) -> S:
+    """`given` is settings, which stand in for `start`, or a piece of a link. Keywords come last."""
+    if isinstance(given, str):
+        start = start.replace(**start.changes_in(given))
+    elif isinstance(given, BaseSettings):
+        shared = (name for name in given.fields() if name in start.fields() and name != "view")
+        start = start.replace(**{name: getattr(given, name) for name in shared})
+    elif given is not None:
+        raise Refusal(say("Give settings as keywords, as a link or as Settings."))
+    changes = _changes(type(start), keywords)
+    return start.replace(**changes) if changes else start
+
+
+def for_new_rows(link: str, keywords: Mapping[str, Any]) -> str:
+    """Both as one piece of a link. A fitted model can change only its threshold and its reading."""
+    changes, fields = _changes(Settings, keywords), Settings.fields()
+    if fixed := [name for name in changes if name not in ("threshold", *FILE_KEYS, *COLUMN_KEYS)]:
+        raise Refusal(say("Give {names:names} to fit: the model is made already.", names=fixed))
+    pairs = (pair for name, value in changes.items() for pair in fields[name].write(name, value))
+    return "&".join(filter(None, [link, write_pairs(pairs)]))
+
+
+def _changes(kind: type[BaseSettings], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    kind.check_names(keywords)
+    fields, changes = kind.fields(), {}
+    for name, value in keywords.items():
+        try:
+            changes[name] = _accepted(fields[name], value, ":" if name == "interaction" else ",")
+        except ValueError as expected:
+            shown = shortened(repr(value), 60)
+            raise Refusal(say(_INVALID, name=name, value=shown, expected=expected)) from None
+    return changes
+
+
+def as_keywords(remedy: Remedy) -> str:
+    """As they are typed in a call: missing='fill'."""
+    with suppress(Refusal):
+        changes = Settings().changes_in(remedy.link)
+        return ", ".join(f"{name}={value!r}" for name, value in changes.items())
+    return remedy.readable
+
+
+def _accepted(field: Field, value: Any, joint: str) -> Any:
+    """What the setting does not take as it is, is read as it would be in a link."""
+    if value is None:
+        return field.default
+    if isinstance(field, PerColumn):
+        if not hasattr(value, "items"):
+            raise ValueError(say(_BY_COLUMN))
+        return {_text(key, joint): _accepted(field.item, x, joint) for key, x in value.items()}
+    if isinstance(field, Many):
+        is_pair = joint == ":" and isinstance(value, tuple) and not any(map(is_several, value))
+        is_pair = is_pair and not any(":" in str(each) for each in value)
+        values = value if is_several(value) and not is_pair else [value]
+        return [_accepted(field.item, each, joint) for each in values]
+    value = value.item() if isinstance(value, np.generic) else value
+    try:
+        field.check(value)
+    except (TypeError, ValueError):
+        return field.parse(_text(value, joint))
+    return value
+
+
+def is_several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _text(value: Any, joint: str) -> str:
+    if is_several(value):
+        return joint.join(_text(each, joint) for each in value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
