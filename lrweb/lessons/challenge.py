@@ -8,13 +8,9 @@ from lrweb.lessons.course import Lesson
 from lrweb.lessons.measurements import Measurements
 from lrweb.lessons.settings import LearnSettings
 from lrweb.lessons.syntax import TRY
+from lrweb.settings.lab_tasks import ANGLES, VIEWING
 
-# These change what is in view, and no result.
-_ANGLES = {"surface_angle", "sigmoid_angle"}
-_VIEWING = {
-    *("plot", "show", "control", "hide", "plane", "speed", "across", "gap", "tab", "follow"),
-    *("surface", "sigmoid", "height", *_ANGLES),
-}
+_VIEWING = {*VIEWING, "plot", "show", "control", "follow"}
 # These change how an answer is reached, and not the question. So any way there is credited.
 _SEARCHING = {
     *("optimizer", "rate", "steps", "start", "step"),
@@ -48,7 +44,7 @@ def _is_reading(lesson: Lesson, settings: LearnSettings) -> bool:
     """At an untouched scene of the text, where the challenge's words may not be explained yet."""
     setup = lesson.challenge.setup
     pieces = {"", *(found["piece"] for found in TRY.finditer(lesson.text))} - {setup}
-    looking = {"show", *_ANGLES}
+    looking = {"show", *ANGLES}
     return bool(setup) and any(_is_at(settings, lesson.link(each), looking) for each in pieces)
 
 

@@ -52,6 +52,21 @@ class Text(Field, param.String[Any]):
         return text or (None if self.allow_None else "")
 
 
+class ShortText(Text):
+    """Of at most `most` characters in a link."""
+
+    __slots__ = ["most"]
+
+    def __init__(self, most: int, **options: Any) -> None:
+        self.most = most
+        super().__init__(**options)
+
+    def parse(self, text: str) -> str:
+        if len(text) > self.most:
+            raise ValueError(say("at most {n:count} characters", n=self.most))
+        return text
+
+
 OptionalText = partial(Text, default=None)
 """Empty text means "not set"."""
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 from lrweb.settings.base import BaseSettings
-from lrweb.settings.fields import Choice, Flag, Many, Real, Text, Whole
+from lrweb.settings.fields import Choice, Flag, Many, Real, ShortText, Text, Whole
 from lrweb.settings.lab_fields import Entrants, Placed, Viewpoint, WeightPair, Weights
-from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES, USUAL_RULE, RuleText
+from lrweb.settings.lab_optimizers import LONGEST_RULE, OPTIMIZER_CHOICES, USUAL_RULE
+from lrweb.settings.lab_tasks import LOCK_KEYS, LONGEST_GOAL, LONGEST_NAME, LONGEST_TASK, seed_of
 
 MOST_ROWS = 2000
 MOST_FEATURES = 12
@@ -108,7 +109,8 @@ class LabSettings(BaseSettings):
         doc="The method that looks for the best weights. Several race each other; "
         "none leaves the starting weights as they are.",
     )
-    rule = RuleText(
+    rule = ShortText(
+        LONGEST_RULE,
         default=USUAL_RULE,
         label="Update rule",
         doc="The step of optimizer=custom, as assignments parted by semicolons or line breaks.",
@@ -238,10 +240,31 @@ class LabSettings(BaseSettings):
         label="Log gap",
         doc="Shows how far the loss is above the optimum's, on a logarithmic axis.",
     )
+    # Last in a link, so that an answer which mail has cut short is seen to be.
+    student = ShortText(LONGEST_NAME, label="Student", doc="The name of whoever answers a task.")
+    task = ShortText(LONGEST_TASK, label="Task", doc="A teacher's words, shown above the plots.")
+    goal = ShortText(
+        LONGEST_GOAL,
+        label="Goal",
+        doc="The condition that an answer must meet, such as test_accuracy >= 0.9.",
+    )
+    lock = Many(
+        Choice(objects=list(LOCK_KEYS)),
+        most=len(LOCK_KEYS),
+        label="Lock",
+        doc="A setting that keeps the link's value.",
+    )
+    personal = Flag(
+        default=False,
+        label="Each name gets its own data",
+        doc="The seed comes from the student's name.",
+    )
 
     @classmethod
     def _read_values(cls, link: str) -> tuple[dict[str, Any], list[str]]:
         values, problems = super()._read_values(link)
         if not values.pop("standardize", True):
             values.setdefault("scaling", "none")
+        if values.get("personal") and "student" in values:
+            values.setdefault("seed", seed_of(values["student"]))
         return values, problems

@@ -2,22 +2,11 @@
 
 from typing import NamedTuple
 
-from lrweb.settings.fields import Text
 from lrweb.translation import N_
-from lrweb.wording import say
 
 CUSTOM = "custom"
 USUAL_RULE = "m = 0.9 * m + g\nw = w - rate * m"
 LONGEST_RULE = 1000
-
-
-class RuleText(Text):
-    """Any text that is short enough: a rule with a mistake opens, with the mistake marked."""
-
-    def parse(self, text: str) -> str:
-        if len(text) > LONGEST_RULE:
-            raise ValueError(say("at most {n:count} characters", n=LONGEST_RULE))
-        return text
 
 
 class OptimizerChoice(NamedTuple):

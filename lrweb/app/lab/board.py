@@ -13,6 +13,8 @@ from lrweb.app.lab.edits import Edits, Values
 from lrweb.app.lab.parts import Parts
 from lrweb.app.lab.session import Session
 from lrweb.notices import Refusal
+from lrweb.settings.lab_tasks import locked
+from lrweb.wording import say
 
 
 class Board(param.Parameterized):
@@ -70,10 +72,20 @@ class Board(param.Parameterized):
 
     def _carry(self, *events: Any) -> None:
         """Follow a change that the visitor makes with those that keep their edits' meaning."""
-        if self._carrying:
-            before = self.session.experiment(**{event.name: event.old for event in events})
-            if changes := carried(before, self.session.experiment()):
-                self._set_as_given(changes)
+        if not self._carrying:
+            return
+        old, held = {event.name: event.old for event in events}, locked(self.settings)
+        # Every control and gesture passes here, so this is what holds a lock.
+        if barred := [name for name in old if name in held - {"step"}]:
+            self._set_as_given(old)
+            title = self.settings.fields()[barred[0]].title
+            self.session.page.announce(say("Locked by the task: {title}.", title=title))
+            return
+        changes = carried(self.session.experiment(**old), self.session.experiment())
+        changes = {name: changes[name] for name in changes.keys() - held}
+        # A locked step stays, but does not bar the change that would have moved it.
+        if changes := changes | {name: old[name] for name in old.keys() & held}:
+            self._set_as_given(changes)
 
     def _set_as_given(self, values: Values) -> None:
         before, self._carrying = self._carrying, False

@@ -11,7 +11,7 @@ from lrweb.app.lab.session import Session
 Values = dict[str, Any]
 
 # A link that changes one of these is another page, and not an edit of this one.
-_SETTING_OF_THE_PAGE = ("lesson", "hide")
+_SETTING_OF_THE_PAGE = ("lesson", "hide", "task", "goal", "lock", "personal")
 
 
 class Edits:

@@ -7,7 +7,7 @@ from lrweb.app.kit.elements import checkbox, hint
 from lrweb.app.kit.panes import Html, Part
 from lrweb.app.lab.session import Session
 from lrweb.app.page import Action
-from lrweb.markup import tag
+from lrweb.markup import Content, tag
 from lrweb.notices import Message
 from lrweb.plots.labels import optimizer_title
 from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
@@ -30,12 +30,21 @@ class OptimizerChips(Part):
         others = [name for name in settings.optimizer if name != action.key]
         settings.optimizer = [*others, action.key] if action.value == "true" else others
 
+    def _locked(self, chosen: list[str]) -> Content:
+        if not self._featured or "optimizer" in self._session.settings.hide:
+            return None
+        titles = [*map(optimizer_title, chosen)] or [say("No optimiser")]
+        return hint(say("Locked: {titles:list20}", titles=titles))
+
     def _draw(self) -> None:
         session = self._session
         if session.frame and not session.frame.final:
             return
         usual = [n for n, each in OPTIMIZER_CHOICES.items() if each.featured == self._featured]
         refused, chosen = unsuitable(session.experiment()), session.settings.optimizer
+        if "optimizer" in session.settings.lock:
+            self.layout.write(self._locked(chosen))
+            return
         chips = []
         reasons: dict[Message, list[str]] = {}
         for name in [name for name in OPTIMIZER_CHOICES if name in self.offered] or usual:

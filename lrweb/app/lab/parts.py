@@ -18,6 +18,7 @@ from lrweb.app.lab.weights import WeightSliders
 from lrweb.data.generators.catalogue import GENERATORS
 from lrweb.markup import Content
 from lrweb.plots.labels import run_title
+from lrweb.settings.lab_tasks import locked
 from lrweb.wording import say
 
 _READOUTS = {"equation": readouts.equation, "status": readouts.status, "about": readouts.about}
@@ -91,7 +92,12 @@ class Parts:
         if chips := self._built.get("feature"):
             chips.in_use = frame.now.rows.names
             chips.offer({name: name for name in source(frame.experiment).offered})
-        if slider := self._built.get("rate"):
+        held = locked(self._session.settings)
+        for name, part in self._built.items():
+            setting = "rate" if name == "rates" else name
+            if isinstance(part, Control) and (name != "rate" or setting in held):
+                part.disable(say("Locked") if setting in held else None)
+        if "rate" not in held and (slider := self._built.get("rate")):
             free = all(racer.run.rate is None for racer in frame.now.racers)
             reason = say("{run} finds its own step length.", run=run_title(frame.now.racer))
             slider.disable(reason if free else None)

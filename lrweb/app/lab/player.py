@@ -56,7 +56,7 @@ class Player(Part):
         self._buttons = Html(classes="player-buttons")
         self._slider = _StepSlider(self._settings, "step")
         self.layout = box(self._buttons, self._slider.widget, classes="player")
-        self._settings.param.watch(self._write, ["speed", "hide"])
+        self._settings.param.watch(self._write, ["speed", "hide", "lock"])
         session.listen(self._draw)
         self._write()
 
@@ -90,7 +90,8 @@ class Player(Part):
             button([icons.RESET, say("Reset")], self._reset, title=say("Back to step 0")),
         )
         self._buttons.write(tag("div", buttons, setting_menu(self._session, "speed"), class_="row"))
-        self.layout.visible = "player" not in self._settings.hide
+        hidden = "player" in self._settings.hide or "step" in self._settings.lock
+        self.layout.visible = not hidden
 
     def _next(self, ahead: int) -> int:
         """From the end, both Play and Step begin again."""

@@ -65,7 +65,7 @@ def _point_tools(session: Session, redraw: Callable[[], None]) -> Tools:
 
     def tools(frame: Frame) -> Content:
         classes, own = frame.now.rows.classes, session.settings.data == OWN
-        fixed = own or "points" in session.settings.hide
+        fixed = own or "points" in (*session.settings.hide, *session.settings.lock)
         if fixed or (session.tool.isdigit() and int(session.tool) >= len(classes)):
             session.tool = "move"
         if own:

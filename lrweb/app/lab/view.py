@@ -10,6 +10,7 @@ from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.lab import icons
 from lrweb.app.lab.board import Board
+from lrweb.app.lab.homework.entry import Homework
 from lrweb.app.lab.session import Session
 from lrweb.app.lab.stage import Stage
 from lrweb.app.lab.tools import setting_action
@@ -55,6 +56,9 @@ class LabView(Part):
         bar = box(player, self.board.undo, self._opener, classes="lab-bar accompanies")
         readouts = box(equation, status, classes="lab-readouts steady")
         main = box(bar, readouts, self._stage.layout, classes="lab-main")
+        self._homework = Homework(self.board, main)
+        self._controls.append(self._homework.layout)
+        self._hideable.append(("more", self._homework.layout))
         heading = Html(tag("h1", say("The logistic regression Lab")), classes="unseen")
         self.layout = box(heading, self._controls, main, classes="lab")
         self._unfolded = False
@@ -64,12 +68,16 @@ class LabView(Part):
     def open(self, fragment: str) -> list[str]:
         problems = self.board.open(fragment)
         self._arrange()
+        self._homework.opened()
         self._stage.select(self.settings.tab if self.settings.tab != _TABS[0] else _ALWAYS[0])
         return problems
 
     def share(self) -> tuple[str, str]:
         own = say("It holds the settings but not your table: whoever opens it needs the file.")
-        return self.settings.to_link(), own if self.settings.data == OWN else ""
+        return (
+            self.settings.to_link(),
+            own if self.settings.data == OWN else self._homework.remark(),
+        )
 
     def _group(self, key: str) -> pn.Column:
         title, names, keys = _GROUPS[key]

@@ -82,6 +82,7 @@ class WeightSliders(Part):
                 end=high + beyond,
                 step=10.0 ** math.floor(math.log10(half / 50)),
                 value=value,
+                disabled="start" in self._session.settings.lock,
             )
 
     def _turn_page(self, action: Action) -> None:

@@ -36,7 +36,8 @@ _HELD = Plural(
 
 
 def handles(experiment: Experiment, view: ProbabilityField) -> Handles:
-    return Handles() if experiment.settings.data == OWN else Handles(*places(view.now.rows))
+    fixed = experiment.settings.data == OWN or "points" in experiment.settings.lock
+    return Handles() if fixed else Handles(*places(view.now.rows))
 
 
 def _rounded(view: ProbabilityField, pointer: Pointer) -> tuple[float, float]:

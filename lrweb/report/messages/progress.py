@@ -3,6 +3,7 @@
 from lrweb.translation import N_, Template
 
 MESSAGES: dict[str, Template] = {
+    "progress.answers": N_("Checking the answers"),
     "progress.balancing": N_("Comparing ways to balance the classes"),
     "progress.cells": N_("Finding the cells"),
     "progress.clustering": N_("Clustering"),

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from lrweb.analysis.lab.rule.reading import FUNCTIONS, read_rule
 from lrweb.analysis.lab.rule.starts import STARTS
-from lrweb.app.kit.elements import AS_TYPED, details, select
+from lrweb.app.kit.elements import AS_TYPED, details, hint, select
 from lrweb.app.kit.panes import Html
 from lrweb.app.lab.session import Session
 from lrweb.app.page import Action
@@ -36,6 +36,7 @@ class RuleEditor:
         self._typing = session.action("rule", self._type)
         self._starting = session.action("start-rule", self._start_from)
         self._text: str | None = None  # what was drawn in the box, until it is typed over
+        self._held = False
         self._box, self._mistake, self._menu = Html(), Html(classes="rule-mistake"), Html()
         self.panes = [self._box, self._mistake]
         # A lesson has no room for the rest, and the menu would give its answer away.
@@ -56,10 +57,13 @@ class RuleEditor:
 
     def _follow(self, *_: object) -> None:
         """Drawing the box again would take the caret away, so what is typed never does."""
-        if self._session.typing or self._text == self._settings.rule:
+        held = "rule" in self._settings.lock
+        if self._session.typing or (self._text, self._held) == (self._settings.rule, held):
             return
         self._text = text = self._settings.rule
+        self._held = held
         named = {"aria_label": say("Update rule"), "data_action": self._typing, "data_live": True}
+        named["readonly"] = held
         rows = min(max(text.count("\n") + 1, 3), 10)
         self._box.revise()
         # HTML drops a line break that opens the element.
@@ -72,7 +76,8 @@ class RuleEditor:
         titles = {n: say(_TITLES[n]) if n in _TITLES else optimizer_title(n) for n in STARTS}
         chosen = next((name for name, rule in STARTS.items() if rule == text), "")
         options = titles if chosen else {"": say("Start from…"), **titles}
-        self._menu.write(select(options, chosen, self._starting, aria_label=say("Start from")))
+        menu = select(options, chosen, self._starting, aria_label=say("Start from"))
+        self._menu.write(hint(say("The rule is locked.")) if self._held else menu)
         try:
             read_rule(text)
         except ExpressionError as error:

@@ -1,0 +1,1 @@
+"""Homework in the Lab: setting a task, working on one, and checking the answers."""
