@@ -1,6 +1,7 @@
 // The page's end of the conversation with Python, which goes in turns. See lrweb/app/transport/bridge.py.
 import * as address from "./address.js";
 import { holdFocus } from "./inputs.js";
+import { tickOff } from "./lesson.js";
 import { Outbox } from "./outbox.js";
 import { addAlert, announce, copy, reveal, save, showAlert, showProgress, showState } from "./outputs.js";
 import { asPng } from "./picture.js";
@@ -131,6 +132,7 @@ export class Conversation {
         asPng(svg).then((png) => save(name, png), () => addAlert(failure)),
       reveal: ({ place }) => void (this.#place = place),
       mark: ({ name }) => void marks.push(`lrweb:${name}`),
+      met: ({ lesson }) => tickOff(lesson),
       fault: ({ text }) => console.error(text),
     };
     const refocus = holdFocus();

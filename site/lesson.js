@@ -6,6 +6,10 @@ const article = document.getElementById("lesson");
 const siteTitle = document.title;
 const pages = new Map();
 let wanted = null;
+let course;
+
+/** Python says that the reader has met this lesson's challenge. */
+export const tickOff = (name) => course?.tickOff(name);
 
 /** Call at start and whenever the address changes. */
 export async function showLesson(fragment) {
@@ -16,6 +20,7 @@ export async function showLesson(fragment) {
   history.scrollRestoration = article.hidden ? "auto" : "manual";
   if (article.hidden) {
     document.title = siteTitle;
+    course?.shutDown();
     return;
   }
   if (isNew) await turnTo(name);
@@ -35,12 +40,17 @@ async function turnTo(name) {
   article.ariaBusy = "true";
   try {
     // Only a name that the index lists is fetched: links are untrusted.
+    const loading = import("./course/course.js");
     const index = await page("index");
-    const listed = [...index.matchAll(/data-lesson="(.*?)"/g)].some((match) => match[1] === name);
+    const names = [...index.matchAll(/data-lesson="(.*?)"/g)].map((match) => match[1]);
+    const listed = names.includes(name);
     const html = listed ? await page(name) : index;
+    course = await loading;
     if (name !== wanted) return;
     article.innerHTML = html;
     article.dataset.page = listed ? name : "index";
+    course.showSnippets(article);
+    course.showProgress(names);
     article.ariaBusy = null;
   } catch (error) {
     wanted = null; // so that the next link tries again

@@ -82,6 +82,10 @@ class Page(param.Parameterized):
         """Set the performance mark `lrweb:NAME` once this turn's changes have been painted."""
         self._send({"type": "mark", "name": name})
 
+    def tick_off(self, lesson: str) -> None:
+        """Mark a lesson's challenge as met. The page keeps the ticks, to show without Python."""
+        self._send({"type": "met", "lesson": lesson})
+
     def alert(self, text: str) -> None:
         """Show a refusal. It stays until it is dismissed or the visitor's next change."""
         self._send({"type": "alert", "text": text})

@@ -23,11 +23,11 @@ def _make(files: Files, draft: bool, folder: Path) -> None:
     # Markdown and LaTeX take a while to import, and a build from the cache needs neither.
     from lrweb.lessons.render import pages
 
-    (folder / "lessons").mkdir()
     texts = pages()
     lessons = {f"lessons/{name}": html.encode() for name, html in texts.items()}
     lessons["maths.woff"] = font.maths_font(texts.values())
     for name, content in (files | lessons).items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
     if draft:
         write_compressed(folder / "draft.bin", zipped(application()))

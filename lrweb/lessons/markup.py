@@ -1,7 +1,8 @@
 """A lesson's Markdown as HTML, with formulas as MathML. Runs only when the site is built."""
 
 import re
-from html import escape
+import sys
+from html import escape, unescape
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -10,9 +11,14 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from lrweb.lessons.course import Lesson, course
 from lrweb.lessons.syntax import CLAIM, LESSON, TINT, TRY
+from lrweb.lessons.widgets import editor
 
 # A third-level heading starts a fold, which runs to the next heading.
 _FOLD = re.compile(r"<h3>(.*?)</h3>(.*?)(?=<h[23]>|\Z)", re.DOTALL)
+_SNIPPET = re.compile(
+    r'<pre><code class="language-python">([^<]*)</code></pre>\s*'
+    r'<pre><code class="language-output">([^<]*)</code></pre>'
+)
 # Keyboard users must be able to reach whatever may scroll sideways on a phone.
 _WIDE = re.compile(r'<(pre|table|div class="math block")>')
 # A minus after = ( , or < is a sign, but a browser would space it as a subtraction.
@@ -37,9 +43,17 @@ def text_html(lesson: Lesson) -> str:
     text = LESSON.sub(lambda found: f"]({course()[found['name']].link()})", text)
     markdown = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
     html = markdown.use(dollarmath_plugin, renderer=_mathml).render(text)
+    html = _SNIPPET.sub(_runnable, html)
     html = _FOLD.sub(r"<details><summary>\1</summary>\2</details>", html)
     html = _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html)
     return _WIDE.sub(r'<\1 tabindex="0">', html)
+
+
+def _runnable(found: re.Match[str]) -> str:
+    """An editor, unless the code needs a library that the page lacks."""
+    code, output = map(unescape, found.groups())
+    imported = set(re.findall(r"(?m)^(?:import|from) (\w+)", code))
+    return editor(code, output) if imported <= {"numpy", *sys.stdlib_module_names} else found[0]
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:

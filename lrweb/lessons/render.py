@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from lrweb.lessons.course import Lesson, course
 from lrweb.lessons.markup import text_html
+from lrweb.lessons.widgets import tally, tick
 from lrweb.markup import join, tag
 from lrweb.wording import say
 
@@ -31,12 +32,12 @@ def _index(lessons: list[Lesson]) -> str:
         n=len(lessons),
     )
     title = tag("h1", say("Learn logistic regression"), tabindex="-1")
-    header = tag("header", title, tag("p", lead, class_="lead"))
+    header = tag("header", title, tag("p", lead, class_="lead"), tally(len(lessons)))
     return header + tag("nav", parts, class_="course", aria_label=say("Lessons"))
 
 
 def _entry(lesson: Lesson) -> Markup:
-    number = tag("span", str(lesson.number), class_="number")
+    number = tag("span", str(lesson.number), tick(lesson.name), class_="number")
     words = number, tag("strong", lesson.title), tag("span", lesson.summary)
     return tag("li", tag("a", words, href=lesson.link(), data_lesson=lesson.name))
 
@@ -54,5 +55,6 @@ def _page(lesson: Lesson, lessons: list[Lesson]) -> str:
     return join(
         tag("header", place, tag("h1", lesson.title, tabindex="-1")),
         Markup(text_html(lesson)),
+        tally(len(lessons), lesson.name),
         tag("nav", turns, class_="turn", aria_label=say("Other lessons")),
     )

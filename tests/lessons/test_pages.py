@@ -45,7 +45,7 @@ def test_a_lesson_called_by_its_number_is_the_one_linked():
 
 @pytest.mark.parametrize("name", course())
 def test_no_source_notation_reaches_the_reader(built, name):
-    text = re.sub(r"<pre.*?</pre>", "", built[f"{name}.html"], flags=re.DOTALL)
+    text = re.sub(r"<(pre|textarea).*?</\1>", "", built[f"{name}.html"], flags=re.DOTALL)
     assert re.findall(r".{0,20}(?:\\|\$|\]\{|\]\(|\*\*|try:).{0,20}", text) == []
     assert "<math" in text
 

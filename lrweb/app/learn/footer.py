@@ -36,7 +36,8 @@ def _challenge(lesson: Lesson, frame: Frame) -> Markup:
     start = tag("a", say("Start it"), href=lesson.link(lesson.challenge.setup))
     words = start if verdict is None else verdict.status
     met = verdict is not None and verdict.met
-    title = tag("strong", say("✓ Challenge met" if met else "Challenge"))
+    name = tag("span", say("✓ Challenge met" if met else "Challenge"))
+    title = tag("strong", name, data_before=None if met else say("✓ Met before"))
     return tag("p", title, " ", words, class_="challenge met" if met else "challenge")
 
 

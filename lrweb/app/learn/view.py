@@ -11,6 +11,7 @@ from lrweb.app.lab.optimizers import OptimizerChips
 from lrweb.app.lab.session import Session
 from lrweb.app.lab.stage import Stage
 from lrweb.app.lab.weights import WeightSliders
+from lrweb.app.learn.credit import Credit
 from lrweb.app.learn.footer import footer
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
@@ -26,12 +27,15 @@ class LearnView(Part):
         self.stage = Stage(self.board, self._keep_tab)
         self.controls, self.footer = box(classes="learn-controls accompanies"), Html()
         session.listen(lambda: self.footer.write(footer(self.settings, session)))
+        self._credit = Credit(self.settings, session)
         self.settings.param.watch(self._arrange, ["lesson", "plot", "show", "control", "hide"])
         foot = box(self.footer, self.board.undo, classes="learn-foot")
         self.layout = box(self.stage.layout, self.controls, foot, classes="learn")
 
     def open(self, fragment: str) -> list[str]:
-        return self.board.open(fragment)
+        problems = self.board.open(fragment)
+        self._credit.arrive()
+        return problems
 
     def share(self) -> tuple[str, str]:
         return self.settings.to_link(), ""

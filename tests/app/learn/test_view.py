@@ -16,7 +16,8 @@ from lrweb.settings.lab import LabSettings
 
 class Reader:
     def __init__(self):
-        page = Page(lambda message: None)
+        self.sent = []
+        page = Page(self.sent.append)
         self.runner = Runner(page)
         self.view = LearnView(page, self.runner)
 
