@@ -4,6 +4,9 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from urllib.parse import quote_plus
+
+from lrweb.lessons.syntax import CITED, RULE
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,20 @@ def course() -> dict[str, Lesson]:
     """Each lesson by the name that links give it: its file's, less the number in front."""
     folder = files("lrweb.lessons") / "text"
     sources = sorted(folder.iterdir(), key=lambda source: source.name)
-    lessons = {}
-    for number, source in enumerate(sources, start=1):
-        _, front_matter, text = source.read_text(encoding="utf-8").split("+++\n", maxsplit=2)
-        declared = tomllib.loads(front_matter)
-        declared["challenge"] = Challenge(**declared["challenge"])
-        name = source.name.removesuffix(".md").partition("-")[2]
-        lessons[name] = Lesson(name=name, number=number, text=text, **declared)
-    return lessons
+    names = [source.name.removesuffix(".md").partition("-")[2] for source in sources]
+    return {
+        name: _read(name, source.read_text(encoding="utf-8"), names)
+        for name, source in zip(names, sources, strict=True)
+    }
+
+
+def _read(name: str, source: str, names: list[str]) -> Lesson:
+    source = CITED.sub(lambda found: str(names.index(found["name"]) + 1), source)
+    if RULE.search(source):
+        rules = tomllib.loads(source.split("+++\n")[1])["rules"]
+        source = RULE.sub(lambda found: quote_plus(rules[found["name"]]), source)
+    _, front_matter, text = source.split("+++\n", maxsplit=2)
+    declared = tomllib.loads(front_matter)
+    declared.pop("rules", None)
+    declared["challenge"] = Challenge(**declared["challenge"])
+    return Lesson(name=name, number=names.index(name) + 1, text=text, **declared)

@@ -88,6 +88,15 @@ class Measurements:
         return max(min(losses, default=float(self.runs[0].losses[0])) - self.best_cost, 0.0)
 
     @property
+    def apart(self) -> float:
+        """The most by which a weight differs between the first two runs, at any step."""
+        if len(self.now.racers) < 2:
+            return math.inf
+        steps, racers = range(self.now.last + 1), self.now.racers[:2]
+        paths = [[racer.at(racer.run.coef, step) for step in steps] for racer in racers]
+        return float(np.abs(np.subtract(paths[0], paths[1])).max())
+
+    @property
     def late_gap(self) -> float:
         """The largest gap during the last pass of the followed run."""
         run = self.now.racer.run

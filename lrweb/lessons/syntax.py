@@ -13,3 +13,9 @@ TRY = re.compile(r"\[(?P<words>[^][]+)\]\(try:(?P<piece>[^)\s]*)\)")
 
 LESSON = re.compile(r"\]\(lesson:(?P<name>[\w-]+)\)")
 """`[scaling](lesson:scaling)`: a link to another lesson."""
+
+CITED = re.compile(r"#(?=\]\(lesson:(?P<name>[\w-]+)\))")
+"""`[lesson #](lesson:scaling)`: that lesson's number."""
+
+RULE = re.compile(r"(?<=rule=)@(?P<name>\w+)")
+"""`rule=@average`, in a piece of a link: an update rule from the lesson's `[rules]`."""

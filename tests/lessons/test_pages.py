@@ -23,9 +23,9 @@ def links_in(html):
     return [unescape(href) for href in re.findall(r'href="(.*?)"', html)]
 
 
-def test_the_index_lists_all_eighteen_lessons_in_order(built):
+def test_the_index_lists_all_nineteen_lessons_in_order(built):
     assert links_in(built["index.html"]) == [lesson.link() for lesson in course().values()]
-    assert len(course()) == 18
+    assert len(course()) == 19
 
 
 def test_next_and_previous_lead_through_the_whole_course(built):
@@ -45,7 +45,7 @@ def test_a_lesson_called_by_its_number_is_the_one_linked():
 
 @pytest.mark.parametrize("name", course())
 def test_no_source_notation_reaches_the_reader(built, name):
-    text = re.sub(r"<(pre|textarea).*?</\1>", "", built[f"{name}.html"], flags=re.DOTALL)
+    text = re.sub(r"<(pre|code|textarea).*?</\1>", "", built[f"{name}.html"], flags=re.DOTALL)
     assert re.findall(r".{0,20}(?:\\|\$|\]\{|\]\(|\*\*|try:).{0,20}", text) == []
     assert "<math" in text
 

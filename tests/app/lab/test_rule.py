@@ -63,3 +63,9 @@ def test_whatever_a_rule_does_can_be_drawn(lab):
         )
         assert np.isfinite(np.concatenate(list(numbers_drawn(lab)))).all(), text
         ran += lab.now.racer.optimizer == "custom"
+
+
+def test_an_edit_turns_the_plots_to_the_rule_s_run(lab):
+    lab.open("optimizer=gd&optimizer=custom")
+    lab.act("rule", value="w = w - rate * g / 2")
+    assert lab.now.racer.optimizer == "custom"

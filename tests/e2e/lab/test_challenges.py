@@ -61,6 +61,14 @@ class Student:
         self.view.get_by_role("group", name="Optimisers").get_by_text(label, exact=True).tap()
         self.visitor.ready()
 
+    def append(self, line, text):
+        """Type at the end of a line of the rule, counted from 0."""
+        self.view.get_by_role("textbox", name="Update rule").tap()
+        for key in ("Control+Home", *["ArrowDown"] * line, "End"):
+            self.page.keyboard.press(key)
+        self.page.keyboard.type(text)
+        self.visitor.ready()
+
     def tap_plot(self, name, x, y):
         self.page.touchscreen.tap(*self.page.evaluate(ON_SCREEN, [f"{name} plot", x, y]))
         self.visitor.ready()
@@ -103,6 +111,7 @@ METHODS = {
     "scaling": [("choose", "Scaling", "z-score"), ("slide", "rate", 7)],
     "stochastic": [("slide", "rate", 0.03)],
     "momentum": [("tick", "Adam"), ("slide", "rate", 0.5)],
+    "adam": [("append", 2, "/(1-.9^t)"), ("append", 3, "/sqrt(1-.999^t)")],
     "curvature": [("tick", "L-BFGS")],
     "flexibility": [("slide", "lambda", 0.001)],
     "l2": [("slide", "lambda", 0.02)],  # where the cross-validated loss is lowest

@@ -19,7 +19,7 @@ from lrweb.expressions import ExpressionError, Node
 from lrweb.notices import Message, Refusal
 
 MOST_WORK = 2e10
-"""For all the runs of a rule, in multiplications: some tens of seconds in a browser."""
+"""For all the runs of a rule, in multiplications: some seconds in a browser."""
 _WORK_OF_A_NODE, _WORK_OF_A_SCORE = 5000, 60
 _LARGEST_WEIGHT = 1e30
 

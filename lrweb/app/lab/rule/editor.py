@@ -3,8 +3,11 @@
 The setting takes only a rule that can run. So unfinished text leaves the last good run in view.
 """
 
+from contextlib import suppress
+
 from markupsafe import Markup
 
+from lrweb.analysis.lab.race import entrants
 from lrweb.analysis.lab.rule.reading import FUNCTIONS, read_rule
 from lrweb.analysis.lab.rule.starts import STARTS
 from lrweb.app.kit.elements import AS_TYPED, details, hint, select
@@ -13,12 +16,14 @@ from lrweb.app.lab.session import Session
 from lrweb.app.page import Action
 from lrweb.expressions import ExpressionError
 from lrweb.markup import Content, tag
+from lrweb.notices import Refusal
 from lrweb.plots.labels import optimizer_title
-from lrweb.settings.lab_optimizers import LONGEST_RULE
+from lrweb.settings.lab_optimizers import CUSTOM, LONGEST_RULE
 from lrweb.translation import N_
 from lrweb.wording import say
 
-_SHOWN_AROUND = 24
+_SHOWN_AROUND = 32
+_MISTAKE = "rule-mistake"
 _TITLES = {"nesterov": N_("Nesterov"), "adagrad": N_("AdaGrad"), "rmsprop": N_("RMSProp")}
 _MEANINGS = {
     "w": N_("the weights, which your rule must set"),
@@ -37,7 +42,7 @@ class RuleEditor:
         self._starting = session.action("start-rule", self._start_from)
         self._text: str | None = None  # what was drawn in the box, until it is typed over
         self._held = False
-        self._box, self._mistake, self._menu = Html(), Html(classes="rule-mistake"), Html()
+        self._box, self._mistake, self._menu = Html(), Html(classes=_MISTAKE), Html()
         self.panes = [self._box, self._mistake]
         # A lesson has no room for the rest, and the menu would give its answer away.
         if self._settings.view == "lab":
@@ -47,13 +52,24 @@ class RuleEditor:
     def _type(self, action: Action) -> None:
         self._session.typing, self._text = True, None
         if self._judge(action.value):
-            self._settings.rule = action.value
+            self._take(action.value)
+        elif self._settings.view == "lab":
+            self._session.page.reveal(_MISTAKE)
 
     def _start_from(self, action: Action) -> None:
         if action.value in STARTS:
             self._session.typing = False
-            self._settings.rule = STARTS[action.value]
+            self._take(STARTS[action.value])
             self._follow()
+
+    def _take(self, rule: str) -> None:
+        """In a race the plots turn to the rule, or an edit would seem to do nothing."""
+        follow = self._settings.follow
+        with suppress(Refusal):
+            runs = [name for name, _ in entrants(self._session.experiment(rule=rule))]
+            if CUSTOM in runs and runs[follow : follow + 1] != [CUSTOM]:
+                follow = runs.index(CUSTOM)
+        self._settings.param.update(rule=rule, follow=follow)
 
     def _follow(self, *_: object) -> None:
         """Drawing the box again would take the caret away, so what is typed never does."""
@@ -91,8 +107,9 @@ def _marked(text: str, error: ExpressionError) -> Markup:
     start, end = error.span
     before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
     mark = tag("mark", text[start:end][: 2 * _SHOWN_AROUND] or "…")
-    place = tag("code", before[-_SHOWN_AROUND:], mark, after[:_SHOWN_AROUND])
-    return tag("p", place, " ", str(error.problem), role="alert")
+    cut = "…" if len(before) > _SHOWN_AROUND else None
+    place = tag("code", cut, before[-_SHOWN_AROUND:], mark, after[:_SHOWN_AROUND])
+    return tag("p", place, " ", str(error.problem), role="alert", data_place=_MISTAKE)
 
 
 def _names() -> Content:
