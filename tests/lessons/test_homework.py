@@ -180,6 +180,11 @@ def test_each_name_is_held_to_its_own_data():
     assert cy.reason == "Its seed is not the one that its name gives."
 
 
+def test_half_a_character_spoils_no_answer():
+    (answer,) = checked(f"\ud83d Ada {link(degree=2)}&student=\ud83dAda")
+    assert (answer.name, answer.label, answer.met) == ("?Ada", "? Ada", True)
+
+
 def test_duplicates_are_marked():
     lines = [("Ada", 2), ("Bo", 2), ("A DA", 3), ("Cy", 4), ("", 5), ("", 6)]
     found = checked(*(link(student=name, degree=degree) for name, degree in lines))

@@ -24,7 +24,8 @@ class PastedLink(NamedTuple):
 
 def links_in(text: str) -> Iterator[PastedLink]:
     above = ""
-    for line in text.splitlines():
+    # Half of an emoji, left by a careless copy, could not be written to a link or a file.
+    for line in text.encode(errors="replace").decode().splitlines():
         start, last = 0, None
         for word in _WORD.finditer(line):
             if not (found := _fragment(word[0])):

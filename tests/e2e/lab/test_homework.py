@@ -65,7 +65,7 @@ def test_a_task_is_set_answered_and_checked(visitor):
         f"Cy\t{zoe.replace('student=ZO', 'student=Cy')}",
         bo.replace("0.9", "0.1"),
         re.sub("&lock=noise", "&noise=0.1", zoe),
-        f"=1+1 {zoe}&points=3:",
+        f"=1+1 {zoe}&points=3:0,0,1",
     ]
     visitor.press("Check answers")
     expect(page.get_by_role("textbox", name="Your task's link")).to_have_value(task)
@@ -75,7 +75,8 @@ def test_a_task_is_set_answered_and_checked(visitor):
     rows = list(csv.reader(io.StringIO(visitor.download("Download as CSV").text)))[1:]
     assert [row[2] for row in rows] == ["yes", *["no"] * 5]
     reasons = ["accuracy", "accuracy", "Its seed", "Its goal", "changed: Noise", "Points were"]
-    assert all(reason in row[3] for reason, row in zip(reasons, rows, strict=True))
+    for reason, row in zip(reasons, rows, strict=True):
+        assert reason in row[3]
     assert (rows[3][4], rows[5][5]) == ("Same name as no. 2. Same settings as no. 2.", "'=1+1")
     assert visitor.download("Download for Excel").content.startswith(b"PK")
 

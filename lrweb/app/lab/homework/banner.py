@@ -66,6 +66,8 @@ class TaskBanner(Part):
         as_typed = {"maxlength": LONGEST_NAME, "autocomplete": "name", **AS_TYPED}
         name = text_input(settings.student, self._naming, "", **as_typed)
         self._name.write(tag("label", tag("span", say("Your name")), name))
+        needed = settings.personal and not plain_name(settings.student)
+        self._name.css_classes = ["task-name", *["needed"] * needed]
         if not settings.goal:
             self._line.write()
         elif verdict := self._verdict():
