@@ -27,3 +27,16 @@ export const asJson = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
 /** An address from which `source` can be run. */
 export const asScript = (source) =>
   URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+
+/** A worker that runs the module at `url`. If that does not load, it sends a `failed` message. */
+export function startWorker(url) {
+  // The page's Content-Security-Policy binds a worker made from a blob, but not one from an address.
+  // Firefox sends its static imports past the service worker, so they would fail offline.
+  const source = `
+    const loading = import(${JSON.stringify(url)});
+    onmessage = (event) => loading.then(() => onmessage(event), (error) => {
+      const download = error instanceof TypeError;
+      postMessage({ type: "failed", download, reason: download ? "its scripts did not arrive" : error.message });
+    });`;
+  return new Worker(asScript(source), { type: "module" });
+}

@@ -1,5 +1,5 @@
 // One worker, from its start to its death.
-import { asScript } from "./download.js";
+import { startWorker } from "./download.js";
 
 export class Session {
   #worker;
@@ -8,9 +8,7 @@ export class Session {
 
   /** `listener` has `progress(fraction)`, `started()`, `reply(reply, buffers)`, `stocked()` and `failed(failure)`. */
   constructor(release, useSnapshot, listener) {
-    // The page's Content-Security-Policy binds a worker made from a blob, but not one from an address.
-    const source = `import ${JSON.stringify(`${release.page}worker.js`)};`;
-    this.#worker = new Worker(asScript(source), { type: "module" });
+    this.#worker = startWorker(`${release.page}worker.js`);
     const lock = `lrweb ${Math.random()}`;
     const fail = (failure) => this.fail(failure);
     this.#listener = listener;

@@ -1,9 +1,7 @@
 // The page's end of worker.js. Nothing can interrupt Python, so to stop it is to end its worker.
-import { asScript } from "../download.js";
+import { startWorker } from "../download.js";
 import { readRelease } from "../release.js";
 
-// As in session.js, a blob keeps the worker under the page's Content-Security-Policy.
-const script = asScript(`import ${JSON.stringify(new URL("worker.js", import.meta.url))};`);
 let worker = null;
 let listener = null;
 
@@ -41,7 +39,7 @@ function launch() {
     },
     failed: ({ download }) => shutDown(download ? "missing" : "crashed"),
   };
-  return Object.assign(new Worker(script, { type: "module" }), {
+  return Object.assign(startWorker(new URL("worker.js", import.meta.url)), {
     onmessage: ({ data }) => listener && handlers[data?.type]?.(data),
     onerror(event) {
       event.preventDefault();

@@ -41,6 +41,11 @@ class _Handler(SiteHandler):
         self.wfile.write(content)
         self.close_connection = length is not None
 
+    def end_headers(self):
+        if not self.server.host.cacheable:
+            self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
     def copyfile(self, source, destination):
         self.server.host.sent.append((time.time(), os.fstat(source.fileno()).st_size))
         super().copyfile(source, destination)
@@ -52,8 +57,8 @@ class Host:
     `overrides` maps the end of a path to a function that answers in the file's place.
     """
 
-    def __init__(self, folder):
-        self.folder = Path(folder)
+    def __init__(self, folder, cacheable=True):
+        self.folder, self.cacheable = Path(folder), cacheable
         self.requests, self.sent, self.overrides = [], [], {}
         handler = partial(_Handler, directory=str(folder))
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)

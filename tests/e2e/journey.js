@@ -75,12 +75,30 @@ async function classify({ page, find, ready }, table) {
   return JSON.parse(await (await saved).text());
 }
 
+async function runSnippet({ page, find, ready }) {
+  page.location.hash = "view=learn&lesson=score";
+  const snippet = await find((element) => element.matches(".snippet"));
+  const [code, printed] = ["textarea", ".printed"].map((part) => snippet.querySelector(part));
+  const press = (name) => snippet.querySelector(`[name=${name}]`).click();
+  code.value = "print(1)\nwhile True: pass";
+  press("run");
+  await until(() => printed.textContent);
+  press("stop");
+  code.value = "import colorsys, numpy\nprint(numpy.arange(3))";
+  press("run");
+  await until(() => !["starting", "running"].includes(snippet.dataset.stage));
+  await ready();
+  return printed.textContent;
+}
+
 async function journey() {
   const table = await (await fetch("table.csv")).arrayBuffer();
   const visits = [];
   for (const offline of [false, true]) {
     const tab = await visit("");
-    visits.push({ link: await moveSlider(tab), results: await classify(tab, table) });
+    const link = await moveSlider(tab);
+    const printed = offline && (await runSnippet(tab));
+    visits.push({ link, printed, results: await classify(tab, table) });
     if (offline) break;
     await until(
       async () => (await navigator.serviceWorker.getRegistration())?.active?.state === "activated",

@@ -46,7 +46,8 @@ def stage_journey(host, reports):
 @pytest.mark.parametrize("name", os.environ.get("LRWEB_BROWSERS", "firefox").split(","))
 def test_the_main_path_gives_the_native_answer(name, site, playwright, tmp_path):
     reports = queue.Queue()
-    with Host(site) as host:
+    # The browser's own cache would hide whatever the offline copy fails to supply.
+    with Host(site, cacheable=False) as host:
         stage_journey(host, reports)
         command = [*COMMANDS[name](playwright, tmp_path), f"{host.url}journey.html"]
         home = {"HOME": str(tmp_path), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
@@ -61,6 +62,7 @@ def test_the_main_path_gives_the_native_answer(name, site, playwright, tmp_path)
     assert name == "webkit" or report["fallbacks"] == []
     expected = lrweb.fit(lrweb.read_table(TABLE)).to_dict()["coefficients"]
     assert len(report["visits"]) == 2
+    assert report["visits"][1]["printed"] == "[0 1 2]\n"
     for visit in report["visits"]:
         assert "degree=2" in visit["link"]
         assert visit["results"]["coefficients"] == pytest.approx(expected, rel=1e-9)
