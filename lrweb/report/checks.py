@@ -155,7 +155,7 @@ def _description(result: Result) -> dict[str, str]:
 
 def _measures(result: Result) -> list[list[str]]:
     fit, survey = fit_statistics(result), result.study.survey
-    left = N_("Sampling units minus terms") if survey else N_("Observations minus coefficients")
+    left = N_("Units minus strata and slopes") if survey else N_("Observations minus coefficients")
     nagelkerke, null = fixed(fit.nagelkerke), None if result.imputed else fit.null_deviance
     measures = [
         (N_("Log-likelihood"), N_("Higher is better"), fixed(result.log_likelihood, 2)),

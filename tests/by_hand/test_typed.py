@@ -76,6 +76,13 @@ def test_terms_can_be_arithmetic_conditions_and_interactions(lines, added):
     assert risks(PLAIN + lines) == pytest.approx(expit(SCORE + added))
 
 
+def test_a_yes_needs_no_line_for_its_no_and_any_other_level_gets_no_answer():
+    rows = b"Age,Sex,Smoker\n60,male,Yes\n75,Female,no\n50,male,former\n"
+    *found, unknown = risks(PLAIN + "smoker = yes 0.5", rows)
+    assert found == pytest.approx(expit(SCORE + np.array([0.5, 0])))
+    assert np.isnan(unknown)
+
+
 def test_a_printed_equation_can_be_typed_in_again():
     code = lrweb.further(fitted("interactions"), "equation").code
     features = fitted("interactions").pipeline.features
@@ -97,7 +104,8 @@ def test_a_printed_equation_can_be_typed_in_again():
         ("stage  2  0.4", "not clear which of these numbers"),
         ("Age 0.1", "Line 3 has given this already"),
         ("constant 1", "Line 2 has given this already"),
-        ("smoking = yes 0.5", 'Add "smoking = LEVEL reference"'),
+        ("smoking = daily 0.5", 'Add "smoking = LEVEL reference"'),
+        ("smoking = 1 0.5", 'Add "smoking = LEVEL reference"'),
         ("smoking = no reference", "no other level"),
         ("sex 0.2", "both as a number and with levels"),
         ("lgo(crp) 0.5", "lgo"),

@@ -8,6 +8,7 @@ import pytest
 
 import lrweb
 from lrweb.cli import main
+from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.report.further.catalogue import FURTHER
 from tests.app.classify.driver import Driver, patients
 
@@ -99,3 +100,13 @@ def test_what_cannot_be_given_is_refused(result, asked, words):
 def test_an_analysis_that_does_not_apply_is_refused_by_name(table, capsys):
     assert main(["fit", table, "--target", "ward", "--further", "rows"]) == 2
     assert '"rows" does not apply to this model' in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("link", ["", "lambda=0.1", "cluster=Cabin", "survey_weights=PassengerId"])
+def test_a_folds_summary_promises_only_what_is_in_it(link):
+    settings = lrweb.Settings.from_link(f"target=Survived&feature=Sex&feature=Fare&{link}")
+    fitted = lrweb.fit(EXAMPLES["titanic"].read(), settings)
+    tested = lrweb.further(fitted, "assumptions").values["hosmer_lemeshow"] is not None
+    assert ("Hosmer" in FURTHER["assumptions"].summary_for(fitted)) == tested
+    sized = FURTHER["sample_size"].applies_to(fitted)
+    assert ("sample size" in FURTHER["tests"].summary_for(fitted)) == sized

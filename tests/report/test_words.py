@@ -93,7 +93,7 @@ def test_a_u_shape_is_not_shown_as_no_effect(shape):
     columns = {"age": FRAME.age, "y": 1 * ((FRAME.age - 50) ** 2 / 80 + noise > 1.5)}
     result = fitted(columns, f"target=y&shape.age={shape}")
     (grid,) = odds_ratio_tables(result, all_odds_ratios(result))
-    whole, lowest, *_, highest = grid.rows
+    whole, lowest, *_, highest = (row.cells for row in grid.padded())
     assert (whole[1], whole[-1]) == ("the curve as a whole", "<0.001")
     assert min(float(lowest[2]), float(highest[2])) > 10
     assert "fitted as a curve" in summary(result)[-1]
@@ -146,7 +146,7 @@ def test_an_interaction_is_given_in_the_steps_of_its_columns(extra, label, age, 
         together
     )
     result = fitted(patients(), link)
-    shown = odds_ratio_tables(result, all_odds_ratios(result))[0].rows[-1]
+    shown = odds_ratio_tables(result, all_odds_ratios(result))[0].padded()[-1].cells
     assert float(shown[2]) == pytest.approx(expected[0], rel=5e-3)
 
 

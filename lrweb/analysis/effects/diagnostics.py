@@ -89,13 +89,15 @@ def mean_inflation(result: Result) -> Work[list[Inflation]]:
     ]
 
 
-def hosmer_lemeshow(result: Result) -> HosmerLemeshow | None:
-    """For an unpenalised fit of two classes whose predictions fall into three groups or more.
+def has_hosmer_lemeshow(result: Result) -> bool:
+    """It takes the cases as independent and equally likely to be sampled."""
+    return _is_plain_binary(result) and cluster_codes(result.study) is None
 
-    It takes the cases as independent and equally likely to be sampled, so other studies get none.
-    """
+
+def hosmer_lemeshow(result: Result) -> HosmerLemeshow | None:
+    """For an unpenalised fit of two classes whose predictions fall into three groups or more."""
     study = result.study
-    if not _is_plain_binary(result) or cluster_codes(study) is not None:
+    if not has_hosmer_lemeshow(result):
         return None
     groups = diagnostics.risk_groups(result.probabilities[:, 1], study.target, study.sample_weight)
     df = len(groups[0]) - 2

@@ -55,6 +55,11 @@ class _ModelBuilder:
         zeros = [self._factors(each) for each in listing.coefficients if not each.value]
         self._references = {first for first, *others in zeros if first[1] and not others}
         terms = [(self._factors(each), each) for each in listing.coefficients]
+        for name, (level, *others) in self._columns.levels.items():
+            # Papers leave out the "no" of a yes-or-no term. A 1 may be one code of several.
+            answer = fold(level) in _OPPOSITES and not level.isdigit()
+            if answer and not others and (name, level) not in self._references:
+                self._columns.level(name, _OPPOSITES[fold(level)])
         self._kinds: dict[str, str] = {x: each.kind for x, each in self._columns.readings().items()}
         self._kinds |= {x.name: tree.kind for x, tree in self._columns.preparation({}).steps}
         self._terms: dict[frozenset[_Factor], Coefficient] = {}

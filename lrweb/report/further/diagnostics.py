@@ -3,9 +3,15 @@
 from dataclasses import replace
 
 from lrweb.analysis.effects.comparison import compare
-from lrweb.analysis.effects.diagnostics import hosmer_lemeshow, mean_inflation, row_diagnostics
+from lrweb.analysis.effects.diagnostics import (
+    has_hosmer_lemeshow,
+    hosmer_lemeshow,
+    mean_inflation,
+    row_diagnostics,
+)
 from lrweb.analysis.effects.model_tests import effect_tests, fit_statistics, linearity_checks
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.inference.sample_size import has_criteria
 from lrweb.analysis.validation.paired import paired_aucs
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.core.work import Progress, Work
@@ -30,6 +36,9 @@ class Tests(Further):
     key, title = "tests", N_("Tests and measures of fit")
     summary = N_("Column tests, R², sample size")
 
+    def summary_for(self, result: Result) -> str:
+        return say(self.summary) if has_criteria(result.study) else say("Column tests, R²")
+
     def findings(self, subject: Subject) -> Work[Findings]:
         tests, fit = (yield from subject.once(effect_tests)), checks.fit_table(subject.result)
         values = {"tests": tests, "fit": fit_statistics(subject.result)}
@@ -42,7 +51,7 @@ class Assumptions(Further):
     key, title = "assumptions", N_("Assumptions")
 
     def summary_for(self, result: Result) -> str:
-        if result.imputed and not result.estimates.cutpoints:
+        if result.family.has_threshold and not has_hosmer_lemeshow(result):
             return say("Straight lines, overlapping columns")
         return say(WORDS[result.family.name].assumptions)
 

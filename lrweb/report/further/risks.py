@@ -20,9 +20,9 @@ from lrweb.translation import N_
 from lrweb.wording import paragraph, say
 
 _NEEDS = N_(
-    "It takes {shrinkage:count} cases to overstate the effects by 10% at most, {optimism:count} to "
-    "overstate Nagelkerke's R² by 0.05 at most, and {overall_risk:count} to know the overall risk "
-    "within 5 points."
+    "It takes a sample of {shrinkage:count} to overstate the effects by 10% at most, "
+    "{optimism:count} to overstate Nagelkerke's R² by 0.05 at most, and {overall_risk:count} to "
+    "know the overall risk within 5 points."
 )
 _OWN_R_SQUARED = N_(
     "The Cox–Snell R² on new rows was taken to be {x:number}: this fit's, less its optimism."

@@ -48,11 +48,11 @@ MESSAGES: dict[str, Template] = {
         "A test of interaction needs two subgroups in which the exposure varies."
     ),
     "sample_size.enough": N_(
-        "By Riley's criteria, {cases:count} cases are enough for a prediction model with {terms}: "
-        "it needs {needed:count}."
+        "By Riley's criteria, a sample of {cases:count} is enough for a prediction model with "
+        "{terms}: it needs {needed:count}."
     ),
     "few_events.riley": N_(
-        "By Riley's criteria, {cases:count} cases are too few for a prediction model with {terms}: "
-        "it needs {needed:count}."
+        "By Riley's criteria, a sample of {cases:count} is too small for a prediction model with "
+        "{terms}: it needs {needed:count}."
     ),
 }

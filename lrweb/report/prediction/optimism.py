@@ -53,7 +53,7 @@ def corrected_scores(optimism: Optimism) -> list[tuple[str, str, str]]:
 def optimism_note(optimism: Optimism) -> str:
     return paragraph(
         say("Corrected for optimism by {n:count} bootstrap resamples.", n=optimism.resamples),
-        optimism.shrunk and say("These are the scores before shrinking, which leaves the AUC."),
+        optimism.shrunk and say("These are from before shrinking, which does not change the AUC."),
     )
 
 

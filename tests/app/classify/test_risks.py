@@ -100,7 +100,7 @@ def test_rileys_criteria_take_the_place_of_ten_events_a_term():
     weak, link = patients(300), "target=y&feature=smoker&feature=dose&feature=site"
     assert sum(weak["y"]) / 4 > 10
     assert re.search(
-        r"Riley's.* 300 cases are too few", notice(fitted(weak, link), "few_events").message
+        r"Riley's.* a sample of 300 is too small", notice(fitted(weak, link), "few_events").message
     )
     strong = patients(100)
     strong["y"] = (strong["age"] + 8 * strong["dose"] % 3 * 6 > 62) * 1
