@@ -51,10 +51,13 @@ if TYPE_CHECKING:
         typed_model,
         validate,
     )
+    from lrweb.estimator.classifier import LogisticClassifier as LogisticClassifier
 else:
 
     def __getattr__(name: str) -> object:
         """Loaded on first use, so that a view of the page imports only what it needs."""
+        if name == "LogisticClassifier":  # Not in `__all__`: `import *` would need scikit-learn.
+            return getattr(import_module("lrweb.estimator.classifier"), name)
         if name not in __all__:
             raise AttributeError(f"module 'lrweb' has no attribute {name!r}")
         return getattr(import_module("lrweb.api"), name)

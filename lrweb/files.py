@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 
@@ -19,19 +19,17 @@ def write_file(path: str | os.PathLike[str], content: bytes) -> None:
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
     """Each is written beside its place, and none takes that place until all are written."""
-    with ExitStack() as cleanup:
-        drafts = {}
+    with ExitStack() as placing:
         for path, content in contents.items():
-            with naming(path):
-                if path.exists() and not path.is_file():
-                    path.write_bytes(content)  # A pipe or a device cannot be replaced.
-                    continue
-                drafts[path] = path.resolve().with_name(f".lrweb-{secrets.token_hex(8)}")
-                cleanup.callback(drafts[path].unlink, missing_ok=True)
-                _write_draft(drafts[path], path, content)
-        for path, draft in drafts.items():
-            with naming(path):
-                draft.replace(path.resolve())
+            with _drafting(path, placing) as write:
+                write(content)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Callable[[bytes], object]]:
+    """One file, a part at a time. It takes its place only if all goes well."""
+    with ExitStack() as placing, _drafting(path, placing) as write:
+        yield write
 
 
 @contextmanager
@@ -43,11 +41,29 @@ def naming(name: object) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(name)) from None
 
 
-def _write_draft(draft: Path, path: Path, content: bytes) -> None:
-    with draft.open("xb") as file:
-        if path.exists():
-            path.open("ab").close()  # A read-only file is not to be replaced.
-            shutil.copymode(path, draft)
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+@contextmanager
+def _drafting(path: Path, placing: ExitStack) -> Iterator[Callable[[bytes], object]]:
+    with naming(path):
+        if path.exists() and not path.is_file():
+            with path.open("wb") as file:  # A pipe or a device cannot be replaced.
+                yield file.write
+            return
+        with placing.enter_context(_draft_of(path)).open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # A read-only file is not to be replaced.
+                shutil.copymode(path, file.name)
+            yield file.write
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = path.resolve().with_name(f".lrweb-{secrets.token_hex(8)}")
+    try:
+        yield draft
+        with naming(path):
+            draft.replace(path.resolve())
+    finally:
+        with suppress(OSError):
+            draft.unlink()

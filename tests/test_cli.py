@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,7 +14,7 @@ import statsmodels.formula.api as smf
 import lrweb
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_link
-from lrweb.cli import main
+from lrweb.cli import main, progress
 from lrweb.data.examples.catalogue import EXAMPLES
 
 
@@ -136,3 +138,40 @@ def test_output_is_utf8_in_any_locale_and_loads_no_plotting_library(tmp_path):
         check=True,
     )
     assert "年龄" in done.stdout.decode()
+
+
+def test_the_summary_has_odds_ratios_indented_levels_and_no_empty_analysis(run):
+    _, out, _ = run("fit", "stroke.csv", "--target", "Stroke", "--further", "all")
+    ratio = lrweb.fit("stroke.csv", target="Stroke").to_dict()["odds_ratios"]["Stenosis"]
+    assert "Odds ratio" in out.partition("Coefficients")[0]
+    assert f" {ratio:.3f} " in out.partition("Coefficients")[0]
+    assert re.search(r"\n  \w.*Reference", out)
+    assert "Subgroups" not in out
+
+
+def test_a_dash_is_standard_input(run, monkeypatch):
+    def piped(name, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(name).read_bytes())))
+        return run(*("-" if each == name else each for each in arguments))
+
+    for arguments in (
+        ["fit", "stroke.csv", "--target=Stroke", "--save=m.json"],
+        ["predict", "m.json", "stroke.csv"],
+        ["validate", "m.json", "stroke.csv"],
+        ["model", "m.json"],
+    ):
+        assert (expected := run(*arguments))[0] == 0
+        for name in {"stroke.csv", "m.json"}.intersection(arguments):
+            assert piped(name, *arguments) == expected
+    assert "Only one" in run("predict", "-", "-")[2]
+    assert "A script reads" in run("fit", "-", "--export=a.R")[2]
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal_and_is_wiped(terminal, run, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setattr(progress, "_FIRST_WAIT", 0)
+    monkeypatch.setattr(progress, "_LATER_WAIT", 0)
+    _, out, err = run("fit", "stroke.csv", "--target", "Stroke")
+    assert "\r" not in out
+    assert re.search(r"Cross-validating \d+%.*\r +\r$", err) if terminal else err == ""

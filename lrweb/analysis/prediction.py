@@ -46,10 +46,18 @@ class Prediction:
 
     @property
     def notes(self) -> list[str]:
-        notes = np.full(self.table.n_rows, "", dtype=object)
+        notes, codes = self.distinct_notes
+        return [notes[code] for code in codes.tolist()]
+
+    @property
+    def distinct_notes(self) -> tuple[list[str], Indices]:
+        """Each note once, and which one each row has."""
+        notes, codes = [""], np.zeros(self.table.n_rows, np.intp)
         for remark in self.remarks:
-            notes[remark.rows] += remark.text + " "
-        return [note.rstrip() for note in notes]
+            earlier, places = np.unique(codes[remark.rows], return_inverse=True)
+            codes[remark.rows], text = len(notes) + places, remark.text
+            notes += [f"{notes[each]} {text}" if each else text for each in earlier.tolist()]
+        return notes, codes
 
 
 def predict(model: SavedModel, table: Table, reasons: bool = False) -> Work[Prediction]:

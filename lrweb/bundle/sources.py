@@ -7,6 +7,7 @@ from lrweb.bundle.packs import SITE_PACKAGES, Files
 PACKAGE = Path(__file__).parent.parent
 # The wheel carries site/ and LICENSE inside the package; a checkout has them beside the package.
 SITE = PACKAGE / "site" if (PACKAGE / "site").is_dir() else PACKAGE.parent / "site"
+_NATIVE_ONLY = ("bundle/", "cli/", "estimator/", "data/io/streamed/", "export/streaming.py")
 
 
 def files_under(folder: Path) -> Files:
@@ -23,7 +24,7 @@ def application() -> Files:
     return {
         f"{SITE_PACKAGES}lrweb/{name}": content
         for name, content in files_under(PACKAGE).items()
-        if not name.startswith(("bundle/", "cli/", "estimator/", "site/", "LICENSE"))
+        if not name.startswith((*_NATIVE_ONLY, "site/", "LICENSE"))
     }
 
 

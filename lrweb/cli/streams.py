@@ -24,7 +24,11 @@ def read_input(name: str) -> bytes:
     if name != STANDARD_INPUT:
         return read_file(name)
     with opened(name) as stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
+        return read_all(stream)
+
+
+def read_all(stream: IO[bytes]) -> bytes:
+    content = stream.read(MAX_FILE_BYTES + 1)
     check_file_size(len(content))
     return content
 

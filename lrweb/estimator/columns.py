@@ -43,14 +43,17 @@ def coded(frame: nw.DataFrame[Any], levels: Levels, unseen_as_reference: bool) -
 def _levels(column: nw.Series[Any]) -> list[Any]:
     """Those that occur: in the column's own order where it states one, or else sorted."""
     present = set(column.drop_nulls().unique().to_list())
-    # Polars lists the categories of every column at once, in the order in which it met them.
-    unordered = column.dtype == nw.Categorical and column.implementation.is_polars()
-    if column.dtype == nw.String or unordered:
+    if column.dtype == nw.String:
         return sorted(present)
-    # narwhals would turn pandas' categories into text, though they may be numbers.
-    pandas = column.implementation.is_pandas_like()
-    stated = column.to_native().cat.categories if pandas else column.cat.get_categories()
-    return [level for level in stated.to_list() if level in present]
+    if column.implementation.is_pandas_like():
+        stated = list(column.to_native().cat.categories)
+    elif column.implementation.is_pyarrow():
+        stated = column.to_native().combine_chunks().dictionary.to_pylist()
+    else:
+        stated = list(
+            column.dtype.categories if isinstance(column.dtype, nw.Enum) else sorted(present)
+        )
+    return [level for level in stated if level in present]
 
 
 def _codes(column: nw.Series[Any], levels: list[Any], unseen_as_reference: bool) -> Indices:

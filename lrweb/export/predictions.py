@@ -1,19 +1,21 @@
 """Predictions as CSV: every row with its own cells, then the answer."""
 
 import codecs
-import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+import msgspec
 import numpy as np
 
 from lrweb.analysis.contributions import MOST_REASONS
 from lrweb.analysis.prediction import Prediction
+from lrweb.core.arrays import Vector
 from lrweb.core.work import Progress, Work
 from lrweb.export.reasons import reason_columns
-from lrweb.report.spreadsheet import all_as_text, as_text
+from lrweb.export.row_text import row_texts, written_rows
 
 _CELLS_PER_STEP = 50_000
+_LEAST_WITHOUT_EXPONENT = 1e-4
 _Scored = tuple[list[str], list[float | None], int, list[str]]
 
 
@@ -22,30 +24,61 @@ def predictions_csv(prediction: Prediction, semicolons: bool = False) -> Work[by
 
     Where the decimal mark is a comma, Excel expects `semicolons`, and commas in the probabilities.
     """
-    separator, mark = (";", ",") if semicolons else (",", ".")
-    labels, done = [*map(as_text, prediction.classes), ""], 0
-
-    def written(share: float | None) -> str:
-        return "" if share is None else repr(share).replace(".", mark)
-
-    content = io.BytesIO()
-    content.write(codecs.BOM_UTF8 + _lines([all_as_text(header(prediction))], separator))
-    for part in scored_rows(prediction):
-        yield Progress("writing", done / prediction.table.n_rows)
-        rows = (
-            [*all_as_text(cells), *(written(p) for p in shares), labels[code], *all_as_text(words)]
-            for cells, shares, code, words in part
-        )
-        content.write(_lines(rows, separator))
-        done += len(part)
+    content, n_rows = io.BytesIO(), prediction.table.n_rows
+    content.write(csv_header(prediction, semicolons))
+    for step, lines in enumerate(csv_rows(prediction, n_rows, semicolons)):
+        yield Progress("writing", step * _rows_per_step(prediction) / n_rows)
+        content.write(lines)
     return content.getvalue()
+
+
+def csv_header(prediction: Prediction, semicolons: bool = False) -> bytes:
+    (names,) = written_rows([header(prediction)], ";" if semicolons else ",")
+    return codecs.BOM_UTF8 + names + b"\n"
+
+
+def csv_rows(prediction: Prediction, n_rows: int, semicolons: bool = False) -> Iterator[bytes]:
+    """The first so many, a few at a time."""
+    separator, step = ";" if semicolons else ",", _rows_per_step(prediction)
+    called, labels = prediction.called, [*prediction.classes, ""]
+    probabilities = prediction.probabilities[:, prediction.family.shown]
+    notes, note_codes = prediction.distinct_notes
+    for start in range(0, n_rows, step):
+        part = slice(start, min(start + step, n_rows))
+        # Few rows differ in their words, so each wording is written once.
+        kinds, codes = np.unique(
+            note_codes[part] * len(labels) + called[part] % len(labels), return_inverse=True
+        )
+        words = ([labels[x % len(labels)], notes[x // len(labels)]] for x in kinds.tolist())
+        columns = [
+            row_texts(prediction.table, part, separator),
+            *(_digits(each, semicolons) for each in probabilities[part].T),
+            np.array(written_rows(words, separator), object)[codes].tolist(),
+        ]
+        if prediction.reasons:
+            reasons = zip(*reason_columns(prediction.reasons, part), strict=True)
+            columns.append(written_rows(map(list, reasons), separator))
+        yield b"\n".join(map(separator.encode().join, zip(*columns, strict=True))) + b"\n"
+
+
+def _digits(shares: Vector, commas: bool) -> list[bytes]:
+    """As `repr` gives them, which takes ten times as long. NaN is blank."""
+    values = shares.tolist()
+    digits = msgspec.json.encode(values)[1:-1].split(b",")
+    for at in np.flatnonzero(~(shares >= _LEAST_WITHOUT_EXPONENT)).tolist():
+        digits[at] = repr(values[at]).encode().replace(b"nan", b"")
+    return [each.replace(b".", b",") for each in digits] if commas else digits
+
+
+def _rows_per_step(prediction: Prediction) -> int:
+    return _CELLS_PER_STEP // len(header(prediction)) + 1
 
 
 def scored_rows(prediction: Prediction) -> Iterator[list[_Scored]]:
     """A few at a time: each row's cells, probabilities and class, and its note and reasons."""
     table, called, notes = prediction.table, prediction.called, prediction.notes
     probabilities = prediction.probabilities[:, prediction.family.shown]
-    step = _CELLS_PER_STEP // len(header(prediction)) + 1
+    step = _rows_per_step(prediction)
     for start in range(0, table.n_rows, step):
         part = slice(start, start + step)
         shares = np.where(called[part, None] < 0, None, probabilities[part])  # type: ignore[call-overload]
@@ -71,9 +104,3 @@ def header(prediction: Prediction) -> list[str]:
                 name += "_in_file"
             names[index] = name
     return names + added
-
-
-def _lines(rows: Iterable[list[str]], separator: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()

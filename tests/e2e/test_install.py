@@ -7,6 +7,7 @@ import site
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 from urllib.request import urlopen
@@ -39,13 +40,46 @@ def as_git_url(project):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_installed_copy_fits_and_serves(package, tmp_path, monkeypatch):
-    project, environment = tmp_path / "project", tmp_path / "environment"
-    project.mkdir()
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    (project := tmp_path / "project").mkdir()
     for source in (SITE.parent / name for name in SOURCES):
         (shutil.copytree if source.is_dir() else shutil.copy)(source, project / source.name)
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    return project
+
+
+def test_no_version_is_pinned_and_the_report_needs_only_what_is_installed(tmp_path):
+    needed = tomllib.loads((SITE.parent / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert all(re.fullmatch(r"[\w-]+(>=[\d.]+)?", each) for each in needed)
+    absent = ["panel", "pandas", "scipy", "sklearn", "pyarrow", "fontTools", "markdown_it"]
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({absent}));"
+        "import lrweb.bundle.server, lrweb.cli; sys.exit(lrweb.cli.main(sys.argv[1:]))"
+    )
+    (tmp_path / "table.csv").write_text(patients())
+    options = ["--further=all", f"--export={tmp_path}/report.html"]
+    run(sys.executable, "-c", program, "fit", tmp_path / "table.csv", *options, cwd=SITE.parent)
+    assert "<svg" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_a_plain_install_leaves_another_bokeh_and_builds_the_site(project, tmp_path):
+    venv.create(environment := tmp_path / "environment", with_pip=True)
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
+    for package in ("bokeh==3.6.3", as_wheel(project)):
+        run(scripts / "python", *PIP, "install", package, cwd=tmp_path)
+    (tmp_path / "table.csv").write_text(patients())
+    run(scripts / "lrweb", "fit", "table.csv", "--export=report.html", cwd=tmp_path)
+    run(scripts / "lrweb", "build", "site", "--draft", cwd=tmp_path)
+    installed = run(scripts / "python", "-m", "pip", "freeze", cwd=tmp_path)
+    assert "bokeh==3.6.3" in installed
+    assert not re.search("panel|fonttools|markdown", installed)
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_installed_copy_fits_and_serves(package, project, tmp_path):
+    environment = tmp_path / "environment"
     venv.create(environment, symlinks=sys.platform != "win32")
     paths = sysconfig.get_paths("venv", {"base": environment, "platbase": environment})
     (Path(paths["purelib"]) / "borrowed.pth").write_text("\n".join(site.getsitepackages()))

@@ -7,9 +7,9 @@ import numpy as np
 
 from lrweb.analysis.study.outcome import Outcome
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
-from lrweb.core.design.matrix import Design
+from lrweb.core.design.matrix import Coded, Design
 from lrweb.core.families.base import Family
-from lrweb.data.features.encoding import Encoded, design_of, encode
+from lrweb.data.features.encoding import Encoded, Values, blocks, encode
 from lrweb.data.features.terms import Features
 from lrweb.data.table import Table
 
@@ -52,7 +52,7 @@ class Pipeline:
         return self.probabilities_for(encode(self.features, table, rows))
 
     def probabilities_for(self, encoded: Encoded) -> Matrix:
-        eta = design_of(self.features, encoded.values).linear_predictor(self.coefficients)
+        eta = self._linear_predictor(encoded.values)
         for name, shift in self.blank_shifts.items():
             if name in encoded.blank:
                 eta[:, encoded.blank[name]] += shift[:, None]
@@ -71,3 +71,17 @@ class Pipeline:
     def probabilities_of(self, design: Design) -> Matrix:
         """For a design on the original scale, which knows nothing of blanks."""
         return self.family.probabilities(design.linear_predictor(self.coefficients))
+
+    def _linear_predictor(self, values: Values) -> Matrix:
+        """Summed term by term. With a `Design`, a row's last digit would depend on other rows."""
+        features, coefficients, at = self.features, self.coefficients, 1
+        eta = np.repeat(coefficients[:, :1], len(values[features.inputs[0].name]), axis=1)
+        for block in blocks(features, values):
+            if isinstance(block, Coded):
+                by_level = np.insert(coefficients[:, at : at + block.width], 0, 0.0, axis=1)
+                eta += by_level[:, block.codes] * (1.0 if block.times is None else block.times)
+                at += block.width
+            else:
+                eta += coefficients[:, at, None] * block
+                at += 1
+        return eta + values[features.offset.name] if features.offset else eta

@@ -16,6 +16,7 @@ from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Matrix
 from lrweb.core.work import Work
 from lrweb.data.features.terms import Features
+from lrweb.data.grid.layout import Layout
 from lrweb.data.io.reading import Stored, reading, rereading
 from lrweb.data.prepare.preparation import Preparation
 from lrweb.data.table import Table
@@ -121,7 +122,7 @@ class SavedModel:
 
         Unless they name a sheet, it is the first that has the inputs.
         """
-        settings = _joined(self.reading, settings or ReadingSettings()).replace(every_row=True)
+        settings = self.settings_to_read(settings or ReadingSettings())
         table = yield from self._read_sheet(content, settings)
         if settings.sheet is None and not self.can_score(table):
             for sheet in (each for each in table.layout.sheets if each != table.layout.sheet):
@@ -130,6 +131,13 @@ class SavedModel:
                     if self.can_score(other):
                         return other
         return table
+
+    def settings_to_read(self, given: ReadingSettings) -> ReadingSettings:
+        return _joined(self.reading, given).replace(every_row=True)
+
+    def doubts_layout(self, found: Layout, settings: ReadingSettings) -> bool:
+        """A header is taken on trust if the fitted file had one."""
+        return not self.unnamed_columns and found.header == "none" and settings.header == "auto"
 
     def reread(self, table: Table, settings: ReadingSettings | None = None) -> Work[Table]:
         """The same for a table that was read without the model."""
@@ -143,9 +151,8 @@ class SavedModel:
         return (yield from rereading(table, settings, self.readings))
 
     def _read_sheet(self, content: bytes, settings: ReadingSettings) -> Work[Table]:
-        """A header is taken on trust if the fitted file had one."""
         table = yield from reading(content, settings, self.readings)
-        if not self.unnamed_columns and table.layout.header == "none" and settings.header == "auto":
+        if self.doubts_layout(table.layout, settings):
             return (yield from reading(content, settings.replace(header="names"), self.readings))
         return table
 

@@ -92,7 +92,7 @@ class Amounts:
         """The first few cells that have these spellings, with their rows."""
         spellings = self.spellings
         rows = np.flatnonzero(which[spellings.codes])
-        shown, more = rows[:_MOST_SHOWN], len(rows) - _MOST_SHOWN
+        shown, more = rows[:_MOST_SHOWN], self.count(which) - _MOST_SHOWN
         texts, numbers = spellings.texts(spellings.codes[shown]), spellings.row_numbers[shown]
         pairs = zip(texts, numbers.tolist(), strict=True)
         cells = [Message("cells.in_row", cell=text, row=row) for text, row in pairs]

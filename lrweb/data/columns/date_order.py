@@ -145,14 +145,14 @@ def _answer(column: Column, order: DateOrder, label: Message) -> Remedy:
 def _remarks(column: Column, order: DateOrder) -> Iterator[Notice]:
     dates, name = column.written_dates, column.name
     days = dates.days(order)
-    rows = np.flatnonzero(np.isnan(days)[dates.codes] & ~dates.blank)
-    if rows.size:
-        cells, more = [_cell(column, row) for row in rows[:_MOST_SHOWN]], rows.size - _MOST_SHOWN
+    if (lost := np.isnan(days)[dates.codes] & ~dates.blank).any():
+        rows, n = np.flatnonzero(lost), int(column.spellings.counts[column.by_spelling(lost)].sum())
+        cells, more = [_cell(column, row) for row in rows[:_MOST_SHOWN]], n - _MOST_SHOWN
         cells += [Message("cells.more", n=more)] * (more > 0)
         # With a model, every row gets an answer.
         if np.isnan(days).all() and not column.reading.date_forms:
             raise Refusal(Message("no_day.at_all", column=name, cells=cells))
-        yield Notice(Message("no_day", column=name, n=rows.size, cells=cells), (name,))
+        yield Notice(Message("no_day", column=name, n=n, cells=cells), (name,))
     far = (days < _PLAIN_YEARS[0]) | (days >= _PLAIN_YEARS[1])
     if far.any() and (short := far & dates.short_years(order)).any():
         values = {"cell": _first_cell(column, short), "date": _first_date(dates, short, order)}

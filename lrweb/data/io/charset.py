@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from lrweb.notices import Message, Notice, Question, Remedy, Unanswered
 from lrweb.settings.file import ENCODINGS, encoding_name
 
+TELLING_LINES = 1000
 _COMMONEST = ["cp1252", "gb18030", "cp932", "cp949", "cp950", "cp1250", "cp1251"]
 _RARE_MACS = ["mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"]
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -20,8 +21,7 @@ _MOST_OFFERED = 4
 
 def guess_encoding(content: bytes) -> str | None:
     sample = content[: 1 << 16]
-    # Zero bytes all through are the other halves of UTF-16's letters.
-    if sample.count(0) <= len(sample) / 10 and not content.startswith(_UTF16_MARKS):
+    if not may_be_wide(sample):
         if content.isascii():
             return "utf-8"
         # With spaces alone between them, a few Chinese words pass for Korean, which has spaces.
@@ -34,6 +34,11 @@ def guess_encoding(content: bytes) -> str | None:
         sample, encoding_era=eras, exclude_encodings=_RARE_MACS, prefer_superset=True
     )
     return found["encoding"] and codecs.lookup(found["encoding"]).name.removesuffix("-sig")
+
+
+def may_be_wide(start: bytes) -> bool:
+    """Zero bytes all through are the other halves of UTF-16's letters."""
+    return start.count(0) > len(start) / 10 or start.startswith(_UTF16_MARKS)
 
 
 def encoding_notices(content: bytes, guess: str | None) -> Iterator[Notice]:
@@ -73,6 +78,6 @@ def _clearest(words: list[bytes]) -> list[bytes]:
 def _telling_words(content: bytes) -> list[bytes]:
     """The words that are not ASCII, each once: numbers and repeats mislead the detector."""
     lines = io.TextIOWrapper(io.BytesIO(content), "latin-1")
-    telling = itertools.islice(itertools.filterfalse(str.isascii, lines), 1000)
+    telling = itertools.islice(itertools.filterfalse(str.isascii, lines), TELLING_LINES)
     words = itertools.filterfalse(str.isascii, re.split(r"[\t\n -?]", "".join(telling)))
     return [word.encode("latin-1") for word in dict.fromkeys(words)]

@@ -47,7 +47,7 @@ def unpacked(content: bytes) -> Work[tuple[bytes, tuple[Wrapper, ...]]]:
 def zip_names(content: bytes) -> tuple[str, ...]:
     """None, unless this is a sound zip."""
     if content.startswith(ZIP):
-        with contextlib.suppress(Refusal), _refusing_damage():
+        with contextlib.suppress(Refusal), refusing_damage():
             return tuple(zipfile.ZipFile(io.BytesIO(content)).namelist())
     return ()
 
@@ -61,7 +61,7 @@ def is_wrapping_zip(content: bytes) -> bool:
 def read_member(
     content: bytes, name: str, check_start: Callable[[bytes], None] | None = None
 ) -> Work[bytes]:
-    with _refusing_damage():
+    with refusing_damage():
         archive = zipfile.ZipFile(io.BytesIO(content))
         check_unpacked_size(archive.getinfo(name).file_size)
         stream = open_member(archive, archive.getinfo(name))
@@ -95,7 +95,7 @@ def _wrapper_of(content: bytes) -> Wrapper | None:
 
 def _read(stream: IO[bytes], check_start: Callable[[bytes], None] | None) -> Work[bytes]:
     content = io.BytesIO()
-    with _refusing_damage(), stream:
+    with refusing_damage(), stream:
         while part := stream.read(_PART):
             if check_start and not content.tell():
                 check_start(part)
@@ -106,7 +106,7 @@ def _read(stream: IO[bytes], check_start: Callable[[bytes], None] | None) -> Wor
 
 
 @contextlib.contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     try:
         yield
     except (Refusal, MemoryError):

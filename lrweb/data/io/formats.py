@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from lrweb.notices import Message, Refusal
 
 ZIP = b"PK\x03\x04"
+WORKBOOK_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 SAVE_AS_TABLE = Message("save_as_table")
 _HEAD_BYTES = 600
 _COMPRESSIONS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh\d1AY", "lzma": rb"\xfd7zXZ"}

@@ -21,6 +21,7 @@ from lrweb.data.io.compression import unpacked
 from lrweb.data.io.formats import columnar_format
 from lrweb.data.io.memory import spell_columns
 from lrweb.data.io.source import idle_in_columnar, read_body, read_file
+from lrweb.data.rows.body import Body
 from lrweb.data.rows.row_sample import OrdinaryRows
 from lrweb.data.rows.top import inner_rows, unique_names
 from lrweb.data.table import (
@@ -84,13 +85,24 @@ def reading(
         origin = Provenance(content, layout, settings.reading_values(), (), stored)
         return (yield from _from_typed((yield from read_columns(inner, kind)), origin))
     body = yield from read_body(inner, settings)
-    layout = replace(body.layout, wrappers=wrappers)
-    every = range(len(body.headers))
+    body = replace(body, layout=replace(body.layout, wrappers=wrappers))
+    cells = yield from body.readable(body.grid).columns(range(len(body.headers)))
+    return (yield from typed_table(content, body, settings, stored, cells))
+
+
+def typed_table(
+    content: bytes,
+    body: Body,
+    settings: ReadingSettings,
+    stored: Stored,
+    cells: Iterable[Spellings],
+) -> Work[Table]:
+    layout, every = body.layout, range(len(body.headers))
     origin = Provenance(content, layout, settings.reading_values(), (), stored, body.grid)
     rules = _rules(body.headers, _habits(body.sample, layout), origin)
     # Only a script needs the text of measurements again, and then that of them all.
-    read_again = cache(lambda: list(finish(body.readable.columns(every))))
-    table = yield from _guess((yield from body.readable.columns(every)), rules, origin, read_again)
+    read_again = cache(lambda: list(finish(body.readable(body.grid).columns(every))))
+    table = yield from _guess(cells, rules, origin, read_again)
     notices, questions = (*body.notices, *table.notices), (*body.questions, *table.questions)
     return replace(table, notices=notices, questions=questions)
 

@@ -10,14 +10,14 @@ from lrweb.data.grid.layout import Layout
 from lrweb.data.grid.limits import MAX_FILE_BYTES, check_file_size
 from lrweb.data.io.charset import encoding_notices
 from lrweb.data.io.compression import is_wrapping_zip
-from lrweb.data.io.formats import ZIP
+from lrweb.data.io.formats import WORKBOOK_SIGNATURES
+from lrweb.data.io.quotes import StrayQuotes
 from lrweb.data.io.text import read_text
 from lrweb.data.rows.body import Body, find_body
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered, ask
 from lrweb.settings.file import FileSettings
 
-_WORKBOOK_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 _MOST_SHEETS_OFFERED = 4
 _CAN_REFUSE = ("encoding", "separator", "title_rows", "header", "footer_rows", "overflow")
 
@@ -36,7 +36,7 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
 def read_body(content: bytes, settings: FileSettings) -> Work[Body]:
     """A refusal that a setting could lift comes as a question, with those settings as answers."""
     try:
-        is_workbook = content.startswith(_WORKBOOK_SIGNATURES)
+        is_workbook = content.startswith(WORKBOOK_SIGNATURES)
         return (yield from (_sheet_body if is_workbook else _text_body)(content, settings))
     except Unanswered:
         raise
@@ -49,7 +49,7 @@ def read_body(content: bytes, settings: FileSettings) -> Work[Body]:
 
 def sheet_names(content: bytes) -> tuple[str, ...]:
     """A workbook's sheets; none for text, or for a workbook that cannot be opened."""
-    if not content.startswith(_WORKBOOK_SIGNATURES) or is_wrapping_zip(content):
+    if not content.startswith(WORKBOOK_SIGNATURES) or is_wrapping_zip(content):
         return ()
     from lrweb.data.io.workbook import list_sheets
 
@@ -67,9 +67,15 @@ def _text_body(content: bytes, settings: FileSettings) -> Work[Body]:
     except Refusal:
         ask(strays.questions())
         raise
+    return with_text_findings(body, content, strays, settings)
+
+
+def with_text_findings(
+    body: Body, content: bytes, strays: StrayQuotes, settings: FileSettings
+) -> Body:
     notices = [*_idle(settings, ["sheet"], "setting_unused.text"), *strays.notices(), *body.notices]
     if settings.encoding == "auto":
-        notices += encoding_notices(content, layout.encoding)
+        notices += encoding_notices(content, body.layout.encoding)
     # The other doubts may go once the rows are known.
     return replace(body, notices=notices, questions=list(strays.questions()) or body.questions)
 

@@ -17,7 +17,7 @@ from lrweb.data.io.quotes import StrayQuotes, find_stray_quotes, may_pair_dittos
 from lrweb.notices import Message, Refusal
 from lrweb.settings.file import SEPARATORS, FileSettings
 
-_SAMPLE_BYTES = 1 << 16
+SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 100
 _NOT_TEXT = Message("not_text") + SAVE_AS_TABLE
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
@@ -29,8 +29,14 @@ def read_text(content: bytes, settings: FileSettings) -> Work[tuple[Grid, Layout
     encoding = guess_encoding(content) if settings.encoding == "auto" else settings.encoding
     if encoding is None:
         raise Refusal(_NOT_TEXT)
-    text = _tidied(_as_utf8(content, encoding))
-    sample = text[:_SAMPLE_BYTES]
+    text, separator = separator_of(tidied(_as_utf8(content, encoding)), settings)
+    grid, strays = yield from _split(text, SEPARATORS[separator], settings.quotes)
+    return grid, Layout(encoding, separator, mended_lines=tuple(strays.mended.items())), strays
+
+
+def separator_of(text: bytes, settings: FileSettings) -> tuple[bytes, str]:
+    """The text without any line that only names the separator, and the separator's name."""
+    sample = text[:SAMPLE_BYTES]
     if len(_CONTROL.findall(sample)) > len(sample) / 50:
         raise Refusal(_NOT_TEXT)
     hint = _EXCEL_HINT.match(text)
@@ -40,8 +46,7 @@ def read_text(content: bytes, settings: FileSettings) -> Work[tuple[Grid, Layout
     if separator == "auto":
         named = {character.encode(): name for name, character in SEPARATORS.items()}
         separator = named.get(hint[1] if hint else b"") or _guess_separator(text)
-    grid, strays = yield from _split(text, SEPARATORS[separator], settings.quotes)
-    return grid, Layout(encoding, separator, mended_lines=tuple(strays.mended.items())), strays
+    return text, separator
 
 
 def _split(text: bytes, separator: str, quotes: str) -> Work[tuple[Grid, StrayQuotes]]:
@@ -66,7 +71,7 @@ def _as_utf8(content: bytes, encoding: str) -> bytes:
         raise undecodable(content, encoding) from None
 
 
-def _tidied(text: bytes) -> bytes:
+def tidied(text: bytes) -> bytes:
     """Text with one kind of line end, and without the marks that programs leave in it."""
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -83,7 +88,7 @@ def _guess_separator(text: bytes) -> str:
     """
     filled = filter(bytes.strip, io.BytesIO(text))
     lines = [
-        line[:_SAMPLE_BYTES].decode(errors="ignore")
+        line[:SAMPLE_BYTES].decode(errors="ignore")
         for line in itertools.islice(filled, _SAMPLE_LINES)
     ]
     # On a tie the first wins: commas and spaces also occur inside cells.

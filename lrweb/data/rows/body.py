@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from lrweb.core.work import Work
+from lrweb.data.grid.every_row import (
+    count_widths,
+    holding,
+    holding_rows,
+)
 from lrweb.data.grid.grid import Grid, with_rows, written_row
 from lrweb.data.grid.layout import Layout, row_list
 from lrweb.data.grid.limits import check_shape
@@ -22,31 +28,76 @@ _UNCOMMON = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
-    grid: Grid
-    readable: Grid
-    """The same rows, but one that is no case, or that does not match the columns, has no cells."""
+class TableOutline:
+    """Where the table is in its file, and what is amiss with its rows. Rows go by their numbers."""
+
     headers: list[str]
     """One for each column, as the file has it; empty where it gives none."""
     sample: OrdinaryRows
     layout: Layout
     notices: list[Notice]
     questions: list[Question]
+    above: int
+    """The last row before the data."""
+    last: int | None
+    """The last row of data, if a footer follows."""
+    mended: dict[int, Row]
+    unread: list[int]
+    """Those that are no case, or that do not match the columns."""
+
+    def readable(self, rows: Grid) -> Grid:
+        """The same rows, but those that are not to be read have no cells."""
+        if not self.unread:
+            return rows
+        return replace(rows, widths=np.where(np.isin(rows.numbers, self.unread), 0, rows.widths))
+
+
+@dataclass(frozen=True, eq=False)
+class Body(TableOutline):
+    grid: Grid
+
+    @classmethod
+    def of(cls, outline: TableOutline, grid: Grid) -> "Body":
+        return cls(**vars(outline), grid=grid)
 
 
 def find_body(grid: Grid, layout: Layout, settings: FileSettings) -> Work[Body]:
     whole = _filled_rows(grid, settings.title_rows or 0)
+    layout = replace(layout, width=int(grid.widths.max()))
+    outline, data, footer = yield from find_outline(whole, layout, settings)
+    layout = outline.layout
+    if mended := outline.mended:
+        lines = dict(layout.mended_lines) | dict(_mended_lines(grid, mended, layout))
+        layout = replace(layout, mended_lines=tuple(sorted(lines.items())))
+        grid = yield from with_rows(grid, mended)
+        data = grid.take(data.numbers - 1)
+    if settings.every_row:
+        # Bare line ends at the end of a file are no rows.
+        last = outline.last or int(grid.numbers[grid.lengths > 0][-1])
+        data = grid.take(slice(outline.above, last))
+    below = [each for each in outline.unread if each >= data.numbers[0]] + footer.numbers.tolist()
+    layout = replace(layout, unread_rows=tuple(sorted(below)))
+    return Body.of(replace(outline, layout=layout), data)
+
+
+def find_outline(
+    whole: Grid, layout: Layout, settings: FileSettings
+) -> Work[tuple[TableOutline, Grid, Grid]]:
+    """From the filled rows. With it come those that are cases, and the footer."""
     sample = sample_of(whole)
     top = find_top(whole, sample, settings)
     end = max(len(whole) - _count_footer(whole, top, sample, settings), top.end)
     data, footer = whole.take(slice(top.end, end)), whole.take(slice(end, None))
-    is_repeat = repeats_of(whole.take(slice(top.start, top.end)), data)
+    repeating = partial(repeats_of, whole.take(slice(top.start, top.end)))
+    data = holding(data, repeating)
+    is_repeat = repeating(data)
     data, repeats = data.take(~is_repeat), data.take(is_repeat)
     if not len(data):
         raise Refusal(Message("empty.header_only"))
     is_total = np.zeros(len(data), bool)
-    if settings.footer_rows != 0:
-        is_total = find_totals(data, footer, sample)
+    if settings.footer_rows != 0 and len(numbers := find_totals(data, footer, sample)):
+        data = holding_rows(data, numbers)
+        is_total = np.isin(data.numbers, numbers)
     data, totals = data.take(~is_total), data.take(is_total)
     headers = _headers(top.names, data)
     names = list(unique_names(headers))
@@ -57,7 +108,6 @@ def find_body(grid: Grid, layout: Layout, settings: FileSettings) -> Work[Body]:
         header=top.kind,
         described_rows=max(0, top.end - top.start - 1),
         footer_rows=len(footer),
-        width=int(grid.widths.max()),
     )
     long = yield from settle_long_rows(data, names, layout, settings)
     shifted, short_notices = yield from settle_short_rows(data, len(names), settings)
@@ -70,22 +120,18 @@ def find_body(grid: Grid, layout: Layout, settings: FileSettings) -> Work[Body]:
         *long.notices,
         *short_notices,
     ]
-    if mended := dict(sorted((long.mended | shifted).items())):
-        lines = dict(layout.mended_lines) | dict(_mended_lines(grid, mended, layout))
-        layout = replace(layout, mended_lines=tuple(sorted(lines.items())))
-        grid = yield from with_rows(grid, mended)
-        data = grid.take(data.numbers - 1)
-    unread = [*repeats.numbers.tolist(), *totals.numbers.tolist(), *long.unread]
-    if settings.every_row:
-        above = int(whole.numbers[top.end - 1]) if top.end else layout.title_rows
-        data = _every_row(grid, above, int(whole.numbers[end - 1]), footer)
-    readable = data
-    if unread:
-        readable = replace(data, widths=np.where(np.isin(data.numbers, unread), 0, data.widths))
-    below = [number for number in unread if number >= data.numbers[0]] + footer.numbers.tolist()
-    layout = replace(layout, unread_rows=tuple(sorted(below)))
-    questions = top.questions + long.questions
-    return Body(data, readable, headers, sample, layout, notices, questions)
+    outline = TableOutline(
+        headers,
+        sample,
+        layout,
+        notices,
+        top.questions + long.questions,
+        above=int(whole.numbers[top.end - 1]) if top.end else layout.title_rows,
+        last=int(whole.numbers[end - 1]) if len(footer) else None,
+        mended=dict(sorted((long.mended | shifted).items())),
+        unread=[*repeats.numbers.tolist(), *totals.numbers.tolist(), *long.unread],
+    )
+    return outline, data, footer
 
 
 def _filled_rows(grid: Grid, title_rows: int) -> Grid:
@@ -111,13 +157,6 @@ def _count_footer(whole: Grid, top: Top, sample: OrdinaryRows, settings: FileSet
     return found
 
 
-def _every_row(grid: Grid, above: int, last: int, footer: Grid) -> Grid:
-    """All from the header to the footer. Bare line ends at the end of a file are no rows."""
-    if not len(footer):
-        last = int(grid.numbers[grid.lengths > 0][-1])
-    return grid.take(slice(above, last))
-
-
 def _mended_lines(grid: Grid, mended: dict[int, Row], layout: Layout) -> Iterator[tuple[int, str]]:
     starts = grid.starts[np.array(list(mended)) - 1]
     line, counted = 1, 0
@@ -128,10 +167,10 @@ def _mended_lines(grid: Grid, mended: dict[int, Row], layout: Layout) -> Iterato
 
 
 def _headers(given: Row, data: Grid) -> list[str]:
-    usual = int(np.flatnonzero((counts := np.bincount(data.widths)) == counts.max())[-1])
+    usual = int(np.flatnonzero((counts := count_widths(data)) == counts.max())[-1])
     if not given:
         # Without a header, only the rows themselves can say how wide the table is.
-        common = np.flatnonzero(counts > max(1, _UNCOMMON * len(data)))
+        common = np.flatnonzero(counts > max(1, _UNCOMMON * counts.sum()))
         return [""] * max([usual, *common.tolist()])
     if usual == len(given) + 1 and _has_row_names(data):
         return ["", *given]
@@ -142,7 +181,7 @@ def _has_row_names(data: Grid) -> bool:
     """R's write.table starts each row with its name, and gives that column no header cell."""
     rows = data.take(slice(SAMPLE_ROWS)).trimmed_rows()
     names = [row[0] for row in rows]
-    even = bool((data.widths == data.widths[0]).all())
+    even = int(np.count_nonzero(count_widths(data))) == 1
     return even and len(set(names)) == len(names) and any(row[-1] for row in rows)
 
 

@@ -8,9 +8,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from lrweb.data.cells.labels import BLANK_AMONG_NUMBERS, fold
 from lrweb.data.cells.numbers import Mark, is_number, parse_number
 from lrweb.data.columns.marks import evident_mark
+from lrweb.data.grid.every_row import (
+    count_rows,
+    rows_at,
+)
 from lrweb.data.grid.grid import Grid
 
 Row = list[str]
@@ -40,8 +46,9 @@ class OrdinaryRows:
 
     @classmethod
     def among(cls, sound: Grid, width: int) -> "OrdinaryRows":
-        some = sound.take(slice(None, None, len(sound) // SAMPLE_ROWS + 1))
-        return cls.of([row[:width] for row in some.trimmed_rows()])
+        height = count_rows(sound)
+        rows = rows_at(sound, np.arange(0, height, height // SAMPLE_ROWS + 1))
+        return cls.of([row[:width] for row in rows])
 
     def over_numbers(self, row: Row) -> Row:
         return [row[index] for index in self.numeric if index < len(row)]

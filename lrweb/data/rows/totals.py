@@ -5,12 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lrweb.core.arrays import Mask, Matrix, Vector
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.work import finish
 from lrweb.data.cells.labels import fold
 from lrweb.data.cells.numbers import parse_number
 from lrweb.data.cells.spellings import Spellings
 from lrweb.data.columns.marks import evident_mark
+from lrweb.data.grid.every_row import (
+    count_rows,
+    holding_rows,
+    parts,
+)
 from lrweb.data.grid.grid import Grid
 from lrweb.data.rows.row_sample import OrdinaryRows, Row, count_filled, is_word
 
@@ -26,46 +31,74 @@ _MOST_PARTS = 50
 """How many subtotals a higher one may span, unless it spans them all."""
 _ENOUGH_ROWS = 5
 _ROUNDING = 0.005
+_NONE = np.zeros(0, np.intp)
 
 
-def find_totals(data: Grid, footer: Grid, sample: OrdinaryRows) -> Mask:
-    """A label makes a row a suspect, and only its sums convict it: "Total knee" is data.
+def find_totals(data: Grid, footer: Grid, sample: OrdinaryRows) -> Indices:
+    """Their numbers. A label makes a row a suspect, but only sums convict: "Total knee" is data.
 
     Subtotals show at the bottom or in the first rows, so a clean table costs a look at its ends.
     """
-    labelled, suspects = np.zeros(len(data), bool), np.zeros(len(data), bool)
     if len(data) <= _ENOUGH_ROWS or not sample.numeric:
-        return suspects
-    first, last = data.take(np.array([0, -1])).rows()
+        return _NONE
+    ends, height = data.take(np.array([0, -1])), count_rows(data)
+    first, last = ends.rows()
     below = (at for row in [last, *footer.rows()[:_MOST_PARTS]] for at in _labels(row))
     positions = list({*below, *_labelled_columns(data.take(slice(_FIRST_ROWS)), sample)})
-    for spellings in finish(data.columns(positions)) if positions else ():
-        labelled |= np.array(list(map(_is_label, spellings.texts())))[spellings.codes]
-    labelled[0] |= any(True for _ in _labels(first))
-    # A common level such as "Average" is cleared by its first rows.
-    if len(places := np.flatnonzero(labelled)) > 2 * _MOST_PARTS:
-        head = slice(places[_MOST_PARTS] + 1)
-        labelled &= _convicted(data.take(head), labelled[head], labelled[head], sample).any()
-    suspects[[0, -1]] = [
-        _has_size_of_a_sum(row, len(data), sample) and not _has_only_known_words(row, sample)
+    found = (_labelled_rows(part, positions) for part in (parts(data) if positions else ()))
+    labelled = ends.numbers[: any(True for _ in _labels(first))].astype(np.intp)
+    for numbers in found:
+        if len(labelled := np.union1d(labelled, numbers)) > 2 * _MOST_PARTS:
+            # A common level such as "Average" is cleared by its first rows.
+            early = labelled[: _MOST_PARTS + 1]
+            head = holding_rows(data, early)
+            convicted = _convicted(head.take(head.numbers <= early[-1]), early, early, sample)
+            labelled = np.concatenate([labelled, *found]) if len(convicted) else _NONE
+            break
+    large = [
+        _has_size_of_a_sum(row, height, sample) and not _has_only_known_words(row, sample)
         for row in (first, last)
     ]
-    return _convicted(data, suspects | labelled, labelled, sample)
+    return _convicted(data, np.union1d(labelled, ends.numbers[large]), labelled, sample)
 
 
-def _convicted(data: Grid, suspects: Mask, labelled: Mask, sample: OrdinaryRows) -> Mask:
-    totals = np.zeros(len(data), bool)
-    if not suspects.any() or suspects.mean() > 0.5:
-        return totals
-    positions = sample.numeric[:_COLUMNS_TO_CHECK]
-    columns = zip(finish(data.columns(positions)), positions, strict=True)
-    values = np.column_stack([_numbers(each, sample.columns[at]) for each, at in columns])
+def _labelled_rows(part: Grid, positions: list[int]) -> Indices:
+    labelled = np.zeros(len(part), bool)
+    for spellings in finish(part.columns(positions)):
+        labelled |= np.array(list(map(_is_label, spellings.texts())))[spellings.codes]
+    return part.numbers[labelled].astype(np.intp)
+
+
+@np.errstate(all="ignore")
+def _convicted(data: Grid, suspects: Indices, labelled: Indices, sample: OrdinaryRows) -> Indices:
+    if not 0 < len(suspects) <= count_rows(data) / 2:
+        return _NONE
+    data = holding_rows(data, suspects)
+    places, has_label = np.searchsorted(data.numbers, suspects), np.isin(suspects, labelled)
+    above, stated, under = (
+        _values(data.take((places + step) % len(data)), sample) for step in (-1, 0, 1)
+    )
+    so_far, running = np.zeros((2, stated.shape[1])), []
+    for part in parts(data):
+        values, own = _values(part, sample), np.isin(part.numbers, suspects)
+        known = ~np.isnan(values) & ~own[:, None]
+        sums = so_far + np.stack([np.where(known, values, 0), known], axis=1).cumsum(axis=0)
+        so_far = sums[-1].copy()
+        running.append(sums[own])
+    # In a column that hardly varies, any row holds the mean.
+    down, up = (has_label[:, None] & (stated != beside) for beside in (above, under))
     # A total stands under its rows or, as a pivot table's does, over them.
-    totals[suspects] = _add_up(values, suspects, labelled[suspects])
-    totals[suspects] |= _add_up(values[::-1], suspects[::-1], labelled[suspects][::-1])[::-1]
-    if np.count_nonzero(totals & labelled) <= np.count_nonzero(labelled) / 2:
-        totals &= ~labelled
-    return totals
+    totals = _add_up(stated, before := np.concatenate(running), down)
+    totals |= _add_up(stated[::-1], (so_far - before)[::-1], up[::-1])[::-1]
+    if np.count_nonzero(totals & has_label) <= len(labelled) / 2:
+        totals &= ~has_label
+    return suspects[totals]
+
+
+def _values(rows: Grid, sample: OrdinaryRows) -> Matrix:
+    positions = sample.numeric[:_COLUMNS_TO_CHECK]
+    columns = zip(finish(rows.columns(positions)), positions, strict=True)
+    return np.column_stack([_numbers(each, sample.columns[at]) for each, at in columns])
 
 
 def _is_label(cell: str) -> bool:
@@ -108,22 +141,17 @@ def _numbers(spellings: Spellings, sample: list[str]) -> Vector:
     return values[spellings.codes]
 
 
-def _add_up(values: Matrix, suspects: Mask, labelled: Mask) -> Mask:
-    """For each suspect, whether most of its numbers sum up the rows since an earlier suspect."""
-    known = ~np.isnan(values) & ~suspects[:, None]
-    stated, places = values[suspects], np.flatnonzero(suspects)
-    starts = np.concatenate([np.zeros(_MOST_PARTS, np.intp), places])
-    found, filled = np.zeros(len(places), bool), np.count_nonzero(~np.isnan(stated), axis=1)
-    # In a column that hardly varies, any row holds the mean.
-    may_be_means = labelled[:, None] & (stated != values[places - 1])
-    with np.errstate(all="ignore"):
-        sums, sizes = np.where(known, values, 0).cumsum(axis=0), known.cumsum(axis=0)
-        for start in (0 * places, *(starts[at : at + len(places)] for at in range(_MOST_PARTS))):
-            total, size = (
-                each[places] - each[start] * (start > 0)[:, None] for each in (sums, sizes)
-            )
-            agree = np.isclose(stated, total, _ROUNDING)
-            agree |= np.isclose(stated, total / size, _ROUNDING) & may_be_means
-            agree &= size > 0
-            found |= (agree.sum(axis=1) > filled / 2) & (agree & (stated != 0)).any(axis=1)
+def _add_up(stated: Matrix, running: Matrix, may_be_means: Mask) -> Mask:
+    """For each suspect, whether most of its numbers sum up the rows since an earlier suspect.
+
+    `running` has the sum and the count of each column's other cells, up to each suspect.
+    """
+    earlier = np.concatenate([np.zeros((_MOST_PARTS, *running.shape[1:])), running])
+    found, filled = np.zeros(len(stated), bool), np.count_nonzero(~np.isnan(stated), axis=1)
+    for start in (earlier[0], *(earlier[at : at + len(stated)] for at in range(_MOST_PARTS))):
+        total, size = (running - start).swapaxes(0, 1)
+        agree = np.isclose(stated, total, _ROUNDING)
+        agree |= np.isclose(stated, total / size, _ROUNDING) & may_be_means
+        agree &= size > 0
+        found |= (agree.sum(axis=1) > filled / 2) & (agree & (stated != 0)).any(axis=1)
     return found

@@ -1,5 +1,6 @@
 """Reading a file, scoring it and writing the predictions; in the browser and from the command."""
 
+import csv
 import io
 import json
 import subprocess
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
+from lrweb.data.examples.catalogue import EXAMPLES
 from tests.benchmarks.frame import faster, timed, within
 from tests.benchmarks.groups._jobs import saved
 from tests.benchmarks.groups._tables import made_table
@@ -29,10 +31,25 @@ def measure(bench):
     yield from predicting(bench, "the same", saved(bench, mixed))
     dense = made_table(40_000 // shrink, 50)
     yield from reading(bench, "dense 40,000 × 50", saved(bench, dense))
+    yield from predicting(bench, "the same", saved(bench, dense))
+    narrow = made_table(200_000 // shrink, 2, (3,))
+    yield from predicting(bench, "200,000 × 3", saved(bench, narrow))
+    for name, target in (("credit", "Status"), ("churn", "Churn")):
+        yield from predicting(bench, f"{name}, quoted", repeated(bench, name, target, shrink))
     dense.head(5000 // shrink).to_excel(bench.folder / "table.xlsx", index=False)
     yield from reading(bench, "a workbook, 5,000 × 50", bench.folder / "table.xlsx")
     yield command("1,000 rows", saved(bench, mixed.head(1000).iloc[:, [0, 1, 2, 6, 7, -1]]))
     yield command("50,000 rows", saved(bench, mixed.iloc[:, [*range(10), -1]]))
+
+
+def repeated(bench, name, target, shrink):
+    """A real table, drawn out to 60,000 rows and written as R would."""
+    frame = pd.read_csv(io.BytesIO(EXAMPLES[name].content())).dropna()
+    outcome = frame.pop(target)
+    frame = frame.assign(y=1 * (outcome == outcome.iloc[0]))
+    frame = frame.sample(60_000 // shrink, replace=True, random_state=0)
+    frame.to_csv(path := bench.folder / f"{name}.csv", index=False, quoting=csv.QUOTE_NONNUMERIC)
+    return path
 
 
 def reading(bench, name, path):
@@ -61,7 +78,8 @@ def predicting(bench, name, path):
     for where, (seconds, last) in on_both(bench, path, "score"):
         assert last == pytest.approx(expected)
         what = f"File to predictions file, {where}: {name}"
-        yield within(what, seconds, "native pandas with statsmodels", peer_seconds)
+        goal = 2 if where == "natively" else None
+        yield faster(what, seconds, "native pandas with statsmodels", peer_seconds, goal)
 
 
 def command(name, path):
@@ -92,8 +110,8 @@ def time_file_job(path, job):
         return float(lrweb.read_table(path)["n0"].numbers.sum())
 
     def score():
-        content = finish(predictions_csv(lrweb.predict(result, lrweb.read_table(path))))
-        return float(content.rsplit(b",", 3)[1])
+        content = finish(predictions_csv(lrweb.predict(result, path)))
+        return float(content[-200:].rsplit(b",", 3)[1])
 
     if job == "score":
         result = lrweb.fit(lrweb.read_table(path), lrweb.Settings(target="y"))
