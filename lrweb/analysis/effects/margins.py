@@ -193,7 +193,8 @@ class _MovedColumn:
         new = move(values[self._name])
         if any(len(each.columns) > 1 for each in self._products):
             new = np.broadcast_to(new, len(values[self._name]))
-        moved = Design.raw(blocks_of(self._products, {**values, self._name: new}), len(new))
+        own = {name: values[name] for each in self._products for name in each.columns}
+        moved = Design.raw(blocks_of(self._products, own | {self._name: new}), len(new))
         eta = self._rest + moved.dot(self._coefficients)
         return _mean_probabilities(self._result, eta, (self._terms, moved))
 

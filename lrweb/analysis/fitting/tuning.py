@@ -66,8 +66,9 @@ def coefficient_path(
 def _held_out_losses(
     sample: Sample, settings: ValidationSettings, terms: Indices, strengths: Vector, fold: Fold
 ) -> Work[Vector]:
-    sample = sample.pooled_for(fold.train)
-    train = sample.take(fold.train.rows, fold.train.sample_weight)
+    cases = fold.train
+    sample = sample.pooled_for(cases)
+    train = sample.take(cases.rows, cases.sample_weight)
     if settings.select != "none":
         terms = yield from select_terms(train, settings)
     path = yield from coefficient_path(train, settings, terms, strengths)

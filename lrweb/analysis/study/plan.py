@@ -44,7 +44,7 @@ from lrweb.core.families.catalogue import family_for
 from lrweb.core.families.conditional import Conditional
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.core.work import Work
-from lrweb.data.features.encoding import encode, selection_of
+from lrweb.data.features.encoding import selection_of, values_of
 from lrweb.data.features.imputations import Imputations
 from lrweb.data.features.learning import relearn
 from lrweb.data.features.terms import Category, Features
@@ -247,7 +247,7 @@ class Study:
         return replace(self, imputations=None, completed_table=table)
 
     def sample(self) -> Sample:
-        values = encode(self.features, self.table, selection_of(self.rows, self.table)).values
+        values = values_of(self.features, self.table, selection_of(self.rows, self.table))
         ties = self.class_strata, term_precedence(self.features, self.table)
         return Sample(
             self.outcome,

@@ -10,7 +10,7 @@ from lrweb.core.arrays import Indices, Vector
 from lrweb.core.design.matrix import Block, Design
 from lrweb.core.families.conditional import centred_within
 from lrweb.core.sampling.cases import Cases
-from lrweb.data.features.encoding import Values, blocks, with_offset
+from lrweb.data.features.encoding import Values, blocks, deferred_blocks, with_offset
 from lrweb.data.features.learning import SLACK
 from lrweb.data.features.terms import Category, Features
 
@@ -45,7 +45,8 @@ class Sample:
 
     @cached_property
     def design(self) -> Design:
-        design = Design.standardized(self.blocks(), len(self.target), self.sample_weight)
+        own = deferred_blocks(self.features, self.values) if self.sets is None else self.blocks()
+        design = Design.standardized(own, len(self.target), self.sample_weight)
         return with_offset(design, self.features, self.values)
 
     def blocks(self) -> list[Block]:

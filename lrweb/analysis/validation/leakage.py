@@ -9,7 +9,7 @@ from lrweb.core.arrays import Indices, Vector
 from lrweb.core.metrics.predictions import Predictions, mean_of
 from lrweb.core.metrics.ranking import Ranking
 from lrweb.core.sampling.cases import Cases
-from lrweb.core.sampling.folds import Fold, make_folds, stratified_share
+from lrweb.core.sampling.folds import make_folds, stratified_share
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import encode
 from lrweb.data.features.terms import Number
@@ -33,6 +33,7 @@ def leakage_notices(result: Result) -> Work[list[Notice]]:
     labels = study.strata[cases.rows]
     groups = None if study.groups is None else study.groups[cases.rows]
     folds = make_folds(labels, cases.sample_weight, count=3, groups=groups)
+    splits = [(fold.train, fold.test) for fold in folds]
     values = encode(study.features, study.table, study.rows[cases.rows]).values
     aucs = {}
     for each in study.features.inputs:
@@ -40,7 +41,7 @@ def leakage_notices(result: Result) -> Work[list[Notice]]:
         column = values[each.name]
         numeric = isinstance(each, Number)
         # Bins also find a class that sits in the middle.
-        auc = _held_out_auc(_bins(column) if numeric else column, labels, folds)
+        auc = _held_out_auc(_bins(column) if numeric else column, labels, splits)
         if numeric and result.family.has_threshold:
             by_order = Ranking.of(column, labels == 1, cases.sample_weight).auc()
             auc = auc if by_order is None else max(auc, by_order, 1 - by_order)
@@ -61,11 +62,10 @@ def _bins(values: Vector) -> Indices:
     return np.searchsorted(edges, values)
 
 
-def _held_out_auc(codes: Indices, labels: Indices, folds: list[Fold]) -> float:
+def _held_out_auc(codes: Indices, labels: Indices, splits: list[tuple[Cases, Cases]]) -> float:
     """Of each level's class shares. On the rows counted, many small levels would look perfect."""
     aucs = []
-    for fold in folds:
-        train, test = fold.train, fold.test
+    for train, test in splits:
         counts = np.zeros((codes.max() + 1, labels.max() + 1))
         np.add.at(counts, (codes[train.rows], labels[train.rows]), train.sample_weight)
         counts += counts.sum(axis=0) / counts.sum()

@@ -214,10 +214,11 @@ def cross_validate(study: Study, result: Result, folds: Sequence[Fold] = ()) -> 
         for done, fold in enumerate(folds):
             progress = Progress("folds", done / len(folds))
             trained = yield from reporting(fit_fold(study, fold.train, result.pipeline), progress)
-            predictions.append(predictions_for(study, fold.test, trained.pipeline))
+            pipeline = trained.pipeline
             separated += trained.separation is not None
-            # Or its rows would stay in memory beside the next fold's.
+            # Or its rows would stay in memory beside the held-out ones and the next fold's.
             del trained
+            predictions.append(predictions_for(study, fold.test, pipeline))
     except Refusal as error:
         notice = Notice(Message("not_validated", reason=reason_of(error)))
         return Validation(classes, family, (), (notice,))

@@ -1,6 +1,6 @@
 """The design matrix: one dense block beside categories that are never expanded to indicators."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, combinations_with_replacement, pairwise
@@ -15,6 +15,8 @@ from lrweb.core.linalg import combine, inner, row_blocks, weighted_gram
 __all__ = ["Block", "Coded", "Design"]
 
 Block: TypeAlias = Vector | Coded
+Deferred: TypeAlias = Callable[[], Vector]
+"""A numeric block that is made only to be copied in, so that no two are in memory at once."""
 
 _WORK_A_PAIR = 1e5
 """In multiplications, the fixed cost of the products between two crossings."""
@@ -39,11 +41,11 @@ class Design:
     """By row: a part of the linear predictor that has no coefficient."""
 
     @classmethod
-    def raw(cls, blocks: Sequence[Block], n_rows: int) -> "Design":
+    def raw(cls, blocks: Sequence[Block | Deferred], n_rows: int) -> "Design":
         """The intercept, then the terms of each block in order, as they are."""
         widths = [1] + [block.width if isinstance(block, Coded) else 1 for block in blocks]
         terms = [np.arange(*ends) for ends in pairwise(accumulate(widths))]
-        numeric: list[tuple[Vector, Indices]] = []
+        numeric: list[tuple[Vector | Deferred, Indices]] = []
         coded: list[tuple[Coded, Indices]] = []
         for block, own in zip(blocks, terms, strict=True):
             if not isinstance(block, Coded):
@@ -52,8 +54,12 @@ class Design:
                 coded.append((block, own))
         plan = plan_crossings([block for block, _ in coded], n_rows)
         stored = [own for _, own in numeric] + [coded[at][1] for part in plan for at in part]
+        dense = np.empty((1 + len(numeric), n_rows))
+        dense[0] = 1.0
+        for row, (block, _) in zip(dense[1:], numeric, strict=True):
+            row[:] = _made(block)
         return cls(
-            np.array([np.ones(n_rows), *(block for block, _ in numeric)], dtype=float),
+            dense,
             tuple(Cells.cross([coded[at][0] for at in part]) for part in plan),
             np.argsort(np.concatenate([np.zeros(1, np.intp), *stored])),
             np.zeros(sum(widths)),
@@ -67,7 +73,7 @@ class Design:
 
     @classmethod
     def standardized(
-        cls, blocks: Sequence[Block], n_rows: int, sample_weight: Vector | None = None
+        cls, blocks: Sequence[Block | Deferred], n_rows: int, sample_weight: Vector | None = None
     ) -> "Design":
         """As `raw`, with every term divided by its standard deviation (divisor n)."""
         design = cls.raw(blocks, n_rows)
@@ -76,14 +82,15 @@ class Design:
         means, variances = [0.0], [1.0]
         # Centring before any product keeps the digits of a column such as a timestamp.
         raw = (block for block in blocks if not isinstance(block, Coded))
-        for column, values in zip(design.numeric[1:], raw, strict=True):
+        for column, block in zip(design.numeric[1:], raw, strict=True):
+            some = column[:: 1 + n_rows // 32].tolist()
             means.append(float(inner(shares, column[None])[0]))
             column -= means[-1]
             variances.append(float(inner(column * shares, column[None])[0]))
             if variances[-1] <= (1e-12 * means[-1]) ** 2:
                 column[:], variances[-1] = 0.0, 0.0
-            elif (middle := _crowded_middle(values, variances[-1])) is not None:
-                column[:], means[-1] = values - middle, middle
+            elif (middle := _crowded_middle(sorted(some), variances[-1])) is not None:
+                column[:], means[-1] = _made(block) - middle, middle
         for cells in design.crossings:
             squares = cells.transpose_dot(cells.scaled(shares))
             spread = squares - cells.transpose_dot(shares) ** 2
@@ -262,10 +269,13 @@ class Design:
             yield *first, *second
 
 
-def _crowded_middle(values: Vector, variance: float) -> float | None:
+def _made(block: Vector | Deferred) -> Vector:
+    return block() if callable(block) else block
+
+
+def _crowded_middle(some: list[float], variance: float) -> float | None:
     """A centre in place of a mean that far values have dragged away, and that would cost digits."""
-    some = sorted(values[:: 1 + len(values) // 32].tolist())
-    middle: float = some[len(some) // 2]
+    middle = some[len(some) // 2]
     nearest = (abs(each - middle) for each in some if each != middle)
     gaps = sorted(nearest) or [np.inf]
     return middle if gaps[len(gaps) // 2] ** 2 < 1e-8 * variance else None

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import inner, weighted_gram
 from lrweb.core.losses.log import LogLoss, logit
 from lrweb.core.metrics.predictions import Predictions
 
@@ -73,7 +74,7 @@ def fit_correction(
     target, sample_weight = predictions.labels.astype(float), predictions.sample_weight
     if not (sample_weight @ target > 0 and sample_weight @ (1 - target) > 0):
         return None
-    weighted, loss = terms * sample_weight, LogLoss()
+    loss = LogLoss()
     coef, step, least = np.zeros(len(terms)), np.zeros(len(terms)), np.inf
     for _ in range(_MOST_STEPS):
         values, slopes = loss.value_and_slope(log_odds + (coef + step) @ terms, target)
@@ -81,12 +82,12 @@ def fit_correction(
             step /= 2
             continue
         coef, least, misses = coef + step, value, np.abs(slopes)
-        curvature = misses * (1 - misses)
-        information = (weighted * curvature) @ terms.T
+        information = weighted_gram(terms, sample_weight * misses * (1 - misses))
         try:
             # The floor keeps a step finite where every probability has rounded to 0 or 1.
             floor = 1e-30 * np.eye(len(terms))
-            step = -np.linalg.solve(information + floor, weighted @ slopes)
+            gradient = inner(sample_weight * slopes, terms)
+            step[:] = -np.linalg.solve(information + floor, gradient)
         except np.linalg.LinAlgError:
             return None
         if (length := np.abs(step).max()) < settled:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Vector
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.sampling.cases import Cases
 
 _NEVER_HELD_OUT = -1
@@ -15,8 +16,17 @@ _NEVER_HELD_OUT = -1
 class Fold:
     """Rows, with their weights, to fit on and to score. A row of many cases may be in both."""
 
-    train: Cases
-    test: Cases
+    cases: Cases
+    held_out: Mask
+
+    @property
+    def train(self) -> Cases:
+        """Made when asked for, or the folds together would hold every row several times."""
+        return self.cases.take(~self.held_out).merged()
+
+    @cached_property
+    def test(self) -> Cases:
+        return self.cases.take(self.held_out).merged()
 
 
 def make_folds(
@@ -39,10 +49,7 @@ def make_folds(
     if groups is not None:
         units = np.unique(groups[cases.rows], return_inverse=True)[1]
     fold_of = _deal(units, labels[cases.rows].astype(np.intp), sizes, count, seed)[units]
-    return [
-        Fold(cases.take(fold_of != fold).merged(), cases.take(fold_of == fold).merged())
-        for fold in np.unique(fold_of[fold_of != _NEVER_HELD_OUT])
-    ]
+    return [Fold(cases, fold_of == fold) for fold in np.unique(fold_of[fold_of != _NEVER_HELD_OUT])]
 
 
 def linked_groups(rows: Indices, columns: Sequence[Indices]) -> Indices:

@@ -1,20 +1,21 @@
 """A table's cells as the numbers and codes that a model works with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lrweb.core.arrays import Indices, Mask, Vector
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.matrix import Coded, Deferred, Design
 from lrweb.data.features.terms import Category, Features, Number, Product
 from lrweb.data.table import BLANK, UNSEEN, Column, Table
 
 Selection = Indices | Mask | None
 """Some rows of a table. None stands for every row, and spares a copy."""
-Values = dict[str, NDArray[Any]]
+Values = Mapping[str, NDArray[Any]]
 """By input: a number, or a position among the input's levels, for each row."""
 
 
@@ -22,7 +23,7 @@ Values = dict[str, NDArray[Any]]
 class Encoded:
     """`values` has no gaps. The masks say where that took a guess, for inputs where it did."""
 
-    values: Values
+    values: dict[str, NDArray[Any]]
     blank: dict[str, Mask] = field(default_factory=dict)
     unseen: dict[str, Mask] = field(default_factory=dict)
     outside: dict[str, Mask] = field(default_factory=dict)
@@ -39,6 +40,34 @@ def encode(features: Features, table: Table, rows: Selection = None) -> Encoded:
         else:
             _add_category(encoded, each, pick(level_codes(each, column), rows))
     return encoded
+
+
+def values_of(features: Features, table: Table, rows: Selection) -> Values:
+    """The `values` that `encode` gives, for keeping beside a design, which has the numbers too."""
+    return encode(features, table).values if rows is None else _SomeRows(features, table, rows)
+
+
+class _SomeRows(Values):
+    """Numbers are copied from the table at each use, and not kept."""
+
+    def __init__(self, features: Features, table: Table, rows: Selection) -> None:
+        self._inputs, self._table, self._rows = features.needed, table, rows
+        self._codes = Encoded({})
+        for each in features.inputs:
+            if isinstance(each, Category):
+                _add_category(self._codes, each, pick(level_codes(each, table[each.name]), rows))
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if isinstance(each := self._inputs[name], Category):
+            return self._codes.values[name]
+        _add_number(encoded := Encoded({}), each, pick(self._table[name].numbers, self._rows))
+        return encoded.values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._inputs)
+
+    def __len__(self) -> int:
+        return len(self._inputs)
 
 
 def level_codes(category: Category, column: Column) -> Indices:
@@ -76,6 +105,15 @@ def blocks_of(products: Iterable[Product], values: Values) -> list[Vector | Code
     return [_block(product, values) for product in products if product.width]
 
 
+def deferred_blocks(features: Features, values: Values) -> list[Vector | Coded | Deferred]:
+    """As `blocks`, for a design that is to hold the only copy of their numbers."""
+    return [
+        _block(each, values) if each.categories else cast(Deferred, partial(_block, each, values))
+        for each in features.products
+        if each.width
+    ]
+
+
 def design_of(features: Features, values: Values) -> Design:
     """The design on the original scale, which a pipeline's coefficients apply to."""
     design = Design.raw(blocks(features, values), len(values[features.inputs[0].name]))
@@ -86,7 +124,7 @@ def with_offset(design: Design, features: Features, values: Values) -> Design:
     return replace(design, offset=values[features.offset.name]) if features.offset else design
 
 
-def typical_values(features: Features, n_rows: int) -> Values:
+def typical_values(features: Features, n_rows: int) -> dict[str, NDArray[Any]]:
     """Rows with every input, and any offset, at its median or its commonest level."""
     return {
         each.name: np.full(n_rows, float(each.fill))

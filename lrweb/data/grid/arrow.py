@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from arro3 import compute, core
-from arro3.core import Array, DataType, Field, RecordBatch, Schema, Table
+from arro3.core import Array, DataType, Field, RecordBatch, Schema
 from arro3.io import read_csv, write_csv
 
 from lrweb.core.arrays import Mask, Vector
@@ -68,24 +68,28 @@ def read_block(rows: bytes, separator: str, height: int, wanted: Sequence[bool])
     check_room(4 * len(rows) + 24 * height * len(wanted))
     schema = Schema([Field("", _TEXT if each else _SKIPPED) for each in wanted])
     blocks = read_csv(rows, schema, has_header=False, batch_size=height, delimiter=separator)
-    block = blocks.read_next_batch()
-    # As they arrive, the columns have room to spare and can only be freed all together.
-    return block.take(np.arange(block.num_rows)) if any(wanted) else block
+    return blocks.read_next_batch()
+
+
+def columns_of(blocks: Sequence[RecordBatch], positions: Sequence[int]) -> dict[int, Array]:
+    """Joined into copies: a block's columns have room to spare, and can only be freed together."""
+    check_room(sum(block.nbytes for block in blocks))
+    parts = {at: [block.column(at) for block in blocks] for at in positions}
+    return {at: core.ChunkedArray(parts[at]).combine_chunks() for at in positions}
 
 
 def spellings_of(
-    blocks: list[RecordBatch], positions: Sequence[int], row_numbers: Offsets
+    stretches: list[dict[int, Array]], positions: Sequence[int], row_numbers: Offsets
 ) -> Iterator[Spellings]:
-    """Empties `blocks`, so that each column's text is freed once it has been encoded."""
-    columns = dict(enumerate(Table.from_batches(blocks).columns))
-    blocks.clear()
-    return (encoded(columns.pop(at), row_numbers) for at in positions)
+    """Empties the stretches, so that each column's text is freed once it has been encoded."""
+    for at in positions:
+        yield encoded(core.ChunkedArray([each.pop(at) for each in stretches]), row_numbers)
 
 
 def warm_up() -> None:
     """A browser compiles code when it first runs, which is better done before a file arrives."""
     block = read_block(b"1,\n,\n", ",", 2, [True, False])
-    (column,) = spellings_of([block], [0], np.arange(2, dtype=np.int32))
+    (column,) = spellings_of([columns_of([block], [0])], [0], np.arange(2, dtype=np.int32))
     column.plain_numbers(slice(None), "point")
 
 

@@ -24,6 +24,9 @@ SMALL_BYTES = 300_000
 _BYTES_PER_STEP = 1 << 18
 _ROWS_PER_STEP = 2_000
 _LEAST_ROWS_PER_STEP = 200
+_STRETCHES = 6
+"""Blocks are joined into so many. WebAssembly never gives memory back, and the gaps that a column
+leaves in a hundred blocks are too small to be used again."""
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -87,13 +90,18 @@ class Grid:
             return (Spellings.of(cells[at], self.numbers) for at in positions)
         from lrweb.data.grid import arrow
 
-        blocks, wanted = [], np.isin(np.arange(width), positions).tolist()
+        stretches, wanted = [], np.isin(np.arange(width), positions).tolist()
         step = max(_LEAST_ROWS_PER_STEP, 4 * _BYTES_PER_STEP * len(self) // size)
-        for start in range(0, len(self), step):
-            part = self.take(slice(start, start + step))
-            blocks.append(arrow.read_block(part._even(width), self.separator, len(part), wanted))
-            yield Progress("rows", start / len(self))
-        return arrow.spellings_of(blocks, positions, self.numbers)
+        starts = np.arange(0, len(self), step)
+        for stretch in np.array_split(starts, min(_STRETCHES, len(starts))):
+            blocks = []
+            for start in stretch.tolist():
+                part = self.take(slice(start, start + step))
+                even = part._even(width)
+                blocks.append(arrow.read_block(even, self.separator, len(part), wanted))
+                yield Progress("rows", start / len(self))
+            stretches.append(arrow.columns_of(blocks, positions))
+        return arrow.spellings_of(stretches, positions, self.numbers)
 
     def _even(self, width: int) -> bytes:
         """The rows as arro3 takes them: all of one width, none empty, no space before a quote."""

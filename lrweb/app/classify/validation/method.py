@@ -1,7 +1,5 @@
 """How the model is checked: folds, the bootstrap, a test file or held-out rows."""
 
-from dataclasses import replace
-
 import panel as pn
 
 from lrweb.analysis.study.conflicts import allowed
@@ -64,8 +62,7 @@ class Method(Disclosure):
             self._report(unused)
         if self.test.file is None or unused:
             validation = yield from validate(result)
-        notices = (Notice(unused),) if unused else ()
-        return replace(validation, notices=(*notices, *validation.notices))
+        return validation.noting(Notice(unused)) if unused else validation
 
     def _report(self, unused: Message | None) -> None:
         if unused and unused != self._unused:
