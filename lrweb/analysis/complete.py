@@ -10,7 +10,7 @@ from lrweb.core.work import Work
 from lrweb.data.table import Table
 from lrweb.settings.classify import Settings
 
-_AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity", "exposure", "subgroup")
+AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity", "exposure", "subgroup")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def analyse(table: Table, settings: Settings) -> Work[Analysis]:
 
 def as_decided(result: Result, settings: Settings) -> Result:
     """The same fit, under the threshold and the costs that have been set since."""
-    decided = result.study.settings.replace(**{k: getattr(settings, k) for k in _AFTER_THE_FIT})
+    decided = result.study.settings.replace(**{k: getattr(settings, k) for k in AFTER_THE_FIT})
     return replace(result, study=replace(result.study, settings=decided))
 
 

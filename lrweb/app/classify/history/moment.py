@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from lrweb.analysis.complete import AFTER_THE_FIT
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.page import ChosenFile
@@ -19,16 +20,7 @@ BESIDE_A_FILE = ("pin", "test_file", "predict_file")
 """What stays while the file does, whatever becomes of the settings."""
 
 _CHOICES = ("file", "own_file", "model_file", *BESIDE_A_FILE)
-_AFTER_THE_FIT = (
-    "view",
-    "hide",
-    "threshold",
-    "cost_fp",
-    "cost_fn",
-    "sensitivity",
-    "exposure",
-    "subgroup",
-)
+_NO_NEW_FIT = ("view", "hide", *AFTER_THE_FIT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +102,7 @@ class Moment:
 
     @cached_property
     def _fitted_with(self) -> dict[str, object]:
-        return {k: each for k, each in self.settings.values().items() if k not in _AFTER_THE_FIT}
+        return {k: each for k, each in self.settings.values().items() if k not in _NO_NEW_FIT}
 
 
 def bare(settings: Settings, *kept: str) -> Settings:
