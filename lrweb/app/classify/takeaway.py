@@ -1,5 +1,7 @@
 """Take it away: the results, the model and the code, as files and links."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import PurePath
 
 from lrweb.analysis.complete import as_decided, results_json
@@ -42,9 +44,9 @@ class TakeAwayPanel(Part):
         self.layout = box(self._buttons, self._share)
         state.param.watch(lambda _: state.runner.cancel(_REPORT), ["result", "model"])
         state.follow(self._draw, "result")
-        page.on_action(_RESULTS, self._download_results)
-        page.on_action(_REPORT, self._download_report)
-        page.on_action(_TABLES, self._download_tables)
+        page.on_action(_RESULTS, partial(self._start, self._downloading_results))
+        page.on_action(_REPORT, partial(self._start, self._downloading_report))
+        page.on_action(_TABLES, partial(self._start, self._downloading_tables))
         page.on_action(_SCRIPT, self._download_script)
         page.on_action(SAVE_ANALYSIS, lambda _: save_analysis(state))
         page.on_action(_QUERY, self._download_query)
@@ -66,15 +68,12 @@ class TakeAwayPanel(Part):
             raise Refusal(say(_INCOMPLETE))
         return as_decided(state.refined, state.settings), state.validation
 
-    def _download_results(self, _: Action) -> None:
-        self._state.runner.start(_REPORT, self._downloading_results(*self._finished()))
+    def _start(self, work: Callable[[Result, Validation], Work[None]], _: Action) -> None:
+        self._state.runner.start(_REPORT, work(*self._finished()))
 
     def _downloading_results(self, result: Result, validation: Validation) -> Work[None]:
         risks = yield from risk_fields(result)
         download(self._state, "results.json", results_json(result, validation, **risks))
-
-    def _download_report(self, _: Action) -> None:
-        self._state.runner.start(_REPORT, self._downloading_report(*self._finished()))
 
     def _downloading_report(self, result: Result, validation: Validation) -> Work[None]:
         from lrweb.report.document import report_html
@@ -89,9 +88,6 @@ class TakeAwayPanel(Part):
         threshold, name = state.settings.threshold, state.file.name
         report = yield from report_html(result, validation, threshold, name, found)
         download(state, "report.html", report)
-
-    def _download_tables(self, _: Action) -> None:
-        self._state.runner.start(_REPORT, self._downloading_tables(*self._finished()))
 
     def _downloading_tables(self, result: Result, validation: Validation) -> Work[None]:
         from lrweb.export.sheets import result_sheets

@@ -64,11 +64,9 @@ class Entry(Control):
                 self._follow()  # takes back what was refused, and shows how the rest was read
 
 
-def control(
-    settings: BaseSettings, name: str, label: str = "", options: Options | None = None
-) -> Control:
-    """The usual control for a setting. For another, build its class with the same arguments."""
-    return _usual_class(settings.fields()[name], options)(settings, name, label, options)
+def control(settings: BaseSettings, name: str, options: Options | None = None) -> Control:
+    """The usual control for a setting. For another, or another label, build its class."""
+    return _usual_class(settings.fields()[name], options)(settings, name, options=options)
 
 
 def _usual_class(field: Field, options: Options | None) -> type[Control]:
