@@ -19,7 +19,6 @@ Offsets: TypeAlias = NDArray[np.int32]
 Rows: TypeAlias = slice | Indices | Mask | Offsets
 
 SPELLINGS_PER_STEP = 20_000
-_FIRST_ROWS = 2_000
 _BARE = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
@@ -93,13 +92,7 @@ class NumberSpellings(Spellings):
 
     @classmethod
     def of_numbers(cls, values: NDArray[Any], row_numbers: Offsets) -> Spellings:
-        bits = values.view(f"u{values.itemsize}")
-        # Measurements seldom repeat, and a bare sort shows that in a fifth of the time.
-        if _all_differ(bits[:_FIRST_ROWS]) and _all_differ(bits):
-            spellings = cls(values.copy(), np.arange(len(values), dtype=np.int32), row_numbers)
-            vars(spellings)["counts"] = np.broadcast_to(np.intp(1), len(values))
-            return spellings
-        ascending, ranks = np.unique(bits, return_inverse=True)
+        ascending, ranks = np.unique(values.view(f"u{values.itemsize}"), return_inverse=True)
         rows, first_row = np.arange(len(values)), np.full(len(ascending), len(values))
         np.minimum.at(first_row, ranks, rows)
         twins = first_row[ranks]
@@ -119,11 +112,6 @@ class ShortNumberSpellings(NumberSpellings):
 
     def written(self, which: Rows) -> list[str]:
         return [str(each + 0.0).removesuffix(".0") for each in self._some(which).tolist()]
-
-
-def _all_differ(values: NDArray[Any]) -> bool:
-    ascending = np.sort(values)
-    return bool((ascending[1:] != ascending[:-1]).all())
 
 
 def only_finite(numbers: Vector) -> Vector:

@@ -49,9 +49,7 @@ def doubt_codes(numbers: Vector, rows: Indices, reading: ColumnReading, rules: R
     real = np.array([parse_number(text, reading.mark) for text in rules.real])
     if reading.unit == PERCENT:
         numbers, real = np.round(100 * numbers, 9), np.round(100 * real, 9)
-    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    is_count = low == 0 and 1 in numbers
-    if not (rules.real or _is_code(high) or (_is_code(low) and not is_count)):
+    if not (rules.real or ends_in_code(numbers, np.fmin.reduce(numbers), np.fmax.reduce(numbers))):
         return
     known = ~np.isnan(numbers)
     values = _Values(numbers[known], rows[known]).without(real.tolist())
@@ -80,6 +78,11 @@ def doubt_codes(numbers: Vector, rows: Indices, reading: ColumnReading, rules: R
         else:
             variant = "possible_blank_code" if span else "possible_blank_code.only"
             rules.note(variant, blank, found=found, **span)
+
+
+def ends_in_code(numbers: Vector, low: float, high: float) -> bool:
+    is_count = low == 0 and 1 in numbers
+    return _is_code(high) or (_is_code(low) and not is_count)
 
 
 def _as_written(code: float, reading: ColumnReading) -> str:

@@ -148,7 +148,7 @@ def _from_memory(
     origin = Provenance(columns, layout, settings.reading_values(), (), stored)
     habits = _habits(OrdinaryRows.of(list(map(list, sample))), layout)
     rules = _rules(list(map(str, columns)), habits, origin)
-    return _guess(cells, rules, origin, lambda: cells)
+    return _guess(cells, rules, origin)
 
 
 def _from_typed(typed: Sequence["TypedColumn"], origin: Provenance) -> Work[Table]:
@@ -156,9 +156,10 @@ def _from_typed(typed: Sequence["TypedColumn"], origin: Provenance) -> Work[Tabl
     origin = replace(origin, layout=replace(origin.layout, native_decimals=native))
     # With neither a name nor a value, a column is left out.
     headers = ["" if each.is_skipped else each.name for each in typed]
-    cells, habits = [each.cells for each in typed], Habits(None, semicolons=False, writes_na=False)
+    habits = Habits(None, semicolons=False, writes_na=False)
     rules = [x.believed(own) for x, own in zip(typed, _rules(headers, habits, origin), strict=True)]
-    table = yield from _guess(cells, rules, origin, lambda: cells)
+    cells = (x.as_measurements(own) or x.cells for x, own in zip(typed, rules, strict=True))
+    table = yield from _guess(cells, rules, origin)
     columns = (typed[at].arranged(x) for at, x in zip(table.positions, table.columns, strict=True))
     notices = [*idle_in_columnar(rules[0].settings), *filter(None, (x.notice for x in typed))]
     return replace(table, columns=tuple(columns), notices=(*notices, *table.notices))
@@ -188,17 +189,22 @@ def _in_order_of(before: Column, column: Column) -> Column:
 
 
 def _guess(
-    cells: Iterable[Spellings],
+    cells: Iterable[Spellings | Column],
     rules: list[Rules],
     origin: Provenance,
-    read_again: Callable[[], list[Spellings]],
+    read_again: Callable[[], list[Spellings]] | None = None,
 ) -> Work[Table]:
-    """Find what each column holds."""
+    """Find what each column holds, unless that is known."""
     columns: list[Column] = []
     blank_words: dict[str, list[str]] = {}
     for position, (spellings, rule) in enumerate(zip(cells, rules, strict=True)):
-        column = yield from read_column(spellings, rule, Progress("columns", position / len(rules)))
-        if isinstance(column, NumberColumn) and len(spellings) > _FEW_SPELLINGS:
+        progress = Progress("columns", position / len(rules))
+        if isinstance(spellings, Column):
+            columns.append(spellings)
+            yield progress
+            continue
+        column = yield from read_column(spellings, rule, progress)
+        if read_again and isinstance(column, NumberColumn) and len(spellings) > _FEW_SPELLINGS:
             column = replace(column, spell=partial(lambda at: read_again()[at], position))
         columns.append(column)
         for word in dict.fromkeys(rule.blank_words):
