@@ -237,3 +237,31 @@ def test_keywords_take_what_is_handy(titanic):
 def test_a_wrong_call_says_what_would_be_right(call, said):
     with pytest.raises(lrweb.Refusal, match=said):
         call()
+
+
+def test_a_long_column_is_read_as_a_short_one_would_be(monkeypatch):
+    random, n = np.random.RandomState(0), 12_000
+    normal, rare = random.normal(50, 9, n), np.arange(n) % 1999 == 7
+    frame = pd.DataFrame(
+        {
+            "plain": normal,
+            "single": normal.astype(np.float32),
+            "gaps": np.where(rare, np.nan, normal),
+            "endless": np.where(rare, np.inf, normal),
+            "coded": np.where(rare, 999, normal),
+            "blanked": np.where(rare, 50, normal),
+            "zip": random.randint(10_000, 99_999, n),
+            "visit date": random.randint(44_000, 45_000, n),
+            "key": random.randint(2**55, 2**56, n),
+            "nothing": np.nan,
+        }
+    )
+    quick = lrweb.read_table(frame, blank={"blanked": 50})
+    assert "cells" not in vars(quick.frame.columns[0])
+    monkeypatch.setattr("lrweb.data.io.columnar.columns._LONG", n + 1)
+    slow = lrweb.read_table(frame, blank={"blanked": 50})
+    assert (quick.notices, quick.questions) == (slow.notices, slow.questions) != ((), ())
+    assert quick.cells(slice(20)) == slow.cells(slice(20))
+    for one, other in zip(quick.columns, slow.columns, strict=True):
+        assert one.reading == other.reading
+        np.testing.assert_array_equal(one.numbers, other.numbers)
