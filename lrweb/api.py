@@ -33,7 +33,7 @@ from lrweb.notebook.models import LoadedModel
 from lrweb.notebook.predictions import Predicted
 from lrweb.notebook.rows import Rows, as_model_reads, as_table, linked_rows, name_of
 from lrweb.notebook.showing import Place
-from lrweb.notebook.tables import library_of
+from lrweb.notebook.tables import as_frame, from_records, library_of
 from lrweb.notebook.validations import Validated
 from lrweb.notices import Message
 from lrweb.notices import Refusal as Refusal
@@ -172,6 +172,14 @@ def lab(link: str | None = None, rows: Rows = None, target: Any = None, **more: 
         return LabRun(settings)
     chosen = with_keywords(Settings(), None, {"target": target})
     return LabRun(settings.replace(data=OWN), finish(plan_study(as_table(rows, chosen), chosen)))
+
+
+def mark(task: str, answers: str | Sequence[str]) -> Any:
+    """A frame of which students' links meet the task that a teacher's link sets, and why."""
+    from lrweb.lessons.homework.answers import Marking
+
+    checked = finish(Marking(task).check(answers if isinstance(answers, str) else "\n".join(answers)))
+    return as_frame(from_records(each._asdict() for each in checked), None)
 
 
 def save_model(result: Model, path: Place) -> None:

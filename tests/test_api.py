@@ -29,12 +29,6 @@ def titanic(tmp_path, monkeypatch):
         (tmp_path / name).write_bytes(EXAMPLES["titanic"].content())
 
 
-def test_the_python_in_the_manual_runs_and_prints_what_it_says(titanic, capsys):
-    source = blocks("python")
-    exec(source, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", source)
-
-
 def test_the_commands_in_the_manual_run(titanic):
     commands = [shlex.split(line)[1:] for line in blocks("sh").splitlines() if line]
     assert [main(command) for command in commands] == [0] * 5

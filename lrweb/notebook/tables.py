@@ -56,7 +56,7 @@ def tables_in(name: str, value: Any) -> Iterator[tuple[str, Columns]]:
     if _are_records(value):
         yield name, from_records(value)
     elif isinstance(value, dict) and _are_records([*value.values()]) and _are_alike(value):
-        yield name, from_records({"name": key, **each} for key, each in value.items())
+        yield name, from_records({"of": key, **each} for key, each in value.items())
     elif isinstance(value, dict):
         if columns := _parallel(value) or from_records([_scalars(value)]):
             yield name, columns

@@ -117,6 +117,11 @@ def test_every_further_analysis_has_frames(name):
     assert found.frames and all(len(each) for each in found.frames.values())
 
 
+def test_a_frame_of_tests_names_each_column():
+    tests = lrweb.further(fitted(), "tests").frames["effects"].set_index("of")
+    assert tests["p_value"]["Sex"] < 1e-30 < 0.5 < tests["p_value"]["Fare"]
+
+
 def test_predictions_keep_the_index_and_the_outcomes_type():
     frame = titanic().sample(frac=1, random_state=0).set_index(["Class", "Embarked"])
     for outcome in (
