@@ -178,7 +178,9 @@ def mark(task: str, answers: str | Sequence[str]) -> Any:
     """A frame of which students' links meet the task that a teacher's link sets, and why."""
     from lrweb.lessons.homework.answers import Marking
 
-    checked = finish(Marking(task).check(answers if isinstance(answers, str) else "\n".join(answers)))
+    checked = finish(
+        Marking(task).check(answers if isinstance(answers, str) else "\n".join(answers))
+    )
     return as_frame(from_records(each._asdict() for each in checked), None)
 
 

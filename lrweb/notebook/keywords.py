@@ -10,7 +10,7 @@ from lrweb.link import write_pairs
 from lrweb.notices import Refusal, Remedy
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.classify import Settings
-from lrweb.settings.fields import Field, Many, PerColumn
+from lrweb.settings.fields import Field, Many, PerColumn, Text
 from lrweb.settings.file import FILE_KEYS
 from lrweb.settings.reading import COLUMN_KEYS
 from lrweb.translation import N_
@@ -49,7 +49,8 @@ def _changes(kind: type[BaseSettings], keywords: Mapping[str, Any]) -> dict[str,
     fields, changes = kind.fields(), {}
     for name, value in keywords.items():
         try:
-            changes[name] = _accepted(fields[name], value, ":" if name == "interaction" else ",")
+            given = _as_pairs(value) if name == "interaction" else value
+            changes[name] = _accepted(fields[name], given)
         except ValueError as expected:
             shown = shortened(repr(value), 60)
             raise Refusal(say(_INVALID, name=name, value=shown, expected=expected)) from None
@@ -64,32 +65,38 @@ def as_keywords(remedy: Remedy) -> str:
     return remedy.readable
 
 
-def _accepted(field: Field, value: Any, joint: str) -> Any:
+def _accepted(field: Field, value: Any) -> Any:
     """What the setting does not take as it is, is read as it would be in a link."""
     if value is None:
         return field.default
     if isinstance(field, PerColumn):
         if not hasattr(value, "items"):
             raise ValueError(say(_BY_COLUMN))
-        return {_text(key, joint): _accepted(field.item, x, joint) for key, x in value.items()}
+        return {str(key): _accepted(field.item, each) for key, each in value.items()}
     if isinstance(field, Many):
-        is_pair = joint == ":" and isinstance(value, tuple) and not any(map(is_several, value))
-        is_pair = is_pair and not any(":" in str(each) for each in value)
-        values = value if is_several(value) and not is_pair else [value]
-        return [_accepted(field.item, each, joint) for each in values]
+        return [_accepted(field.item, x) for x in (value if is_several(value) else [value])]
     value = value.item() if isinstance(value, np.generic) else value
-    try:
+    with suppress(TypeError, ValueError):
         field.check(value)
-    except (TypeError, ValueError):
-        return field.parse(_text(value, joint))
-    return value
+        return value
+    if type(field) is not Text:
+        return field.parse(",".join(map(_text, value)) if is_several(value) else _text(value))
+    # pandas can name a column by a tuple.
+    if is_several(value) and not isinstance(value, tuple):
+        raise ValueError(say("one name or text, and not a column's values"))
+    return field.parse(_text(value))
+
+
+def _as_pairs(value: Any) -> Any:
+    """A tuple of two names is one interaction."""
+    is_pair = isinstance(value, tuple) and not any(is_several(x) or ":" in str(x) for x in value)
+    pairs = value if is_several(value) and not is_pair else [value] * (value is not None)
+    return [":".join(map(str, each)) if is_several(each) else each for each in pairs]
 
 
 def is_several(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
-def _text(value: Any, joint: str) -> str:
-    if is_several(value):
-        return joint.join(_text(each, joint) for each in value)
+def _text(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -153,6 +153,16 @@ def test_odd_names_are_usable(titanic):
     result = lrweb.fit(frame, target=0)
     assert result.to_dict()["features"] == ["a:b & c", "a:b & c_2", "('x', 1)", "x5"]
     assert lrweb.predict(result, frame).probabilities.shape == (891, 2)
+    result = lrweb.fit(frame, target=0, feature=[("x", 1)], reference={("x", 1): "female"})
+    assert result.to_dict()["references"] == {"('x', 1)": "female"}
+
+
+@pytest.mark.parametrize("missing", ["drop", "fill", "indicator", "impute"])
+def test_the_first_level_is_the_reference_whatever_becomes_of_blanks(titanic, missing):
+    ports = pd.CategoricalDtype(["Queenstown", "Southampton", "Cherbourg"])
+    frame = titanic.astype({"Embarked": ports})
+    result = lrweb.fit(frame, "Survived", feature=["Embarked", "Sex"], missing=missing)
+    assert result.to_dict()["references"]["Embarked"] == "Queenstown"
 
 
 def test_a_table_does_not_follow_its_frame():
@@ -229,6 +239,7 @@ def test_keywords_take_what_is_handy(titanic):
         (lambda: lrweb.lab(optimiser="gd"), 'Did you mean "optimizer"'),
         (lambda: lrweb.fit(TITANIC, missing="mean"), "missing='mean' .* one of .*fill"),
         (lambda: lrweb.fit(TITANIC, shape="log"), "a dictionary"),
+        (lambda: lrweb.fit(TITANIC, target=pd.Series([0, 1])), "not a column's values"),
         (lambda: lrweb.fit(target="y"), "Give the rows"),
         (lambda: lrweb.predict(TITANIC, TITANIC), "Give a fit or a model"),
         (lambda: lrweb.predict(lrweb.fit(data="titanic"), TITANIC, lambda_=1), "made already"),

@@ -100,6 +100,8 @@ class Preparation:
                 continue
             place = places.get(step.name, step.name)
             column = _in_order((yield from evaluator.column(place, tree)), step)
+            if step.role == "indicator" and step.name in used and used[step.name].listed:
+                column = replace(column, listed=used[step.name].listed)
             notices += _new_blanks(step, tree, column, used.values())
             columns[place] = column
         whole = source.with_columns(columns.values())

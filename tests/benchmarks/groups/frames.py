@@ -10,6 +10,7 @@ from tests.benchmarks.groups._tables import made_table
 
 def measure(bench):
     rows = 2_000 if bench.smoke else 100_000
+    lrweb.fit(made_table(200, 2, (2,)), target="y").to_frame()  # Imports are not timed.
     for kind, frame in (
         ("numbers", made_table(rows, 50)),
         ("numbers and categories", made_table(rows, 40, (2, 3, 4, 5, 8) * 2)),
