@@ -1,4 +1,4 @@
-"""The Python calls, and the examples of them in the manual."""
+"""The Python calls, and the manual's commands."""
 
 import re
 import shlex
@@ -18,7 +18,7 @@ STROKE = EXAMPLES["stroke"]
 
 
 def blocks(language):
-    text = (DOCS / "python.md").read_text(encoding="utf-8")
+    text = (DOCS / "command.md").read_text(encoding="utf-8")
     return "\n".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
 
 

@@ -32,7 +32,8 @@ _UNKNOWN = N_("There is no {name:q} here. Try {names:names_or40}.")
 # Colours are the notebook's own, so that a dark one stays readable.
 _STYLE = Markup(
     "<style>.lrweb{max-width:54rem}.lrweb div.grid{overflow-x:auto;margin:.75em 0}"
-    ".lrweb table{margin:0;color:inherit;border-collapse:collapse;font-variant-numeric:tabular-nums}"
+    ".lrweb table{margin:0;color:inherit;border-collapse:collapse;"
+    "font-variant-numeric:tabular-nums}"
     ".lrweb caption{caption-side:top;text-align:left;font-weight:600;color:inherit}"
     ".lrweb table th,.lrweb table td{text-align:left;padding:.2em .6em}"
     ".lrweb tbody th{font-weight:400}.lrweb .group>th{font-weight:600}"

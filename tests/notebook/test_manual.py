@@ -48,7 +48,8 @@ def test_a_pages_python_runs_and_prints_what_it_says(page, tmp_path, monkeypatch
 @pytest.mark.parametrize("page", PAGES)
 def test_the_manual_uses_only_public_names(page):
     assert not re.search(r"from lrweb|import lrweb\.", python_in(page))
-    assert set(re.findall(r"\blrweb\.(\w+)\(", python_in(page))) <= set(dir(lrweb))
+    called = set(re.findall(r"\blrweb\.(\w+)", python_in(page)))
+    assert called <= {*lrweb.__all__, "LogisticClassifier"}
 
 
 def test_the_notebook_runs_and_shows_tables_and_plots(tmp_path):
