@@ -7,7 +7,12 @@ import numpy as np
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.fitting.unpenalised import Fit
 from lrweb.analysis.inference.estimates import Cutpoint, Estimates, valid
-from lrweb.analysis.inference.sandwiches import BLIND, hidden_shares, working_covariance
+from lrweb.analysis.inference.sandwiches import (
+    BLIND,
+    cluster_codes,
+    hidden_shares,
+    working_covariance,
+)
 from lrweb.analysis.study.plan import Study
 from lrweb.core.arrays import Indices, Mask
 from lrweb.core.inference.profile import is_large
@@ -22,6 +27,8 @@ _FEW_PROFILES = 10
 
 def first_estimates(study: Study, trained: Trained) -> Work[Estimates]:
     """All but what needs a profile, which is left NaN."""
+    # A lone cluster is refused even without errors: the crude fits and the folds would all fail.
+    cluster_codes(study)
     estimates = _coefficients_alone(trained)
     if trained.has_inference:
         estimates = yield from _with_errors(study, trained, estimates)

@@ -1,0 +1,165 @@
+"""Settings drawn at random: every way out gives the same model, or the fit says why there is none.
+
+`-m slow` draws many more.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import lrweb
+from lrweb.analysis.complete import results_json
+from lrweb.analysis.effects.risks import risk_fields
+from lrweb.analysis.saved.model import SavedModel
+from lrweb.analysis.study.conflicts import conflicts
+from lrweb.core.work import finish
+from lrweb.export.scripts.python import python_script
+from lrweb.export.scripts.r import r_script
+from lrweb.export.sheets import result_sheets
+from lrweb.export.workbook import workbook
+from lrweb.report.document import report_files
+from lrweb.report.further.base import Subject
+from lrweb.report.further.catalogue import examine
+from lrweb.report.terminal import text_summary
+from tests.crossed.choices import CHOICES, CONTENT, TABLE, handfuls, link, rows
+from tests.data.tables import written
+from tests.export import test_scripts, test_sql
+from tests.export.databases import in_sqlite
+
+UNWORDED = re.compile(r"\bnan\b|[a-z(] ?None\b|\binf\b|\{\w+[:}]|np\.\w+\(")
+
+
+def drawn(quick, slow, seed=0, most=3):
+    return [
+        pytest.param(names, id=title, marks=[pytest.mark.slow] * (at >= quick))
+        for at, (title, names) in enumerate(handfuls(quick + slow, seed, most).items())
+    ]
+
+
+def fitted(names):
+    """None where the page would not offer them together."""
+    settings = lrweb.Settings.from_link(link(names))
+    table = lrweb.read_table(CONTENT)
+    try:
+        return lrweb.fit(table, settings)
+    except lrweb.Refusal as refusal:
+        outcome = [name for name in names if "target=severity" in CHOICES[name]]
+        family = lrweb.fit(table, lrweb.Settings.from_link(link(outcome))).family
+        lacking = ("matched" in names and outcome) or ("firth" in names and not family.has_firth)
+        assert conflicts(settings, family) or lacking, str(refusal)
+        assert not UNWORDED.search(str(refusal))
+        return None
+
+
+def check_words(result, validation):
+    found = finish(examine(["all"], Subject(result, result.study.settings, validation)))
+    further = {each.key: found[each].to_dict() for each in found}
+    results = json.loads(
+        results_json(result, validation, **finish(risk_fields(result)), further=further)
+    )
+    for text in (text_summary(result, validation), *map(str, found.values())):
+        assert not UNWORDED.search(text), text
+    assert finish(report_files(result, validation, 0.5, "table.csv", found))
+    assert finish(workbook(finish(result_sheets(result, validation, 0.5))))
+    return results
+
+
+def check_predictions(result, validation, folder):
+    lrweb.save_model(result, path := folder / "model.json")
+    model, study = lrweb.load_model(path), result.study
+    predicted = lrweb.predict(model, CONTENT).probabilities
+    assert predicted == pytest.approx(lrweb.predict(result, CONTENT).probabilities, abs=1e-12)
+    assert predicted[study.source_rows] == pytest.approx(result.probabilities, abs=1e-9)
+    test_sql.check(model, in_sqlite, TABLE[:40])
+    assert lrweb.validate(model, CONTENT).metrics(0.5).auc > 0.6
+    if validation.holdout:
+        held = np.flatnonzero(study.prepared.held)
+        alone = lrweb.validate(SavedModel.of(result), study.source.take(held)).metrics(0.5)
+        assert alone.brier == pytest.approx(validation.metrics(0.5).brier)
+    else:
+        assert validation.pooled.sample_weight.sum() == pytest.approx(study.sample_weight.sum())
+
+
+@pytest.mark.parametrize("names", drawn(6, 120))
+def test_every_way_out_agrees(names, tmp_path):
+    if (result := fitted(names)) is None:
+        return
+    validation = lrweb.validate(result)
+    results = check_words(result, validation)
+    again = lrweb.fit(result.study.source, lrweb.Settings.from_link(results["settings"]))
+    assert again.to_dict()["coefficients"] == results["coefficients"]
+    assert results["test_file" if "holdout" in names else "cross_validation"]
+    assert bool(results["bootstrap"]) == ("bootstrap" in names or "shrink" in names)
+    if result.family.has_probabilities:
+        check_predictions(result, validation, tmp_path)
+
+
+@pytest.mark.parametrize("names", drawn(3, 100, seed=1, most=5))
+def test_too_few_rows_give_an_answer_or_a_reason(names, tmp_path):
+    seed = len(link(names))
+    content = written(rows(12 + seed % 40, seed)).encode()
+    try:
+        result = lrweb.fit(lrweb.read_table(content), lrweb.Settings.from_link(link(names)))
+    except lrweb.Refusal as refusal:
+        assert not UNWORDED.search(str(refusal))
+        return
+    check_words(result, lrweb.validate(result))
+    assert python_script(result, "table.csv") and r_script(result, "table.csv")
+    if result.family.has_probabilities:
+        lrweb.save_model(result, path := tmp_path / "model.json")
+        test_sql.check(lrweb.load_model(path), in_sqlite, TABLE[:40])
+
+
+def test_one_cluster_is_refused_by_the_fit_and_not_by_what_follows_it():
+    settings = lrweb.Settings.from_link(link(["clusters", "ridge"]) + "&column.clinic=age*0")
+    with pytest.raises(lrweb.Refusal, match="only one value"):
+        lrweb.fit(lrweb.read_table(CONTENT), settings)
+
+
+def check_script(result, script, coefficients, cutpoints, errors, tolerance):
+    if result.imputed:
+        # Other random numbers fill the blanks.
+        terms = test_scripts.shown(result)
+        gaps = coefficients - result.estimates.coefficients[:, terms].T
+        assert (abs(gaps) < 1.5 * result.estimates.errors[:, terms].T).all()
+    elif "applies lrweb's coefficients" in " ".join(script.replace("#", "").split()):
+        expected = result.estimates.coefficients[:, test_scripts.shown(result)].T
+        assert coefficients == pytest.approx(expected, nan_ok=True)
+    else:
+        withheld = "no_robust_interval" in {each.code for each in result.notices}
+        result = (
+            replace(result, trained=replace(result.trained, has_inference=False))
+            if withheld
+            else result
+        )
+        test_scripts.check(result, coefficients, cutpoints, errors, tolerance)
+
+
+@pytest.mark.parametrize("names", drawn(3, 60))
+def test_the_python_script_agrees(names, tmp_path):
+    if (result := fitted(names)) is None:
+        return
+    (path := tmp_path / "table.csv").write_bytes(CONTENT)
+    exec(script := python_script(result, str(path)), found := {})
+    numbers = found["coefficients"].to_numpy(copy=True), found.get("cutpoints", [])
+    check_script(result, script, *numbers, lambda: found["errors"], 1e-6)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@pytest.mark.parametrize("names", drawn(0, 40))
+def test_the_r_script_agrees(names, tmp_path):
+    if (result := fitted(names)) is None:
+        return
+    (path := tmp_path / "table.csv").write_bytes(CONTENT)
+    (script := tmp_path / "fit.R").write_text(r_script(result, str(path)), encoding="utf-8")
+    (driver := tmp_path / "driver.R").write_text(test_scripts.R_DRIVER)
+    subprocess.run(["Rscript", driver, script], check=True)
+    assert [each.read_text() for each in tmp_path.glob("*.error")] == []
+    cutpoints = map(float, (tmp_path / "fit.R.cuts").read_text().split())
+    numbers = np.genfromtxt(f"{script}.b", ndmin=2), cutpoints, lambda: np.loadtxt(f"{script}.se")
+    check_script(result, script.read_text(), *numbers, 1e-4)
