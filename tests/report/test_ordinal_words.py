@@ -61,20 +61,22 @@ def test_the_one_odds_ratio_is_that_of_a_higher_class_at_every_cut_point():
     cases = lrweb.table_from_columns({"x": [0.3, 0.3], "ward": ["a", "b"]})
     up_to = result.pipeline.probabilities(cases).cumsum(axis=1)[:, :-1]
     in_a, in_b = (1 - up_to) / up_to
-    assert in_b / in_a == pytest.approx([figure(table.rows[1][2])] * 2, rel=5e-3)
+    assert in_b / in_a == pytest.approx([figure(table.padded()[1].cells[2])] * 2, rel=5e-3)
     (ward,) = [each.text for each in effect_sentences(result) if each.column == "ward"]
-    assert "rather than a lower class" in ward and f"(odds ratio {table.rows[1][2]}," in ward
+    assert (
+        "rather than a lower class" in ward and f"(odds ratio {table.padded()[1].cells[2]}," in ward
+    )
 
 
 @pytest.mark.parametrize("link", ["", "lambda=0.05"])
 def test_the_printed_cut_points_and_coefficients_give_the_probabilities(link):
     result = ordinal(f"feature=x&feature=ward&{link}")
     slopes, cutpoints, *_ = tables.coefficient_tables(result)
-    assert [row[0] for row in slopes.rows] == ["x", "ward=b"]
-    assert [row[0] for row in cutpoints.rows] == ["low | middle", "middle | high"]
+    assert [row.cells[0] for row in slopes.padded()] == ["x", "ward=b"]
+    assert [row.cells[0] for row in cutpoints.padded()] == ["low | middle", "middle | high"]
     assert ("Standard error" in cutpoints.header) == (link == "")
-    x, b = (figure(row[1]) for row in slopes.rows)
-    below = expit([figure(row[1]) - 2 * x - b for row in cutpoints.rows])
+    x, b = (figure(row.cells[1]) for row in slopes.padded())
+    below = expit([figure(row.cells[1]) - 2 * x - b for row in cutpoints.padded()])
     (chances,) = result.pipeline.probabilities(lrweb.table_from_columns({"x": [2], "ward": ["b"]}))
     assert below == pytest.approx(chances.cumsum()[:-1], abs=1e-3)
 
