@@ -20,7 +20,14 @@ function enlarge(box, left) {
   const view = [...Bokeh.index.all_views()].find(({ el }) => el === box);
   const company = [...view.root.views.all_views()].find(({ el }) => el?.matches(".accompanies"))?.el;
   const place = [scrollX, scrollY];
-  const restoreSizes = ROOMY.matches ? magnify(view) : () => {};
+  const grow = () => (ROOMY.matches ? magnify(view) : () => {});
+  let restoreSizes = grow();
+  // Another plot has taken this one's place, as its relief does.
+  const parts = new MutationObserver(() => {
+    restoreSizes();
+    restoreSizes = grow();
+  });
+  parts.observe(view.shadow_el, { childList: true });
   const mark = (on) => {
     root.toggleAttribute("data-enlarging", on);
     box.toggleAttribute("data-enlarged", on);
@@ -38,6 +45,7 @@ function enlarge(box, left) {
   function leave() {
     if (!box.hasAttribute("data-enlarged")) return;
     sizes.disconnect();
+    parts.disconnect();
     mark(false);
     restoreSizes();
     scrollTo(...place);

@@ -51,9 +51,22 @@ export function showProgress({ label = "Working", fraction = null, cancellable =
 /** Scrolls to the element with this `data-place`, which may lie in a shadow root under `root`. */
 export function reveal(place, root) {
   for (const element of root.querySelectorAll("*")) {
-    if (element.dataset.place === place) element.scrollIntoView({ block: "nearest" });
-    else if (element.shadowRoot) reveal(place, element.shadowRoot);
+    if (element.shadowRoot) reveal(place, element.shadowRoot);
+    if (element.dataset.place !== place) continue;
+    if (element.matches(".opener")) revealFold(hostOf(hostOf(element)));
+    else element.scrollIntoView({ block: "nearest" });
   }
+}
+
+const hostOf = (element) => element.getRootNode().host;
+
+/** Shows as much of it as fits. Only its column scrolls: `scrollIntoView` would move the page too. */
+function revealFold(fold) {
+  let column = hostOf(fold);
+  while (column && getComputedStyle(column).overflowY !== "auto") column = hostOf(column);
+  if (!column) return;
+  const [inner, outer] = [fold, column].map((each) => each.getBoundingClientRect());
+  column.scrollBy(0, Math.max(0, Math.min(inner.top - outer.top, inner.bottom - outer.bottom)));
 }
 
 export function save(name, blob) {

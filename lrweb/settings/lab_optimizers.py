@@ -17,8 +17,8 @@ class OptimizerChoice(NamedTuple):
 
     @property
     def featured(self) -> bool:
-        """Those in view take the first colours and the last, so that no two of them share one."""
-        return self.style < 6 or self.style == 15
+        """Those in view take the first colours, so that no two of them share one."""
+        return self.style < 6
 
 
 OPTIMIZER_CHOICES = {
@@ -40,6 +40,7 @@ OPTIMIZER_CHOICES = {
         N_("Stochastic gradient descent updates after every row: cheap steps that never settle."),
         style=5,
     ),
+    CUSTOM: OptimizerChoice(N_("Your rule"), N_("Write the update yourself."), style=15),
     "sgd-decay": OptimizerChoice(
         N_("SGD, decaying rate"),
         N_("One row at a time, at a rate that falls to a floor, which calms the jitter."),
@@ -93,5 +94,4 @@ OPTIMIZER_CHOICES = {
         N_("Improves one weight at a time, so its path is a staircase."),
         style=8,
     ),
-    CUSTOM: OptimizerChoice(N_("Your rule"), N_("Write the update yourself."), style=15),
 }

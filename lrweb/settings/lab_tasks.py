@@ -7,29 +7,13 @@ from typing import Any
 LONGEST_TASK, LONGEST_GOAL, LONGEST_NAME = 1000, 300, 80
 
 ANGLES = {"surface_angle", "sigmoid_angle"}
-VIEWING = {
-    "hide",
-    "plane",
-    "speed",
-    "across",
-    "gap",
-    "tab",
-    "surface",
-    "sigmoid",
-    "height",
-} | ANGLES
+_IN_RELIEF = {"surface", "sigmoid", "height", *ANGLES}
+VIEWING = {"hide", "plane", "speed", "across", "gap", "tab", *_IN_RELIEF}
 """These change what is in view, and no result."""
 LOCKABLE = {
     "data": (
-        "data",
-        "size",
-        "noise",
-        "feature",
-        "share",
-        "test_share",
-        "outlier",
-        "seed",
-        "points",
+        *("data", "size", "noise", "feature", "share", "test_share", "outlier"),
+        *("seed", "points"),
     ),
     "model": (
         *("degree", "lambda_", "l1_ratio", "loss", "scaling", "threshold", "balance"),

@@ -111,9 +111,10 @@ def _race(experiment: Experiment, separated: bool) -> Work[list[Racer]]:
         still = yield from run("gd", task.objective, start, steps=0)
         return [Racer("gd", still, _test_losses(task, still), idle=True)]
     if own_runs := sum(name == CUSTOM for name, _ in pairs):
-        from lrweb.analysis.lab.rule.running import check_work
+        from lrweb.analysis.lab.rule.running import most_steps
 
-        check_work(settings.rule, task.objective, settings.steps, own_runs)
+        if settings.steps > (most := most_steps(settings.rule, task.objective, own_runs)):
+            raise Refusal(Message("rule.much_work", most=most))
     racers = []
     for name, rate in pairs:
         chosen, tuning = optimizer_named(experiment, name), hyperparameters(experiment, rate)

@@ -19,23 +19,30 @@ class Disclosure(Part, param.Parameterized):
     opened = param.Boolean(False)
     title = param.String("")
     summary = param.String("")
+    scrolls = param.Boolean(False, doc="Whether opening it brings its content into view.")
 
     def __init__(
         self, page: Page, key: str, title: str, build: Callable[[], Any], **params: Any
     ) -> None:
         super().__init__(title=title, **params)
-        self._action, self._build = f"fold.{key}", build
+        self._page, self._action, self._build = page, f"fold.{key}", build
         self._heading = Html()
         self._body: pn.Column | None = None
         self.layout: pn.Column = box(self._heading, classes="fold")
-        page.on_action(self._action, lambda _: setattr(self, "opened", not self.opened))
+        page.on_action(self._action, self._toggle)
         self.param.watch(self._draw, ["opened", "title", "summary"])
         self._draw()
 
+    def _toggle(self, _: object) -> None:
+        self.opened = not self.opened
+        if self.opened and self.scrolls:
+            self._page.reveal(self._action)
+
     def _draw(self, *_: object) -> None:
         label = [tag("span", self.title), tag("small", self.summary) if self.summary else None]
-        expanded = str(self.opened).lower()
-        self._heading.write(button(label, self._action, kind="opener", aria_expanded=expanded))
+        state = {"aria_expanded": str(self.opened).lower()}
+        state |= {"data_place": self._action} if self.scrolls else {}
+        self._heading.write(button(label, self._action, kind="opener", **state))
         if self._body is not None:
             self._body.visible = self.opened
         elif self.opened:

@@ -12,6 +12,8 @@ from lrweb.markup import Content, tag
 from lrweb.plots.base import Plot
 from lrweb.plots.charts.chart import Chart
 from lrweb.plots.charts.registry import chart_named, chart_title
+from lrweb.settings.lab_tasks import locked
+from lrweb.wording import paragraph
 
 
 class Card(Part):
@@ -73,7 +75,9 @@ class Card(Part):
             self._title = form.title(result)
             self._write_head()
         if changed or frame.final:
-            caption = form.caption(result) if form.caption else None
+            free = form.sets not in locked(self._session.settings)
+            said = form.caption(result) if form.caption else None
+            caption = paragraph(said, free and form.invitation(result))
             # It takes the focus, by which a tap unfolds a caption that is cut short.
             shown = tag("p", caption or self._summary, class_="caption", tabindex="-1")
             self._foot.write(shown, tag("p", self._summary, class_="unseen") if caption else None)

@@ -11,6 +11,7 @@ from lrweb.app.page import Action
 from lrweb.plots.base import Plot
 from lrweb.plots.charts.chart import Changes, Chart, Pointer
 from lrweb.plots.layer import Layer
+from lrweb.settings.lab_tasks import locked
 from lrweb.wording import say
 
 _NUDGE = 0.2  # the drag that an arrow key stands for, in the plot's units
@@ -43,7 +44,8 @@ class Gestures:
         frame, declared = self._session.frame, self._chart.handles
         if declared is None or self._drag:
             return
-        if frame and self._result is not None:
+        free = self._chart.sets not in locked(self._session.settings)
+        if frame and free and self._result is not None:
             x, y = declared(frame.experiment, self._result)
             heights = np.full(np.shape(x), np.nan) if y is None else y
             self._handles.show(x=np.array(x, dtype=float), y=np.array(heights, dtype=float))

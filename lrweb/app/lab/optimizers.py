@@ -10,7 +10,7 @@ from lrweb.app.page import Action
 from lrweb.markup import Content, tag
 from lrweb.notices import Message
 from lrweb.plots.labels import optimizer_title
-from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
+from lrweb.settings.lab_optimizers import CUSTOM, OPTIMIZER_CHOICES
 from lrweb.wording import say
 
 
@@ -29,6 +29,8 @@ class OptimizerChips(Part):
         settings = self._session.settings
         others = [name for name in settings.optimizer if name != action.key]
         settings.optimizer = [*others, action.key] if action.value == "true" else others
+        if action.key == CUSTOM:  # its box opens above the fold
+            self._session.page.reveal(CUSTOM)
 
     def _locked(self, chosen: list[str]) -> Content:
         if not self._featured or "optimizer" in self._session.settings.hide:
@@ -40,11 +42,12 @@ class OptimizerChips(Part):
         session = self._session
         if session.frame and not session.frame.final:
             return
-        usual = [n for n, each in OPTIMIZER_CHOICES.items() if each.featured == self._featured]
-        refused, chosen = unsuitable(session.experiment()), session.settings.optimizer
+        chosen = session.settings.optimizer
         if "optimizer" in session.settings.lock:
             self.layout.write(self._locked(chosen))
             return
+        usual = [n for n, each in OPTIMIZER_CHOICES.items() if each.featured == self._featured]
+        refused = unsuitable(session.experiment())
         chips = []
         reasons: dict[Message, list[str]] = {}
         for name in [name for name in OPTIMIZER_CHOICES if name in self.offered] or usual:

@@ -23,10 +23,8 @@ def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools
     """`redraw` is for tools that change no setting."""
     if chart == "boundary":
         return _point_tools(session, redraw)
-    make = {"surface": _surface_tools, "sigmoid": _sigmoid_tools, "progress": _loss_tools}.get(
-        chart
-    )
-    return make(session) if make else None
+    makers = {"surface": _surface_tools, "sigmoid": _sigmoid_tools, "progress": _loss_tools}
+    return makers[chart](session) if chart in makers else None
 
 
 def setting_action(session: Session) -> str:
@@ -129,19 +127,14 @@ def _plane_tools(session: Session) -> Tools:
             return None
         pair = _pair(frame)
         across = {"paths": say("the paths"), **names}
-        menus: list[tuple[Content, Markup]] = [
-            (say("Across"), select(across, str(pair[0]) if pair else "paths", action, "0"))
-        ]
+        menus = [select(across, str(pair[0]) if pair else "paths", action, "0")]
         if pair:
-            menus.append((say("Up"), select(names, str(pair[1]), action, "1")))
+            menus.append(select(names, str(pair[1]), action, "1"))
+        titles: list[Content] = [say("Across"), say("Up")]
         if session.settings.surface == "3d":  # where neither runs across or up
-            menus = [
-                (tag("span", name, class_="unseen"), menu)
-                for name, (_, menu) in zip(
-                    (say("First axis"), say("Second axis")), menus, strict=False
-                )
-            ]
-        return [tag("label", *menu, class_="axis") for menu in menus]
+            axes = say("First axis"), say("Second axis")
+            titles = [tag("span", each, class_="unseen") for each in axes]
+        return [tag("label", *each, class_="axis") for each in zip(titles, menus, strict=False)]
 
     return tools
 

@@ -16,6 +16,7 @@ from lrweb.app.lab.stage import Stage
 from lrweb.app.lab.tools import setting_action
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
+from lrweb.link import read_pairs, write_pairs
 from lrweb.markup import Content, tag
 from lrweb.settings.lab import LabSettings
 from lrweb.translation import N_
@@ -37,6 +38,7 @@ _FOLDS = {
     "weights": (N_("Weights by hand"), ["start"]),
     "more-optimizers": (N_("More optimisers"), ["rates", "batch_size", "shuffle", "whole_passes"]),
 }
+_DRAFT = "draft"
 _ALWAYS = ("boundary", "surface", "sigmoid")
 _TABS = ("progress", "path")
 _SHORT_TITLES = {"boundary": N_("Boundary"), "surface": N_("Surface")}
@@ -66,18 +68,22 @@ class LabView(Part):
         self.settings.param.watch(self._arrange, ["tab", "hide"])
 
     def open(self, fragment: str) -> list[str]:
-        problems = self.board.open(fragment)
+        pairs = read_pairs(fragment)
+        problems = self.board.open(write_pairs(pair for pair in pairs if pair[0] != _DRAFT))
         self._arrange()
-        self._homework.opened()
+        problems += self._homework.opened(dict(pairs).get(_DRAFT, ""))
         self._stage.select(self.settings.tab if self.settings.tab != _TABS[0] else _ALWAYS[0])
         return problems
 
+    def address(self) -> str:
+        """It keeps a teacher's form through a reload, with nothing stored on the device."""
+        link, draft = self.settings.to_link(), self._homework.draft()
+        return f"{link}&{write_pairs([(_DRAFT, draft)])}" if draft else link
+
     def share(self) -> tuple[str, str]:
         own = say("It holds the settings but not your table: whoever opens it needs the file.")
-        return (
-            self.settings.to_link(),
-            own if self.settings.data == OWN else self._homework.remark(),
-        )
+        remark = own if self.settings.data == OWN else self._homework.remark()
+        return self.settings.to_link(), remark
 
     def _group(self, key: str) -> pn.Column:
         title, names, keys = _GROUPS[key]
@@ -90,7 +96,7 @@ class LabView(Part):
     def _fold(self, key: str) -> pn.Column:
         title, others = _FOLDS[key]
         parts = map(self.board.control, [key, *others])  # built when the fold first opens
-        fold = Disclosure(self._page, f"lab.{key}", say(title), lambda: box(*parts))
+        fold = Disclosure(self._page, f"lab.{key}", say(title), lambda: box(*parts), scrolls=True)
         self._hideable.append(("more", fold.layout))
         return fold.layout
 

@@ -36,8 +36,7 @@ _HELD = Plural(
 
 
 def handles(experiment: Experiment, view: ProbabilityField) -> Handles:
-    fixed = experiment.settings.data == OWN or "points" in experiment.settings.lock
-    return Handles() if fixed else Handles(*places(view.now.rows))
+    return Handles() if experiment.settings.data == OWN else Handles(*places(view.now.rows))
 
 
 def _rounded(view: ProbabilityField, pointer: Pointer) -> tuple[float, float]:
@@ -173,4 +172,4 @@ def _caption(view: ProbabilityField) -> str:
     return paragraph(_accuracy(view), marks, unseen > 0 and say(_HELD, n=unseen))
 
 
-CHART = Chart(field, BoundaryPlot, _caption, tap, grab, handles)
+CHART = Chart(field, BoundaryPlot, _caption, tap, grab, handles, "points")

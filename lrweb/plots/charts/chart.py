@@ -52,6 +52,10 @@ class Chart(Generic[T]):
     """Called when a handle is picked up; what it returns is called at each move."""
     handles: Callable[[Experiment, T], Handles] | None = None
     """What `grab` can pick up."""
+    sets: str = ""
+    """The setting that its gestures change. While that is locked, it offers none."""
+    invitation: Callable[[T], str] = lambda result: ""
+    """The caption's last sentence, which says what a gesture does."""
     show: Callable[[Any, T], None] = lambda plot, result: plot.update(result)
     title: Callable[[T], str] = lambda result: ""
     """In place of the usual one, where that would not be true of this result."""

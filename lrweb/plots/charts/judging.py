@@ -154,9 +154,8 @@ def _measure(view: Judged) -> str:
     return say("Probability of {name}" if real else "Sigmoid of the score for {name}", name=name)
 
 
-def _drag_caption(view: Judged) -> str:
-    drag = view.has_threshold and say("Drag the line to move the threshold.")
-    return paragraph(_metrics(view), drag)
+def _invitation(view: Judged) -> str:
+    return say("Drag the line to move the threshold.") if view.has_threshold else ""
 
 
 def _tap(experiment: Experiment, view: Judged, pointer: Pointer) -> Changes:
@@ -171,4 +170,6 @@ ROC = Chart(judged, RocPlot, _metrics, show=_show_curve)
 PRECISION_RECALL = Chart(judged, PrecisionRecallPlot, _metrics, show=_show_curve)
 CALIBRATION = Chart(judged, CalibrationPlot, show=_show_calibration)
 CONFUSION = Chart(judged, ConfusionPlot, _metrics)
-PROBABILITIES = Chart(judged, ProbabilitiesPlot, _drag_caption, _tap, tapping(_tap), _handles)
+PROBABILITIES = Chart(
+    judged, ProbabilitiesPlot, _metrics, _tap, tapping(_tap), _handles, "threshold", _invitation
+)

@@ -32,8 +32,11 @@ def _caption(curves: PathCurves) -> str:
     if curves.loss is not None:
         best = curves.strengths[curves.loss.argmin()]
         lowest = say("The cross-validated loss (dashed) is lowest (○) at {at:short}.", at=best)
-    click = say("Click to set λ, now {now:short}.", now=curves.chosen)
-    return paragraph(say("The best weights for each λ."), lowest, click)
+    return paragraph(say("The best weights for each λ."), lowest)
+
+
+def _invitation(curves: PathCurves) -> str:
+    return say("Click to set λ, now {now:short}.", now=curves.chosen)
 
 
 def _tap(experiment: Experiment, curves: PathCurves, pointer: Pointer) -> Changes:
@@ -45,4 +48,6 @@ def _handles(experiment: Experiment, curves: PathCurves) -> Handles:
     return Handles([curves.chosen or curves.strengths.min()])
 
 
-CHART = Chart(path_curves, PathPlot, _caption, _tap, tapping(_tap), _handles)
+CHART = Chart(
+    path_curves, PathPlot, _caption, _tap, tapping(_tap), _handles, "lambda_", _invitation
+)

@@ -171,7 +171,11 @@ def summary(view: Surface) -> str:
 def _caption(view: Surface) -> str:
     lead = _TOUCHING if view.framing.touching else _SHADING[view.framing.best.exists]
     held = what_is_held(view, N_("The colours are for {symbol} = {value:number}."))
-    return paragraph(say(lead), held, say("Click to start elsewhere."))
+    return paragraph(say(lead), held)
+
+
+def _invitation(view: Surface) -> str:
+    return say("Click to start elsewhere.")
 
 
 def what_is_held(view: Surface, if_one: str) -> str:
@@ -204,4 +208,6 @@ def _relief(experiment: Experiment) -> str | None:
     return "surface" if experiment.settings.surface == "3d" else None
 
 
-CHART = Chart(surface, SurfacePlot, _caption, _tap, relief=_relief)
+CHART = Chart(
+    surface, SurfacePlot, _caption, _tap, sets="start", invitation=_invitation, relief=_relief
+)

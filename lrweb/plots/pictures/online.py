@@ -7,6 +7,7 @@ import numpy as np
 from lrweb.analysis.lab.experiment import Experiment, long_stage
 from lrweb.analysis.lab.problem import problem
 from lrweb.analysis.lab.race import hyperparameters, optimizer_named, race
+from lrweb.analysis.lab.rule.running import most_steps, steps_in
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.optimizers.hyperparameters import Hyperparameters
 from lrweb.core.optimizers.run import run
@@ -15,13 +16,15 @@ from lrweb.plots.labels import optimizer_title, race_styles, run_title
 from lrweb.plots.pictures.picture import HELD_OUT_ROWS, Axis, Dots, Line, Mark, Picture
 from lrweb.plots.pictures.trials import Trial, described, trials
 from lrweb.plots.theme import run_styles
-from lrweb.translation import Plural
+from lrweb.settings.lab_optimizers import CUSTOM
+from lrweb.translation import N_, Plural
 from lrweb.wording import count, number, say
 
 PASSES = (1, 3, 10, 30)
 STREAMERS = ("sgd", "ftrl")
 _SAMPLES = 20
 _WINDOW = 100
+_SHORTER_RULE = N_("This picture runs your rule many times, so it needs less work or fewer rates.")
 
 
 @long_stage
@@ -31,6 +34,11 @@ def seeds(experiment: Experiment) -> Work[Picture]:
     repeats = yield from trials(experiment, _SAMPLES)
     if not repeats:
         return Picture.needs(HELD_OUT_ROWS)
+    if own_runs := sum(racer.optimizer == CUSTOM for racer in racers):
+        rule, objective = experiment.settings.rule, (yield from problem(experiment)).objective
+        most = most_steps(rule, objective, own_runs * len(repeats))
+        if steps_in(PASSES[-1], rule, objective) > most:
+            return Picture.needs(_SHORTER_RULE)
     right = np.empty((len(racers), len(repeats), len(PASSES)))
     for index, sample in np.ndindex(right.shape[:2]):
         progress = Progress("races", (index + sample / len(repeats)) / len(racers))
@@ -69,7 +77,10 @@ def _accuracies(trial: Trial, optimizer: str, rate: float | None) -> Work[list[f
     tuning = hyperparameters(trial.experiment.but(whole_passes=not batched), rate)
     start = np.zeros(task.objective.size)
     method = optimizer_named(trial.experiment, optimizer)
-    path = yield from run(method, task.objective, start, PASSES[-1] * per_pass, tuning)
+    steps = PASSES[-1] * per_pass
+    if optimizer == CUSTOM:
+        steps = steps_in(PASSES[-1], settings.rule, task.objective)
+    path = yield from run(method, task.objective, start, steps, tuning)
     stops = path.coef[np.searchsorted(path.passes, PASSES, side="right") - 1]
     return [trial.predictions(task, coef).accuracy(settings.threshold) for coef in stops]
 

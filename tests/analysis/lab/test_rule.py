@@ -27,6 +27,7 @@ CURVED = [
     "loss=exponential&lambda=0.01",
 ]
 UNCURVED = ["loss=hinge", "loss=sigmoid-square&data=three-classes"]
+LONG_RULE = "b=g*g+g/t-g*t+g*g+g/t-g*t+g*g+g/t;" * 28 + "w=w-1e-9*g"
 
 
 def experiment(rule, link="", rivals=()):
@@ -149,6 +150,13 @@ def test_a_long_rule_or_a_dear_run_is_refused_at_once():
     with pytest.raises(Refusal, match="Lower Steps to"):
         finish(current(dear))
     assert time.process_time() - started < 5
+
+
+def test_the_limit_leaves_room_for_every_starting_rule_but_not_for_a_long_wait():
+    for rule in STARTS.values():
+        assert raced(rule, "data=low-rank").racer.optimizer == "custom"
+    with pytest.raises(Refusal, match="Lower Steps to"):
+        raced(LONG_RULE, "steps=500")
 
 
 def random_rule(draw):

@@ -161,3 +161,65 @@ def test_cancel_keeps_the_answers_checked_so_far(teacher):
     teacher.runner.stop()
     assert "of 400 answers" in teacher.text
     assert "Open answer 1" in teacher.html
+
+
+@pytest.mark.parametrize(
+    ("tab", "key", "invitation"),
+    [
+        ("progress", "start", "Click to start"),
+        ("path", "lambda", "Click to set λ"),
+        ("scores", "threshold", "Drag the line"),
+    ],
+)
+def test_a_plot_invites_no_gesture_that_is_locked(lab, tab, key, invitation):
+    assert invitation in lab.open(f"tab={tab}").text
+    assert invitation not in lab.open(f"tab={tab}&lock={key}").text
+
+
+@pytest.mark.parametrize(
+    ("chart", "link"),
+    [
+        ("boundary", "lock=points"),
+        ("path", "tab=path&lock=lambda"),
+        ("scores", "tab=scores&lock=threshold"),
+    ],
+)
+def test_what_is_locked_leaves_a_finger_free_to_scroll(lab, chart, link):
+    for fragment, free in ((link.partition("lock")[0], True), (link, False)):
+        handles = lab.open(fragment).board.chart(chart).plot.figure.tags[1]
+        assert bool(len(handles.data["x"])) is free
+
+
+def test_the_address_keeps_the_form_through_a_reload(teacher):
+    assert teacher.view.address() == teacher.settings.to_link()
+    teacher.act("homework", "task", "Rings & </textarea>\n#2: 50%+")
+    teacher.act("goal", "", "loss < 0.3")
+    teacher.act("homework", "lock degree", "false")
+    teacher.act("homework", "personal", "true")
+    again = Lab().open(teacher.view.address())
+    assert (again.problems, again.settings.lock) == ([], [])
+    assert "&lt;/textarea" in again.html
+    assert again.view.address() == teacher.view.address()
+    assert "draft" not in again.view.share()[0]
+    for each in (teacher, again):
+        each.act("homework", "copy")
+    assert last(teacher, "copy")["text"].endswith(task := last(again, "copy")["text"])
+    assert "draft" not in again.open(task).view.address()
+    assert "1,000 characters" in again.open("draft=task%3D" + "a" * 1001).problems[0]
+
+
+def test_a_task_without_the_top_bar_can_still_be_answered(lab):
+    assert "lab.answer" not in lab.open("goal=loss<9").html
+    assert "lab.answer" in lab.open("goal=loss<9&hide=bar").html
+    lab.act("answer")
+    assert last(lab, "copy")["text"].endswith(lab.settings.to_link())
+
+
+def test_a_rule_is_asked_for_written_and_checked(teacher):
+    task = "optimizer=custom&steps=8&goal=gap%3C1e-6&lock=optimizer&lock=steps&lock=start"
+    teacher.open(task)
+    teacher.act("rule", "", "move = -solve(H, g)  # <Newton's>\nw = search(w, move)")
+    assert "✓ Goal met" in teacher.text
+    check(teacher, task, f"Ada (#{teacher.view.share()[0]}), Bo #{task}")
+    teacher.runner.finish()
+    assert "Goal met: 1 of 2" in teacher.text

@@ -6,7 +6,7 @@ import pytest
 from lrweb.analysis.lab.rule.starts import STARTS
 from lrweb.link import write_pairs
 from lrweb.settings.lab_optimizers import USUAL_RULE
-from tests.analysis.lab.test_rule import random_rule
+from tests.analysis.lab.test_rule import LONG_RULE, random_rule
 from tests.app.lab.test_walk import numbers_drawn
 
 
@@ -45,6 +45,29 @@ def test_a_rule_races_on_other_samples_too(lab):
     open_rule(lab, STARTS["gd"], "optimizer=gd&size=20&tab=seeds")
     facts = lab.session.frame.results["seeds"].facts
     assert facts["custom_3"] == facts["gd_3"]
+
+
+def test_the_runs_on_other_samples_count_against_the_limit(lab):
+    assert "it needs less work" in open_rule(lab, LONG_RULE, "steps=2&tab=seeds").text
+    open_rule(lab, STARTS["newton"], "optimizer=newton&tab=seeds")
+    facts = lab.session.frame.results["seeds"].facts
+    assert facts["custom_30"] == facts["newton_30"]
+
+
+def test_typing_turning_and_typing_again_are_three_steps_of_undo(lab):
+    links = [lab.open("optimizer=custom&surface=3d").settings.to_link()]
+    for rule in ("w = w - g", None, "w = w - g / 2"):
+        if rule:
+            lab.act("rule", value=rule)
+        else:
+            lab.act("gesture.surface relief", "nudge", "[1, 0, null]")
+        links.append(lab.settings.to_link())
+    assert len(set(links)) == 4
+    for link in links[-2::-1]:
+        lab.page.step_history("lab", "undo")
+        lab.runner.finish()
+        assert lab.settings.to_link() == link
+        assert lab.settings.rule in box(lab).object
 
 
 def test_a_hostile_rule_in_a_link_stays_text_and_sits_out(lab):

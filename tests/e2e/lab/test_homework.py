@@ -31,7 +31,11 @@ def answer(visitor, task, name, degree):
 
 
 def test_a_task_is_set_answered_and_checked(visitor):
-    page = visitor.open("data=circles").press("Homework").page
+    page = visitor.open().page
+    assert page.locator(".lab-controls").evaluate("all => all.scrollHeight <= all.clientHeight")
+    visitor.open("data=circles").press("Homework")
+    expect(page.get_by_role("textbox", name="Task", exact=True)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("scrollY") == 0
     fill(visitor, "Task", TASK)
     page.get_by_label("Measurement 1").select_option(label="Training accuracy")
     visitor.ready()

@@ -33,8 +33,9 @@ _PLOTS = """() => [...Bokeh.index.all_views()]
   })"""
 
 # The sizes with which the data plot's glyphs are painted.
-_SIZES = """() => [...Bokeh.index.all_views()]
-  .filter(({ glyph, parent }) => glyph?.data_size && parent.model.name === "boundary plot")
+_SIZES = """(plot) => [...Bokeh.index.all_views()]
+  .filter(({ glyph }) => glyph?.data_size)
+  .filter(({ parent }) => parent.model.name === (plot ?? "boundary plot"))
   .filter(({ parent }) => parent.el.offsetWidth)
   .flatMap(({ glyph }) => ["size", "line_width", "text_font_size"]
     .filter((name) => glyph[name]).map((name) => [name, parseFloat(glyph[name].get(0))]))"""
@@ -147,6 +148,14 @@ def test_an_enlarged_plot_has_larger_marks_lines_and_key_until_it_is_closed(visi
     large = visitor.press("Enlarge Decision boundary").page.evaluate(_SIZES)
     assert large == [[name, 1.5 * size] for name, size in small]
     assert visitor.press("Close").page.evaluate(_SIZES) == small
+
+
+def test_a_plot_that_goes_into_relief_while_enlarged_is_magnified_too(visitor, page):
+    visitor.open("view=lab&hide=sigmoid").press("Enlarge Loss surface").press("3D")
+    large = page.evaluate(_SIZES, "surface relief plot")
+    small = visitor.press("Close").page.evaluate(_SIZES, "surface relief plot")
+    assert "text_font_size" in dict(small)
+    assert large == [[name, 1.5 * size] for name, size in small]
 
 
 def test_the_tools_for_six_classes_stay_within_a_phone(visitor, page):

@@ -12,14 +12,16 @@ def test_a_rule_is_typed_mended_shared_and_undone(browser, host):
     visitor = Visitor.arrive(browser, host, viewport=PHONE, has_touch=True)
     page = visitor.open().page
     box, mark = page.get_by_role("textbox", name="Update rule"), page.locator(".rule-mistake mark")
-    chip = page.get_by_role("group", name="Optimisers").get_by_text("Your rule")
+    chip = page.get_by_role("group", name="More optimisers").get_by_text("Your rule")
 
     def linked():
         visitor.ready()
         return parse_qs(urlsplit(page.url).fragment).get("rule", [USUAL_RULE])[0]
 
-    visitor.press("Controls")
+    visitor.press("Controls").press("More optimisers")
+    expect(chip).to_be_in_viewport()
     chip.tap()
+    expect(box).to_be_in_viewport(ratio=1)
     box.tap()
     expect(box).to_have_attribute("autocapitalize", "off")
     page.keyboard.press("Control+Home")

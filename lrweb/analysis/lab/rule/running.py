@@ -16,10 +16,10 @@ from lrweb.core.solvers.line_search import MOST_TRIES, backtrack
 from lrweb.core.solvers.step import Step
 from lrweb.data.prepare.evaluation import arithmetic
 from lrweb.expressions import ExpressionError, Node
-from lrweb.notices import Message, Refusal
+from lrweb.notices import Message
 
-MOST_WORK = 2e10
-"""For all the runs of a rule, in multiplications: some seconds in a browser."""
+MOST_WORK = 2e9
+"""For all the runs of a rule in one plot, in multiplications: thousands of Adam's steps."""
 _WORK_OF_A_NODE, _WORK_OF_A_SCORE = 5000, 60
 _LARGEST_WEIGHT = 1e30
 
@@ -89,15 +89,19 @@ def steps_of(rule: Rule, objective: Objective, start: Vector, rate: float) -> It
             values[name] = np.full_like(values[name], value_of(tree), dtype=float)
 
 
-def check_work(text: str, objective: Objective, steps: int, runs: int) -> None:
-    """Refuses before the first step, and by counting, so that a link fares alike everywhere."""
+def most_steps(text: str, objective: Objective, runs: int) -> int:
+    """For each of these runs. It is counted and not timed, so a link fares alike everywhere."""
     rule, size, rows = read_rule(text), objective.size, objective.design.n_rows
     a_pass = 20 * _WORK_OF_A_NODE + rows * (2 * size + _WORK_OF_A_SCORE * objective.loss.outputs)
     passes = _passes(rule, size) + 1 + MOST_TRIES * rule.calls["search"]
     work = len(rule.nodes) * (_WORK_OF_A_NODE + 10 * size) + passes * a_pass
     work += rule.calls["solve"] * size**3 + 4 * rule.matrices * size**2
-    if steps > (most := max(int(MOST_WORK / work / runs), 1)):
-        raise Refusal(Message("rule.much_work", most=most))
+    return max(int(MOST_WORK / work / runs), 1)
+
+
+def steps_in(passes: int, text: str, objective: Objective) -> int:
+    """Enough to make that many passes over the data."""
+    return math.ceil(passes / _passes(read_rule(text), objective.size))
 
 
 def _passes(rule: Rule, size: int) -> float:

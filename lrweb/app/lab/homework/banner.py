@@ -1,6 +1,6 @@
 """What a student sees above the plots: the task, their name, and how the goal stands."""
 
-from lrweb.app.kit.elements import AS_TYPED, text_input
+from lrweb.app.kit.elements import AS_TYPED, button, text_input
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.lab.board import Board
 from lrweb.app.lab.session import Session
@@ -38,6 +38,7 @@ class TaskBanner(Part):
     def __init__(self, board: Board) -> None:
         self._board, self._session, self._settings = board, board.session, board.settings
         self._naming = self._session.action("student", self._take_name)
+        self._copying = self._session.action("answer", self._copy)
         self._met: bool | None = None
         self._task, self._name = Html(classes="task-text"), Html(classes="task-name")
         self._line = Html(classes="task-goal steady")
@@ -52,6 +53,9 @@ class TaskBanner(Part):
             return paragraph(say("It is your answer, and it meets the goal."), nameless)
         return paragraph(say("It is your answer, but it does not meet the goal yet."), nameless)
 
+    def _copy(self, _: Action) -> None:
+        self._session.page.copy_link(self._settings.to_link(), self.remark())
+
     def _take_name(self, action: Action) -> None:
         name = " ".join(action.value.split())[:LONGEST_NAME]
         seed = seed_of(name) if self._settings.personal else self._settings.seed
@@ -65,7 +69,10 @@ class TaskBanner(Part):
         self._task.write(tag("p", settings.task, **named) if settings.task else None)
         as_typed = {"maxlength": LONGEST_NAME, "autocomplete": "name", **AS_TYPED}
         name = text_input(settings.student, self._naming, "", **as_typed)
-        self._name.write(tag("label", tag("span", say("Your name")), name))
+        label = tag("label", tag("span", say("Your name")), name)
+        # The usual button goes with the top bar.
+        copy = button(say("Copy link"), self._copying) if "bar" in settings.hide else None
+        self._name.write(tag("div", label, copy))
         needed = settings.personal and not plain_name(settings.student)
         self._name.css_classes = ["task-name", *["needed"] * needed]
         if not settings.goal:

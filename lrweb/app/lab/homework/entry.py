@@ -12,6 +12,7 @@ from lrweb.wording import say
 if TYPE_CHECKING:
     from lrweb.app.lab.homework.banner import TaskBanner
     from lrweb.app.lab.homework.checker import AnswerChecker
+    from lrweb.app.lab.homework.form import TaskForm
 
 
 class Homework(Part):
@@ -21,11 +22,13 @@ class Homework(Part):
         self._board, self._main = board, main
         self._banner: TaskBanner | None = None
         self._checker: AnswerChecker | None = None
-        fold = Disclosure(board.session.page, "lab.homework", say("Homework"), self._form)
-        self.layout = fold.layout
+        self._form: TaskForm | None = None
+        page, title = board.session.page, say("Homework")
+        self._fold = Disclosure(page, "lab.homework", title, self._build_form, scrolls=True)
+        self.layout = self._fold.layout
 
-    def opened(self) -> None:
-        """The Lab has followed a link."""
+    def opened(self, draft: str) -> list[str]:
+        """The Lab has followed a link. Returns a sentence on each fault in its `draft`."""
         settings = self._board.settings
         if self._checker:
             self._checker.close()
@@ -34,14 +37,22 @@ class Homework(Part):
 
             self._banner = TaskBanner(self._board)
             self._main.insert(0, self._banner.layout)
+        if draft and self._form is None:
+            self._fold.opened = True
+        return self._form.restore(draft) if draft and self._form else []
+
+    def draft(self) -> str:
+        """The teacher's form as a piece of a link, once it has been written in."""
+        return self._form.draft() if self._form else ""
 
     def remark(self) -> str:
         """On the link that is being copied."""
         return self._banner.remark() if self._banner else ""
 
-    def _form(self) -> Part:
+    def _build_form(self) -> Part:
         from lrweb.app.lab.homework.checker import AnswerChecker
         from lrweb.app.lab.homework.form import TaskForm
 
         self._checker = AnswerChecker(self._board.session, self._main)
-        return TaskForm(self._board, self._checker)
+        self._form = TaskForm(self._board, self._checker)
+        return self._form

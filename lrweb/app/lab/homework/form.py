@@ -1,6 +1,7 @@
 """The teacher's fold: a task, its goal and its locks, which go into a link."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from markupsafe import Markup
 
@@ -13,8 +14,10 @@ from lrweb.app.lab.homework.checker import AnswerChecker
 from lrweb.app.lab.homework.goal_menus import GoalMenus
 from lrweb.app.page import Action
 from lrweb.lessons.homework.answers import Marking
+from lrweb.link import write_pairs
 from lrweb.markup import Content, tag
-from lrweb.settings.lab_tasks import LOCK_KEYS, LOCKABLE, LONGEST_TASK, OF_THE_TASK, locked
+from lrweb.settings.lab import LabSettings
+from lrweb.settings.lab_tasks import LOCK_KEYS, LOCKABLE, LONGEST_TASK, OF_THE_TASK
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say
 
@@ -39,8 +42,32 @@ class TaskForm(Part):
         self._line = Html(classes="task-goal")
         self._draft = box(self._task, self._goal, self._line, self._choices)
         self.layout = box(self._draft, self._buttons, classes="stack homework")
+        self._untouched = self._values()
         self._write_task()
         self._session.listen(self._draw)
+
+    def draft(self) -> str:
+        values, fields = self._values(), self._settings.fields()
+        if self._in_a_task or values == self._untouched:
+            return ""
+        return write_pairs(pair for key, x in values.items() for pair in fields[key].write(key, x))
+
+    def restore(self, draft: str) -> list[str]:
+        settings, problems = LabSettings.read_link(draft)
+        self._take(settings)
+        self._draw()
+        return problems
+
+    def _values(self) -> dict[str, Any]:
+        lock = [key for key, name in LOCK_KEYS.items() if name in self._locks]
+        task, goal = self._text.strip(), self._goal.text
+        return {"task": task, "goal": goal, "lock": lock, "personal": self._personal}
+
+    def _take(self, task: LabSettings) -> None:
+        self._text, self._personal = task.task, task.personal
+        self._locks = {LOCK_KEYS[key] for key in task.lock}
+        self._goal.show(task.goal)
+        self._write_task()
 
     @property
     def _in_a_task(self) -> bool:
@@ -49,10 +76,10 @@ class TaskForm(Part):
     def _act(self, action: Action) -> None:
         kind, _, name = action.key.partition(" ")
         on = action.value == "true"
-        if kind == "task":
+        if kind == "task":  # drawing its box again would take the caret away
             self._text = action.value[:LONGEST_TASK]
-            self._write_task()
-        elif kind == "personal":
+            return
+        if kind == "personal":
             self._personal = on
         elif kind in ("lock", "group"):
             names = set(LOCKABLE[name] if kind == "group" else [name])
@@ -66,13 +93,8 @@ class TaskForm(Part):
         self._draw()
 
     def _fragment(self) -> str:
-        return self._settings.replace(
-            task=self._text.strip(),
-            goal=self._goal.text,
-            lock=[key for key, name in LOCK_KEYS.items() if name in self._locks],
-            personal=self._personal,
-            seed=0 if self._personal else self._settings.seed,
-        ).to_link()
+        seed = 0 if self._personal else self._settings.seed
+        return self._settings.replace(**self._values(), seed=seed).to_link()
 
     def _copy(self) -> None:
         fragment = self._fragment()
@@ -86,17 +108,18 @@ class TaskForm(Part):
     def _leave(self) -> None:
         """The task on screen becomes the draft."""
         settings = self._settings
-        self._text, self._personal, self._locks = settings.task, settings.personal, locked(settings)
-        self._goal.show(settings.goal)
-        self._write_task()
+        self._take(settings)
         bare = {name: settings.fields()[name].default for name in OF_THE_TASK}
         self._board.open(settings.replace(**bare).to_link())
 
     def _write_task(self) -> None:
         keyed = {"data_action": self._action, "data_key": "task", "maxlength": LONGEST_TASK}
         example = say("Find a learning rate that reaches the optimum in 20 steps.")
-        area = tag("textarea", "\n", self._text, rows=3, placeholder=example, **keyed)
+        area = tag(
+            "textarea", "\n", self._text, rows=3, placeholder=example, data_live=True, **keyed
+        )
         about = hint(say("Students start from the Lab as it stands now."))
+        self._task.revise()
         self._task.write(flow(about, field(say("Task"), area)))
 
     def _draw(self) -> None:

@@ -79,7 +79,7 @@ class RuleEditor:
         self._text = text = self._settings.rule
         self._held = held
         named = {"aria_label": say("Update rule"), "data_action": self._typing, "data_live": True}
-        named["readonly"] = held
+        named |= {"readonly": held, "data_place": CUSTOM}
         rows = min(max(text.count("\n") + 1, 3), 10)
         self._box.revise()
         # HTML drops a line break that opens the element.
@@ -93,7 +93,9 @@ class RuleEditor:
         chosen = next((name for name, rule in STARTS.items() if rule == text), "")
         options = titles if chosen else {"": say("Start from…"), **titles}
         menu = select(options, chosen, self._starting, aria_label=say("Start from"))
-        self._menu.write(hint(say("The rule is locked.")) if self._held else menu)
+        title = tag("span", optimizer_title(CUSTOM))
+        choice = hint(say("Locked")) if self._held else menu
+        self._menu.write(tag("div", title, choice, class_="rule-head"))
         try:
             read_rule(text)
         except ExpressionError as error:
