@@ -111,14 +111,13 @@ class EventCalibration:
         return self._shifted.bounded(0) if self._shifted else Bounded()
 
     @property
-    def pooled_slope(self) -> Bounded:
-        """Of these very predictions."""
+    def slope(self) -> Bounded:
         return self._line.bounded(1, 1.0, self._spread[1]) if self._line else Bounded()
 
     @cached_property
-    def slope(self) -> Bounded:
-        """Of the model on new rows, which the folds' models understate."""
-        if self._line is None or (pooled := self.pooled_slope.value) is None:
+    def judged_slope(self) -> Bounded:
+        """The folds understate the whole model's slope, so the verdict allows for that."""
+        if self._line is None or (pooled := self.slope.value) is None:
             return Bounded()
         variance = float(self._line.covariance[1, 1]) / self._spread[1] ** 2
         return Bounded.wald(*slope_of_whole_fit(pooled, variance, self.n_folds), self._line.df)
@@ -153,7 +152,7 @@ class EventCalibration:
     @cached_property
     def tilt(self) -> Departure:
         """Of the slope from 1."""
-        line, slope, pooled = self._line, self.slope.value, self.pooled_slope.value
+        line, slope, pooled = self._line, self.judged_slope.value, self.slope.value
         if line and self._shifted and slope is not None and pooled is not None and slope > pooled:
             share, level = (1 - slope) / (1 - pooled), np.append(self._shifted.coef, 0.0)
             line = replace(line, coef=level + share * (line.coef - level))
@@ -173,7 +172,6 @@ class EventCalibration:
     def to_dict(self) -> dict[str, object]:
         return {
             **self.slope.to_dict("calibration_slope"),
-            **({"pooled_calibration_slope": self.pooled_slope.value} if self.n_folds > 1 else {}),
             **self.intercept.to_dict("calibration_intercept"),
             "observed": self.observed,
             "expected": self.expected,

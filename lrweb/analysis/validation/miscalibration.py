@@ -67,7 +67,7 @@ class CalibrationVerdict:
 def _faults(event: EventCalibration, n_events: int) -> Iterator[Miscalibration]:
     if event.level.p_value < _LEVEL_P / n_events and event.level.size >= _LEVEL_TOLERANCE:
         yield Miscalibration(event, "low" if event.observed > event.expected else "high")
-    slope = event.slope.value
+    slope = event.judged_slope.value
     if slope is not None and event.tilt.p_value < _TILT_P / n_events and _slope_gap(slope) >= 1:
         slight = event.tilt.size < _TILT_TOLERANCE
         yield Miscalibration(event, "extreme" if slope < 1 else "timid", slight)
@@ -77,7 +77,7 @@ def _faults(event: EventCalibration, n_events: int) -> Iterator[Miscalibration]:
 
 def _slight_tilt(event: EventCalibration) -> Iterator[Miscalibration]:
     """A slope that would call for shrinking is not called close, unless it may be luck."""
-    slope, interval = event.slope.value, event.slope.interval
+    slope, interval = event.judged_slope.value, event.judged_slope.interval
     if slope is None or interval is None or interval[0] <= 1 <= interval[1]:
         return
     if not OVERFITTED <= round(slope, 2) <= 1 / OVERFITTED:
@@ -88,7 +88,7 @@ def _is_close(event: EventCalibration) -> bool:
     def level_gap(ratio: float) -> float:
         return abs(logit(ratio * event.expected) - logit(event.expected)) / _LEVEL_TOLERANCE
 
-    for score, gap in ((event.ratio, level_gap), (event.slope, _slope_gap)):
+    for score, gap in ((event.ratio, level_gap), (event.judged_slope, _slope_gap)):
         if score.value is None or score.interval is None:
             return False
         if gap(score.value) >= 1 or max(map(gap, score.interval)) >= _REASSURING:

@@ -32,10 +32,6 @@ _METHODS = N_(
     "with the slope fixed at 1, the ratio of observed to expected events, and a curve from a "
     "natural spline of the predicted log-odds."
 )
-_FOLD_METHODS = N_(
-    "A slope below 1 was corrected for its bias in cross-validation, to stand for the model fitted "
-    "to all rows."
-)
 _DECISION_METHODS = N_(
     "Intervals are DeLong's for the AUC, Wilson's for sensitivity, specificity and predictive "
     "values, and on the log scale for likelihood ratios. Net benefit was drawn as a decision curve."
@@ -77,9 +73,7 @@ def calibration_methods(validation: Validation) -> list[str]:
         sentences.append(say("That was done at each cut between the ordered classes."))
     elif not validation.family.has_threshold:
         sentences.append(say("That was done for each class against the rest."))
-    if any(each.slope.value != each.pooled_slope.value for each in validation.calibration):
-        sentences.append(say(_FOLD_METHODS))
-    if validation.family.has_threshold:
+    else:
         sentences.append(say(_DECISION_METHODS))
     if validation.pooled.units is not None:
         sentences.append(say(_BY_UNIT))

@@ -6,7 +6,6 @@ import pytest
 import lrweb
 from lrweb.core.inference.calibration import calibration_slope
 from lrweb.core.metrics.predictions import Predictions
-from lrweb.report.methods import methods_paragraph
 from tests.analysis.models import codes, fitted, notice, with_remedy
 
 
@@ -26,7 +25,7 @@ def study(seed, rows, columns, spread=1.0):
         pytest.param(200, 10, 0.8, "lambda=0.02", 500, marks=pytest.mark.slow),
     ],
 )
-def test_it_is_near_the_true_slope_which_its_interval_covers(rows, columns, spread, link, times):
+def test_the_verdict_rests_on_a_slope_near_the_true_one(rows, columns, spread, link, times):
     new, found = study(10**6, 5000, columns, spread), []
     table = lrweb.table_from_columns(new)
     for seed in range(times):
@@ -34,23 +33,22 @@ def test_it_is_near_the_true_slope_which_its_interval_covers(rows, columns, spre
         probabilities = result.pipeline.probabilities(table, np.arange(table.n_rows))
         true = calibration_slope(Predictions.of(probabilities, new["y"]))
         (event,) = lrweb.validate(result).calibration
-        low, high = event.slope.interval
-        found.append((event.pooled_slope.value - true, event.slope.value - true, low < true < high))
+        low, high = event.judged_slope.interval
+        found.append((event.slope.value - true, event.judged_slope.value - true, low < true < high))
     pooled_bias, bias, coverage = np.mean(found, axis=0)
     assert pooled_bias < -0.07
     assert abs(bias) < 0.06
     assert coverage >= 0.9
 
 
-def test_the_correction_is_told_and_a_test_file_has_none():
+def test_the_slope_reported_is_that_of_the_held_out_predictions():
     result = fitted(study(0, 150, 6))
     scores = (folds := lrweb.validate(result)).to_dict(0.5)
-    assert scores["pooled_calibration_slope"] == pytest.approx(calibration_slope(folds.pooled))
-    assert scores["pooled_calibration_slope"] < scores["calibration_slope"] <= 1
-    assert "its bias in cross-validation" in methods_paragraph(result, folds, 0.5)
+    assert scores["calibration_slope"] == pytest.approx(calibration_slope(folds.pooled))
+    assert scores["calibration_slope"] < folds.calibration[0].judged_slope.value <= 1
     test = lrweb.validate(result, lrweb.table_from_columns(study(1, 150, 6, 0.5)))
     assert test.to_dict(0.5)["calibration_slope"] == pytest.approx(calibration_slope(test.pooled))
-    assert "its bias" not in methods_paragraph(result, test, 0.5)
+    assert test.calibration[0].judged_slope.value == pytest.approx(calibration_slope(test.pooled))
 
 
 @pytest.mark.parametrize(
