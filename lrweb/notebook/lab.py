@@ -7,7 +7,7 @@ from lrweb.analysis.lab.data.data_sets import OWN, description
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.analysis.lab.race import Racer, current
 from lrweb.analysis.lab.standing import standing
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.work import finish
 from lrweb.markup import Content, tag
 from lrweb.notebook.showing import Drawings, Presented, tables_html

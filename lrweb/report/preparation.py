@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.pooling import pool_size
+from lrweb.analysis.study.study import Study
 from lrweb.data.prepare.steps import PreparationStep
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_, Plural

@@ -9,8 +9,8 @@ from lrweb.analysis.inference.contrasts import Contrast, contrasts, odds_ratios
 from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.specification import few_whole_values
+from lrweb.analysis.study.study import Study
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.data.features.terms import Category, Input
 from lrweb.report.designs.matched import sets_sentence

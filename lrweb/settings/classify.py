@@ -13,6 +13,10 @@ OF_ONE_OUTCOME: dict[str, object] = {
 }
 """The settings that name classes, and so start afresh with another outcome."""
 
+DESIGN_ROLES = ("weights", "survey_weights", "survey_strata", "cluster", "offset", "matched")
+COLUMN_ROLES = (*DESIGN_ROLES, "trials", "group")
+"""The settings that give a column a part other than outcome or feature."""
+
 
 class Settings(ValidationSettings, ModelSettings, PreparationSettings, ReadingSettings):
     """How a table is read and prepared, what is modelled, and how the model is judged."""

@@ -11,7 +11,7 @@ import pytest
 
 import lrweb
 from lrweb.core.work import finish
-from lrweb.data.cells.days import FIRST_YEAR, TIME
+from lrweb.data.cells.days import FIRST_YEAR, TIME, patterns_of
 from lrweb.data.io.reading import read_table, table_from_columns
 from lrweb.data.prepare.preparation import prepare
 from lrweb.notices import Refusal, Unanswered
@@ -109,7 +109,8 @@ def test_every_spelling_names_the_same_days(form):
 
 @pytest.mark.parametrize("form", [x for x in SPELLINGS if isinstance(x, str)])
 def test_one_of_the_readings_patterns_fits_each_cell(form):
-    patterns = prepared(spelled(form)).readings["date"].date_patterns
+    reading = prepared(spelled(form)).readings["date"]
+    patterns = patterns_of(reading.date_forms, reading.date_order)
     for cell in spelled(form):
         text = re.sub(TIME, "", cell.lower())
         assert any(re.search(pattern, text) for pattern, _ in patterns)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.linalg import inner
 from lrweb.core.weighted import population_quantiles, quantiles

@@ -9,8 +9,8 @@ from lrweb.analysis.inference.estimates import TermTest
 from lrweb.analysis.inference.fit import fit_study
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import contrast_test
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.sample import Sample
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.design.aliasing import independent_terms
 from lrweb.core.design.matrix import Design

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from lrweb.analysis.effects.characteristics import blank_marks
-from lrweb.analysis.study.plan import Study, plan_study
+from lrweb.analysis.study.plan import plan_study
 from lrweb.analysis.study.prepared import bound_to_outcome
+from lrweb.analysis.study.study import Study
 from lrweb.core.weighted import median
 from lrweb.core.work import Work
 from lrweb.data.cells.labels import unused_name

@@ -8,7 +8,7 @@ import numpy as np
 
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.imputation.chains import impute
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.notices import Message, Refusal
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from lrweb.analysis.fitting.refits import Refits
 from lrweb.analysis.fitting.training import Trained
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.inference.calibration import calibration_intercept, calibration_slope
 from lrweb.core.metrics.optimism import Optimism, Scores, less

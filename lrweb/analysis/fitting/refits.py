@@ -7,7 +7,7 @@ import numpy as np
 
 from lrweb.analysis.fitting.objectives import coefficients_of
 from lrweb.analysis.fitting.training import Trained, train
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.sampling.bootstrap import copies_by_case

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lrweb.analysis.fitting.bootstrap import bootstrap
 from lrweb.analysis.fitting.training import Trained
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.inference.calibration import calibration_intercept
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.work import Work

@@ -15,8 +15,8 @@ from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.selection import select_terms
 from lrweb.analysis.fitting.tuning import Tuning, tune
 from lrweb.analysis.fitting.unpenalised import Fit, effects_among, fit_likelihood
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.sample import Sample
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.metrics.optimism import Optimism

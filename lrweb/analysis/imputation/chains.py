@@ -14,8 +14,8 @@ from lrweb.analysis.imputation.draws import (
     matched_donors,
 )
 from lrweb.analysis.imputation.predictors import OUTCOME, Predictors, drawn_together
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.rows import MOST_IMPUTED
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask
 from lrweb.core.design.matrix import Design
 from lrweb.core.work import Progress, Work, reporting

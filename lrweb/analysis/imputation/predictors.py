@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.data.features.encoding import Values, blocks

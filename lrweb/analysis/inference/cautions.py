@@ -9,7 +9,7 @@ from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.estimates import Estimates
 from lrweb.analysis.inference.sample_size import sample_size
 from lrweb.analysis.inference.sandwiches import BLIND, DIM, cluster_codes
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask
 from lrweb.notices import Message, Notice, Remedy
 

@@ -8,7 +8,7 @@ from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.estimates import Estimates, TermTest
 from lrweb.analysis.inference.sandwiches import working_covariance
 from lrweb.analysis.inference.term_tests import wald_test_of
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.core.inference.wald import Wald
 from lrweb.core.linalg import solve_damped

@@ -13,7 +13,8 @@ from lrweb.analysis.inference.profiles import profiled, quoted_tests
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.separation import separation_notices
 from lrweb.analysis.inference.standard_errors import first_estimates
-from lrweb.analysis.study.plan import Study, plan_study
+from lrweb.analysis.study.plan import plan_study
+from lrweb.analysis.study.study import Study
 from lrweb.core.work import Work, finish
 from lrweb.data.table import Table
 from lrweb.settings.classify import Settings

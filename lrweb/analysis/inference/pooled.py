@@ -16,7 +16,7 @@ from lrweb.analysis.inference.estimates import Effect, Estimates, TermTest, vali
 from lrweb.analysis.inference.result import Imputed, Result
 from lrweb.analysis.inference.separation import separation_notices
 from lrweb.analysis.inference.standard_errors import first_estimates
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.inference.rubin import Pooled, pooled_chi_square
 from lrweb.core.work import Progress, Work, reporting

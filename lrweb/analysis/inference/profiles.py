@@ -10,7 +10,7 @@ from lrweb.analysis.fitting.unpenalised import Fit
 from lrweb.analysis.inference.estimates import Effect, Estimates, TermTest, direction, valid
 from lrweb.analysis.inference.standard_errors import positions
 from lrweb.analysis.inference.term_tests import with_interactions
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask, Vector
 from lrweb.core.design.aliasing import independent_terms
 from lrweb.core.distributions import normal_p_value

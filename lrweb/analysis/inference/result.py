@@ -10,7 +10,7 @@ import numpy as np
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.inference.estimates import Estimates
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.concordance import Concordance

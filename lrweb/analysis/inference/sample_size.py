@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from lrweb.analysis.fitting.training import Trained
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
 from lrweb.notices import Message
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrweb.analysis.fitting.unpenalised import Fit
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.inference.sandwich import hidden_variance, sandwich
 from lrweb.core.work import Work

@@ -8,16 +8,17 @@ from lrweb.analysis.fitting.combinations import level_positions
 from lrweb.analysis.fitting.training import Trained
 from lrweb.analysis.fitting.unpenalised import Fit, effects_among
 from lrweb.analysis.study.columns import MOST_REMEDIES, leave_out
-from lrweb.analysis.study.plan import Study
 from lrweb.analysis.study.pooling import pooling_to_overlap
 from lrweb.analysis.study.rows import FILL
 from lrweb.analysis.study.sample import Sample
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices
 from lrweb.core.solvers.separating_columns import separating_columns
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.features.encoding import level_codes
 from lrweb.data.features.terms import Category
 from lrweb.notices import Message, Notice, Remedy
+from lrweb.settings.classify import DESIGN_ROLES
 
 _MOST_DETAILS = 4
 _NO_ERRORS = Message("no_inference.ridge")
@@ -129,8 +130,7 @@ def _gaps(
 def _left_out(study: Study, rows: Indices) -> Message:
     """Of the rows that would have prevented a separation."""
     features = study.features.by_name if study.settings.missing == "drop" else ()
-    keys = ("weights", "survey_weights", "survey_strata", "cluster", "offset", "matched")
-    roles = (getattr(study.settings, key) for key in keys)
+    roles = (getattr(study.settings, key) for key in DESIGN_ROLES)
     columns = [study.table[name] for name in (*features, *filter(None, roles))]
     blank = [column.name for column in columns if column.blank[rows].any()]
     return Message("such_rows.blank" if blank else "such_rows", n=len(rows), columns=blank)

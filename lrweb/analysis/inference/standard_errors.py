@@ -13,7 +13,7 @@ from lrweb.analysis.inference.sandwiches import (
     hidden_shares,
     working_covariance,
 )
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask
 from lrweb.core.inference.profile import is_large
 from lrweb.core.inference.wald import Wald

@@ -12,7 +12,7 @@ from lrweb.analysis.fitting.combinations import EmptyCells, find_empty_cells
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.summaries import ColumnSummary, spacings, summarise
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Matrix
 from lrweb.core.work import Work
 from lrweb.data.features.terms import Features

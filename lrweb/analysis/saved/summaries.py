@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.weighted import median
 from lrweb.data.cells.column_reading import ColumnReading

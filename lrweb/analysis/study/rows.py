@@ -8,7 +8,7 @@ import numpy as np
 
 from lrweb.analysis.study.columns import MARK, leave_out
 from lrweb.analysis.study.conflicts import allowed
-from lrweb.analysis.study.offset import check_offset
+from lrweb.analysis.study.design.offset import check_offset
 from lrweb.analysis.study.outcome import Outcome, check_classes, check_trials, read_counts
 from lrweb.core.arrays import Mask, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value

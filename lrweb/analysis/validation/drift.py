@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.features.encoding import level_codes
 from lrweb.data.features.terms import Category, Features, Input, Number

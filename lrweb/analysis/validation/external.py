@@ -13,9 +13,9 @@ from lrweb.analysis.remarks import Remark, guessed_rows, remarks_on
 from lrweb.analysis.saved.model import DesignColumns, SavedModel
 from lrweb.analysis.saved.recalibration import was_fitted_to
 from lrweb.analysis.saved.replay import replay
+from lrweb.analysis.study.design.survey import nested_codes
 from lrweb.analysis.study.outcome import Outcome, check_trials, read_counts
-from lrweb.analysis.study.plan import Study
-from lrweb.analysis.study.survey import nested_codes
+from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.drift import Drift, WeightedRows, find_drift
 from lrweb.analysis.validation.overlap import count_fitted_rows
 from lrweb.core.arrays import Indices, Mask, Vector

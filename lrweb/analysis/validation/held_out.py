@@ -5,7 +5,7 @@ import numpy as np
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.shrinkage import shrunk
 from lrweb.analysis.fitting.training import Trained, train
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.sampling.cases import Cases
 from lrweb.core.sampling.folds import Fold, make_folds

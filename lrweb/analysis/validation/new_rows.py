@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lrweb.analysis.saved.model import SavedModel
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.external import ExternalTest, score_file
 from lrweb.analysis.validation.validate import Validation, calibration_notices
 from lrweb.core.work import Work

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lrweb.analysis.study.holdout import held_rows
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.data.table import Table
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.holdout import holdout_notices
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.calibration import EventCalibration, events_of
 from lrweb.analysis.validation.external import ExternalTest, model_for_testing, score_file
 from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of

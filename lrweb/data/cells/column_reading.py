@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from lrweb.data.cells.days import DateOrder, patterns_of
+from lrweb.data.cells.days import DateOrder
 from lrweb.data.cells.first_version import first_amount
 from lrweb.data.cells.labels import BLANK_AMONG_NUMBERS, BLANK_WORDS, fold
 from lrweb.data.cells.numbers import Amount, Bound, Mark, parse_amount, parse_number
@@ -52,10 +52,6 @@ class ColumnReading:
     """Of the fields in a date such as 01/02/03, where that was set or has been settled."""
     date_forms: tuple[str, ...] = ()
     """Which of the `FORMS` occur, and "weekday" for one in front. Only an expression sets it."""
-
-    @property
-    def date_patterns(self) -> list[tuple[str, str]]:
-        return patterns_of(self.date_forms, self.date_order)
 
     @property
     def duration(self) -> bool:

@@ -9,7 +9,7 @@ from lrweb.analysis.effects.characteristics import (
     Stratum,
     Summary,
 )
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.report.text_table import Row, TextTable
 from lrweb.translation import N_
 from lrweb.wording import MISSING, count, number, percent, say, short

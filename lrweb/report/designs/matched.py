@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lrweb.analysis.study.matched.sets import matched_on
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.matched import HeldOutSets
 from lrweb.core.arrays import Indices
 from lrweb.core.losses.conditional import set_sizes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from lrweb.analysis.study.plan import Study
-from lrweb.analysis.study.survey import Survey
+from lrweb.analysis.study.design.survey import Survey
+from lrweb.analysis.study.study import Study
 from lrweb.translation import N_, Plural
 from lrweb.wording import say
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.miscalibration import OVERFITTED
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.metrics.optimism import Optimism

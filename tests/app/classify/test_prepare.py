@@ -207,6 +207,8 @@ NAMING = {
     "interaction": ["r:ward", "age:ward"],
     "feature": ["age", "ward", "r"],
     "group": "r",
+    "exposure": "r",
+    "subgroup": ["r"],
 }
 
 
@@ -218,6 +220,7 @@ def test_removing_a_column_drops_the_settings_that_named_it():
 def test_renaming_a_column_takes_them_along():
     driver = opened(**NAMING).act("prepare.edit", "column.r").fill("name:q").apply()
     assert (driver.settings.shape, driver.settings.interaction[0]) == ({"q": "log"}, "q:ward")
+    assert (driver.settings.exposure, driver.settings.subgroup) == ("q", ["q"])
 
 
 def test_a_step_that_others_use_goes_only_with_them():

@@ -7,7 +7,8 @@ import numpy as np
 
 from lrweb.analysis.lab.data.source import Source
 from lrweb.analysis.lab.experiment import Experiment
-from lrweb.analysis.study.plan import Study, plan_study
+from lrweb.analysis.study.plan import plan_study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.work import finish
 from lrweb.data.examples.catalogue import EXAMPLES

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from lrweb.analysis.inference.fit import fit_study
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.model import SavedModel
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.app.classify.history.moment import Moment, bare
 from lrweb.app.classify.history.planning import planning, usable
 from lrweb.app.classify.history.steps import preparing

@@ -7,8 +7,9 @@ from lrweb.analysis.study.applicable import without_unusable
 from lrweb.analysis.study.columns import leave_out
 from lrweb.analysis.study.guesses import TargetNeeded, guess_target
 from lrweb.analysis.study.outcome import check_classes, check_trials
-from lrweb.analysis.study.plan import Study, plan_study
+from lrweb.analysis.study.plan import plan_study
 from lrweb.analysis.study.prepared import guessed_target
+from lrweb.analysis.study.study import Study
 from lrweb.app.classify.history.moment import Moment, bare
 from lrweb.app.classify.history.steps import preparing
 from lrweb.core.work import Work
@@ -17,23 +18,13 @@ from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Column, Table
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Question, Refusal, Remedy, Unanswered
-from lrweb.settings.classify import Settings
+from lrweb.settings.classify import COLUMN_ROLES, Settings
 from lrweb.settings.file import FILE_KEYS
 
 OUTCOME = "outcome"
 """The code of the questions that the Model section's own menus answer too."""
 
 _MOST_ANSWERS = 12
-_ROLES = (
-    "weights",
-    "survey_weights",
-    "survey_strata",
-    "offset",
-    "trials",
-    "cluster",
-    "group",
-    "matched",
-)
 _WHICH_TABLE = ("data", "table", *FILE_KEYS)
 
 
@@ -110,7 +101,7 @@ def left_out(settings: Settings, name: str) -> bool:
 def _or_leave_out(question: Question, prepared: Prepared, settings: Settings) -> Question:
     """A question about one feature is also settled by doing without it, if there are others."""
     table, sources = prepared.table, prepared.preparation.sources
-    named = (table.find(getattr(settings, role) or "") for role in _ROLES)
+    named = (table.find(getattr(settings, role) or "") for role in COLUMN_ROLES)
     needed = {each.name for each in (outcome_of(prepared, settings), *named) if each}
     # A step asks about its columns, whether or not they are features.
     needed.update(sources((step.name for step, _ in prepared.preparation.steps), filtered=True))

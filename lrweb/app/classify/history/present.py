@@ -7,7 +7,7 @@ import param
 
 from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.app.classify.history.arrival import Arrival
 from lrweb.app.classify.history.moment import BESIDE_A_FILE, Moment
 from lrweb.app.classify.history.planning import laying_out, planning, usable

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.work import Progress, Work, finish
 from lrweb.data.cells.labels import find_name
 from lrweb.data.prepare.preparation import Preparation, Prepared, prepare

@@ -11,7 +11,7 @@ import numpy as np
 from markupsafe import Markup
 
 from lrweb.analysis.study.classes.order import evident_order
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import MANY_SPELLINGS, Column

@@ -3,7 +3,7 @@
 import panel as pn
 from markupsafe import Markup
 
-from lrweb.analysis.study.plan import Study
+from lrweb.analysis.study.study import Study
 from lrweb.app.classify.data.problem import Obstacle
 from lrweb.app.classify.history.planning import outcome_of
 from lrweb.app.classify.history.state import State

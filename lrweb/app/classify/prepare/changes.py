@@ -21,21 +21,11 @@ from lrweb.core.work import Work
 from lrweb.data.cells.labels import find_label, find_name
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Column
-from lrweb.settings.classify import OF_ONE_OUTCOME, Settings
+from lrweb.settings.classify import COLUMN_ROLES, OF_ONE_OUTCOME, Settings
 from lrweb.wording import say
 
-_ROLES = (
-    "target",
-    "weights",
-    "survey_weights",
-    "survey_strata",
-    "offset",
-    "trials",
-    "cluster",
-    "matched",
-    "group",
-)
-_LISTS = ("feature", "omit", "include")
+_ROLES = ("target", "exposure", *COLUMN_ROLES)
+_LISTS = ("feature", "omit", "include", "subgroup")
 _BY_COLUMN = ("reference", "shape", "per", "cut", "levels", "pool")
 
 Renaming = Callable[[str], str | None]
