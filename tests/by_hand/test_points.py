@@ -193,3 +193,8 @@ def test_a_scale_says_that_its_percentages_are_fractions():
     columns["share"] = [f"{age:.0f}%" for age in columns["age"]]
     hints = lrweb.further(models.fitted(columns, "target=y&feature=share"), "points").hints
     assert re.fullmatch(r'The scale of "share" is 0\.\d+ to 0\.\d+, with 1% as 0.01.', hints[0])
+
+
+def test_a_model_of_many_skewed_inputs_gets_a_finer_scale_by_itself():
+    chosen = [lrweb.further(lrweb.fit(data=name), "points") for name in ("titanic", "credit")]
+    assert [each.to_dict()["longest"] for each in chosen] == ["20", "50"]

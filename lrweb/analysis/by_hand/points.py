@@ -14,7 +14,6 @@ from lrweb.data.features.encoding import Encoded, encode
 
 LONGEST = (5, 10, 20, 50)
 """The points that the strongest input can be given."""
-_SHORT, _LONG = 10, 20
 _USUAL_NOISE = 0.2
 """In log-odds: the standard deviation of rounding errors that is accepted for a shorter table."""
 _CUT_SLACK = 0.15
@@ -86,7 +85,7 @@ class PointsTable:
 def usual_longest(scales: Scales) -> int:
     """It asks nothing of the rows, so a saved model gives the table that its fit gave."""
     noise = scales.longest * math.sqrt(len({each.name for each in scales.scales}) / 12)
-    return _SHORT if noise / _SHORT <= _USUAL_NOISE else _LONG
+    return next((x for x in LONGEST[1:] if noise / x <= _USUAL_NOISE), LONGEST[-1])
 
 
 def points_table(scales: Scales, longest: int) -> PointsTable:

@@ -28,7 +28,7 @@ def welcome(settings: Settings) -> Markup:
             "div",
             file_button(say("Choose a file"), say("Data file"), "data", "primary"),
             tag("p", say("or drop one on this page, or paste cells copied from a spreadsheet")),
-            hint(say("CSV, text, Excel or ODS. It is read on this device and is never uploaded.")),
+            hint(say("CSV, Excel, ODS or Parquet. It is read on this device, and never uploaded.")),
             class_="drop-zone",
         ),
         tag("h2", say("Or try an example"), class_="eyebrow"),

@@ -126,9 +126,9 @@ class FileScorer(Part):
         excel = button(".xlsx", _DOWNLOAD, "xlsx", "quiet small", aria_label=about, title=about)
         choices = buttons(
             file_button(choose, say("File to predict"), "predict", "" if file else "primary"),
+            self._reasons() if (own_rows or file) and self._has_reasons() else None,
             button(download, _DOWNLOAD, kind="primary" * ready, disabled=not (own_rows or ready)),
             excel if own_rows or ready else None,
-            self._reasons() if (own_rows or file) and self._has_reasons() else None,
             self._semicolons(own_rows),
             button(say("Remove {name}", name=file.name), _FORGET, kind="quiet") if file else None,
         )
