@@ -5,13 +5,17 @@ import { startPython, unpack } from "./python.js";
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
 
 /** `release` holds absolute addresses. `onProgress` gets the share of the bytes that has arrived. */
-export async function loadPython(release, { useSnapshot, onProgress = () => {} }) {
+export async function loadPython(release, { useSnapshot, view, onProgress = () => {} }) {
   const get = counting(release.sizes, onProgress);
   const wasm = get(`${release.runtime}python.wasm.bin`);
   const plan = get(`${release.python}plan.bin`).then(asJson);
   const packs = [get(`${release.python}base.bin`)];
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
-  if (!useSnapshot) packs.push(get(`${release.python}start.bin`));
+  // The snapshot holds these modules. A view may have a pack of its own.
+  const first = (useSnapshot ? [] : ["start.bin", `${view}.bin`]).filter(
+    (name) => release.python + name in release.sizes,
+  );
+  packs.push(...first.map((name) => get(release.python + name)));
   const snapshot = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
   const scripts = ["pyodide.js.bin", "pyodide.asm.js.bin"].map(
     async (name) => import(asScript(await get(release.runtime + name))),
@@ -26,7 +30,7 @@ export async function loadPython(release, { useSnapshot, onProgress = () => {} }
   const [{ python }] = await Promise.all([starting(), wasm, plan, snapshot, ...packs]);
 
   const { modules } = await plan;
-  if (!useSnapshot) delete modules["start.bin"];
+  for (const name of first) delete modules[name];
   const spare = new SparePacks(release.python, Object.keys(modules));
   const boot = python.pyimport("lrweb_boot");
   boot.connect(

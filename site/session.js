@@ -1,4 +1,5 @@
 // One worker, from its start to its death.
+import { currentFragment, viewOf } from "./address.js";
 import { startWorker } from "./download.js";
 
 export class Session {
@@ -25,7 +26,8 @@ export class Session {
       event.preventDefault();
       fail({ reason: event.message ?? "its scripts did not arrive", download: !event.message });
     };
-    this.#worker.postMessage({ type: "start", release, useSnapshot, lock });
+    const view = viewOf(currentFragment());
+    this.#worker.postMessage({ type: "start", release, useSnapshot, view, lock });
   }
 
   fail(failure) {

@@ -26,14 +26,14 @@ function warmReader() {
 }
 
 const handlers = {
-  async start({ release, useSnapshot, lock }) {
+  async start({ release, useSnapshot, view, lock }) {
     // The page waits for this lock: getting it is the only sign that a worker has been killed.
     navigator.locks
       ?.request(lock, () => new Promise(() => postMessage({ type: "alive" })))
       .catch(console.warn);
     ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
-    running = await loadPython(release, { useSnapshot, onProgress });
+    running = await loadPython(release, { useSnapshot, view, onProgress });
     running.boot.bridge().destroy();
     postMessage({ type: "started" });
   },

@@ -64,8 +64,9 @@ def _make(application: Files, folder: Path) -> None:
 
     if strays := {n for n in findings["atStart"] if n.endswith(".so")} - {*extensions}:
         raise Refusal(f"The snapshot cannot hold {strays}: add them to EXTENSIONS.")
-    packs = _cut(files, set(findings["atStart"]), set(findings["later"]), set(extensions))
-    on_demand = {f"{name}.bin": _modules(pack) for name, pack in packs.items() if name != "base"}
+    needed = (set(findings[when]) for when in ("atStart", "forClassify", "later"))
+    packs = _cut(files, set(extensions), *needed)
+    on_demand = {f"{name}.bin": _modules(packs[name]) for name in sorted(packs) if name != "base"}
     plan |= {"layout": findings["layout"], "modules": on_demand}
     (folder / "previewed.json").write_text(json.dumps(findings["previewed"]))
     write_compressed(folder / "plan.bin", json.dumps(plan).encode())
@@ -74,16 +75,16 @@ def _make(application: Files, folder: Path) -> None:
 
 
 def _cut(
-    files: Files, at_start: set[str], later: set[str], extensions: set[str]
+    files: Files, extensions: set[str], at_start: set[str], for_classify: set[str], later: set[str]
 ) -> dict[str, Files]:
-    """`base` is always loaded, `start` only without the snapshot, and the others on demand."""
+    """`base` is always loaded, the others on demand. The snapshot has `start` and `classify`."""
     started = {_owner(path.removeprefix("/")) for path in at_start}
     packs: dict[str, Files] = defaultdict(dict)
     for name, content in files.items():
         path, owner = f"/{name}", _owner(name)
         if path in at_start - extensions:
-            pack = "start"
-        elif path in extensions or path in later or owner == "lrweb":
+            pack = "classify" if path in for_classify else "start"
+        elif path in extensions or path in later:
             pack = "base"
         elif not _is_module(name) and owner in started:
             # Opening a data file fetches nothing, so it must be there before its reader.

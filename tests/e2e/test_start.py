@@ -233,3 +233,16 @@ def test_the_site_names_itself_and_the_licences_of_what_it_bundles(release):
     pins = (PINS / "wheels.txt").read_text().splitlines()[1:]
     for name in ["lrweb", "mpl", "python", *(pin.partition("==")[0] for pin in pins)]:
         assert any(title.startswith(f"======== {name}") for title in titles), name
+
+
+@pytest.mark.parametrize(("link", "wanted"), [("", False), ("view=classify", True)])
+def test_classifys_modules_come_before_ready_only_for_a_link_to_it(new_visitor, site, link, wanted):
+    if not (packs := list(site.glob("python-*/classify.bin"))):
+        pytest.skip("a draft has all of the application in one pack")
+    with Host(site) as host:
+        visitor = new_visitor(host).open(link)
+        ready = visitor.page.evaluate("performance.timeOrigin / 1000") + visitor.mark("ready")
+        sizes = [size for asked, size in host.sent if asked < ready]
+        assert (packs[0].stat().st_size in sizes) == wanted
+        assert "Choose a file" in visitor.go_to("Classify").page.locator("label").all_inner_texts()
+        visitor.leave()

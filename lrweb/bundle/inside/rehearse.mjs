@@ -23,7 +23,7 @@ const { python, layout } = await startPython({
 });
 python.runPython(readFileSync(new URL("rehearse.py", import.meta.url), "utf8"));
 
-const atStart = JSON.parse(python.runPython(`warm_up(${job.withApp ? "True" : "False"})`));
+const loaded = JSON.parse(python.runPython(`warm_up(${job.withApp ? "True" : "False"})`));
 // Pyodide lists the packages that it found, but saves no snapshot while the list holds any.
 for (const name in python.loadedPackages) delete python.loadedPackages[name];
 write("snapshot", python.makeMemorySnapshot());
@@ -34,4 +34,4 @@ if (job.withApp) {
   previewed = JSON.parse(python.runPython("previewed_links()"));
   later = JSON.parse(python.runPython("look_around()"));
 }
-write("findings.json", JSON.stringify({ layout, atStart, later, previewed }));
+write("findings.json", JSON.stringify({ layout, ...loaded, later, previewed }));

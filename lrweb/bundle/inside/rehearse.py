@@ -21,15 +21,19 @@ def _loaded() -> list[str]:
 
 
 def warm_up(with_app: bool) -> str:
-    """All that goes into the snapshot. Returns the files of the modules that it holds."""
+    """All that goes into the snapshot. Returns its modules' files, and those only Classify's."""
     boot.import_libraries()
+    for_classify: set[str] = set()
     if with_app:
         boot.bridge().prepare_lab()
-        for view in importlib.import_module("lrweb.app.shell").VIEWS.values():
-            pkgutil.resolve_name(view)
+        views = importlib.import_module("lrweb.app.shell").VIEWS
+        pkgutil.resolve_name(views["learn"])
+        before = set(_loaded())
+        pkgutil.resolve_name(views["classify"])
+        for_classify = set(_loaded()) - before
     gc.collect()
     gc.freeze()
-    return json.dumps(_loaded())
+    return json.dumps({"atStart": _loaded(), "forClassify": sorted(for_classify)})
 
 
 def preview(dark: bool) -> str:

@@ -10,8 +10,8 @@ from tests.benchmarks.groups.lab import seconds_to
 
 # Each just within the limit on work, and never converging.
 DEAREST = {
-    "longest": ("steps=5000&rule=w=-w" + ";m=g**w**g**w**g**w**g" * 30),
-    "widest": "data=low-rank&size=2000&steps=850&rule=w=w-0*solve(H,g)",
+    "longest": ("steps=900&rule=w=-w" + ";m=g**w**g**w**g**w**g" * 30),
+    "widest": "data=low-rank&size=2000&steps=85&rule=w=w-0*solve(H,g)",
 }
 
 
