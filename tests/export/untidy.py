@@ -52,6 +52,8 @@ UNTIDY = {
         lambda x, n: f"{70 + 9 * x:.1f} kg" if n % 3 else f"{154 + 20 * x:.0f} lbs",
         "unit.x=kg",
     ),
+    "ten thousands": (lambda x, n: f"{x + 1:.1f}万" if x > 0 else f"{9000 + 2000 * x:.0f}", ""),
+    "yuan": (lambda x, n: f"{4 + x:.2f}万元" if n % 3 else f"{4e4 + 1e4 * x:.0f}元", ""),
     "plural": (lambda x, n: f"{(days := round(abs(x) * 9))} day{'s' * (days != 1)}", ""),
     "ledger": (lambda x, n: f"{abs(x) * 900:,.2f}{' CR' * (x < 0)}", ""),
     "clock": (clock, ""),

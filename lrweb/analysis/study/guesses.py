@@ -11,12 +11,13 @@ from lrweb.notices import Message, Refusal
 _MOST_LIKELY_CLASSES = 20
 _EVENTS = word_set(
     "survived died death churn churned attrition exited default defaulted defaut fraud spam "
-    "diagnosis disease admit admitted approved converted purchased passed 违约"
+    "diagnosis disease admit admitted approved converted purchased passed "
+    "违约 是否违约 逾期 是否逾期 流失 是否流失 死亡 是否死亡 患病 是否患病 复发 是否复发"
 )
 # From the surest down, each with the most classes at which the name still counts: a passenger
 # list has a "class" beside "survived", and a customer list a "default" beside "y".
 _OUTCOME_NAMES = (
-    (word_set("target label outcome 标签"), _MOST_LIKELY_CLASSES),
+    (word_set("target label outcome 标签 结局 因变量"), _MOST_LIKELY_CLASSES),
     (word_set("y"), 2),
     (_EVENTS, 2),
     (word_set("y class response species 类别"), _MOST_LIKELY_CLASSES),

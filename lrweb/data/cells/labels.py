@@ -19,6 +19,7 @@ BLANK_WORDS = frozenset(
 """Blank in any column."""
 BLANK_AMONG_NUMBERS = BLANK_WORDS | frozenset(
     {"none", "missing", "unknown", "not available", "nd", "n.d", "n/d", "k.a", "---", "*", "/"}
+    | {"缺失", "未知", "不详", "暂无"}
 )
 """Among words, "none" or "unknown" is an answer like any other."""
 
@@ -49,8 +50,8 @@ ANSWERS = [
         word_set("yes y true t 1 1.0 ja j oui o si sí sim s wahr vrai verdadero 是"),
         word_set("no n false f 0 0.0 nein nee non não falsch faux falso 否"),
     ),
-    (word_set("male m man"), word_set("female f woman")),
-    (word_set("positive pos + 1 1.0"), word_set("negative neg 0 0.0")),
+    (word_set("male m man 男 男性"), word_set("female f woman 女 女性")),
+    (word_set("positive pos + 1 1.0 阳性"), word_set("negative neg 0 0.0 阴性")),
 ]
 ANSWER_WORDS = frozenset[str]().union(*(answer for pair in ANSWERS for answer in pair))
 INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})

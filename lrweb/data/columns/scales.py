@@ -18,6 +18,7 @@ from lrweb.data.cells.units import (
     is_format,
     is_known,
     is_money,
+    multiple_of,
     side,
     unit_name,
 )
@@ -29,6 +30,8 @@ from lrweb.notices import Message
 _ORDINALS = ("st", "nd", "rd", "th")
 _MOST_JUDGED = 2000
 _CLOCKS_APART = 20
+_FAR = 50
+"""Bare numbers this many times those beside 万 are not in 万."""
 _NEAR = 5
 """Sizes within this ratio are on one scale, where the other scale is 100 times away."""
 
@@ -57,6 +60,8 @@ def _units(amounts: Amounts, reading: ColumnReading, rules: Rules) -> list[str]:
     def is_unit(unit: str) -> bool:
         if is_format(unit) or side(unit) or unit in expected or (unit in MULTIPLES and has_k):
             return True
+        if not unit.isascii() and any(_is_multiple(unit, x) or _is_multiple(x, unit) for x in rows):
+            return True
         if is_known(unit):
             is_lone = rows[unit] == 1 and rows[""] == rows.total() - 1 > 0
             return not is_lone or bool(reading.unit)
@@ -64,6 +69,14 @@ def _units(amounts: Amounts, reading: ColumnReading, rules: Rules) -> list[str]:
         return is_word and unit not in _ORDINALS and rows[unit] > rows.total() / 2
 
     return [unit for unit, _ in rows.most_common() if is_unit(unit)] or [""]
+
+
+def _is_single(unit: str) -> bool:
+    return multiple_of(unit)[0] == 1
+
+
+def _is_multiple(unit: str, other: str) -> bool:
+    return unit != other == multiple_of(unit)[1]
 
 
 def _singulars(units: list[str], amounts: Amounts) -> Iterator[str]:
@@ -97,6 +110,9 @@ def _as_found(
     reading = replace(reading, unit=written[0])
     if "k" in written and set(written) <= set(MULTIPLES):
         return _scaled(replace(reading, unit=""), {unit: MULTIPLES[unit] for unit in written})
+    if _differ_by_multiples(units, amounts):
+        base = multiple_of(written[0])[1]
+        return _scaled(replace(reading, unit=base), {x: conversion(x, base) for x in written})
     if signs := _ledger_signs(units, amounts):
         return _scaled(replace(reading, unit=max(signs, key=signs.__getitem__)), signs)
     # Beside 1h 30m, 45m is no length.
@@ -109,6 +125,18 @@ def _as_found(
     found = [Message("scale.rows", cell=amounts.example(x), n=amounts.units[x]) for x in units]
     rules.ask("mixed_scales", *scale_answers(units, amounts, rules), found=found)
     return _scaled(reading, dict.fromkeys(units, 1.0))
+
+
+def _differ_by_multiples(units: list[str], amounts: Amounts) -> bool:
+    """As 8000 and 1.2万 do, or 500元 and 3亿元. Beside 350万, 420 may have left its 万 out."""
+    if len(units) < 2 or any(unit.isascii() and unit in MULTIPLES for unit in units):
+        return False
+    if len({multiple_of(unit)[1] for unit in units}) > 1:
+        return False
+    if "" not in units:
+        return True
+    smallest = min(filter(None, units), key=multiple_of)
+    return _size(amounts, "") > _FAR * _size(amounts, smallest)
 
 
 def _ledger_signs(units: list[str], amounts: Amounts) -> dict[str, float]:
@@ -145,7 +173,7 @@ def _suits_bare_numbers(units: list[str], amounts: Amounts) -> bool:
         bare = np.abs(amounts.numbers[amounts.in_unit("")])
         return bool(bare.max() <= 1) and _is_near(_size(amounts, ""), _size(amounts, PERCENT))
     # A unit on a few cells alone is written because it is not that of the rest.
-    is_usual = unit == units[0] and unit != DURATION and unit not in MULTIPLES
+    is_usual = unit == units[0] and unit != DURATION and _is_single(unit)
     return is_money(unit) or (is_usual and _are_alike(amounts, "", unit))
 
 
@@ -165,7 +193,7 @@ def _as_stored(
         factor = _percent_factor(amounts, reading.typical)
         reading = _scaled(reading, {"": factor or 1.0})
         foreign += [] if factor else [""]
-    is_lone = len(foreign) == 1 and foreign[0] not in (PERCENT, DURATION, *MULTIPLES)
+    is_lone = len(foreign) == 1 and foreign[0] not in (PERCENT, DURATION) and _is_single(foreign[0])
     if not own and is_lone and _suits_bare_numbers([*units, ""], amounts):
         # The model's file named no unit, so nothing says that this is another.
         return replace(reading, unit=foreign[0])

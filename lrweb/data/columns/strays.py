@@ -15,10 +15,11 @@ from lrweb.notices import Message
 _MAYBE_ZERO = frozenset(
     {"-", "--", "none", "nil", "zero", "no", "never", "free", "trace", "neg", "negative"}
     | {"<lod", "<loq", "<lloq", "blq", "bql", "bdl", "nd", "n.d", "not detected", "undetectable"}
+    | {"无", "没有", "从不", "免费", "微量", "阴性", "未检出"}
 )
 _NOT_RECORDED = re.compile(
     r"\D*(\b(not|no|unk\w*|missing|refused?|declined?|skipped|pending|tbd|tba|dk|n/?[adkr]|error"
-    r"|invalid|blank|empty|undefined|keine?|nicht|unbekannt|fehlt|inconnu|sin)\b|n't|未|不|缺)\D*"
+    r"|invalid|blank|empty|undefined|keine?|nicht|unbekannt|fehlt|inconnu|sin)\b|n't|未|不|缺|暂无|拒)\D*"
     r"|[?x*_#]+"
 )
 _MOST_JUDGED = 200
