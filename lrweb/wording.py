@@ -6,6 +6,7 @@ from string import Formatter
 from typing import Any
 
 from lrweb.translation import Template, translate
+from lrweb.widths import width
 
 MISSING = "–"
 MINUS = "−"
@@ -117,8 +118,13 @@ def paragraph(*sentences: object) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """Text cut to at most `length` characters, for where there is no room to wrap."""
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Text cut to the width of `length` letters, for where there is no room to wrap."""
+    if len(text) <= length and width(text) <= length:
+        return text
+    kept = text[: length - 1]
+    while width(kept) >= length:
+        kept = kept[:-1]
+    return kept + "…"
 
 
 _STYLES: dict[str, Callable[..., str]] = {

@@ -25,6 +25,7 @@ from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables, odds_ratio_tables
 from lrweb.report.text_table import TextTable
+from lrweb.widths import width
 from lrweb.wording import MINUS, say
 
 _DIGITS = re.compile(r"[-+]?\d*([.,]\d+)*([eE][-+]?\d+)?", re.ASCII)
@@ -50,7 +51,7 @@ def predictions_sheet(prediction: Prediction) -> Sheet:
         for cells, shares, code, words in part
     )
     everything = itertools.chain[Sequence[Cell]]([names], rows)
-    return Sheet(say("Predictions"), everything, table.n_rows + 1, list(map(len, names)))
+    return Sheet(say("Predictions"), everything, table.n_rows + 1, list(map(width, names)))
 
 
 def _own_cell(text: str, mark: Mark | None) -> Cell:
@@ -97,7 +98,7 @@ def _sheet(name: str | None, table: TextTable) -> Sheet:
     body = ([*row[: table.labels], *map(_shown, row[table.labels :])] for row in texts[1:])
     notes = ([note] for note in table.notes if note)
     rows: list[Sequence[Cell]] = [[table.title], table.header, *body, [], *notes]
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*texts, strict=True)]
     return Sheet(name or table.title, rows, len(rows), widths, heading_rows=2)
 
 

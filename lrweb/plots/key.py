@@ -8,6 +8,7 @@ from bokeh.models import Range1d, Text
 
 from lrweb.plots.layer import Layer
 from lrweb.plots.theme import LETTERING, SYMBOLS, Style
+from lrweb.widths import width
 
 TOP_BORDER = 6
 """The room over a frame that has no key above it."""
@@ -60,11 +61,11 @@ class Key:
         across, lines, used, line = [], [], 0, 0
         for label in labels:
             # Only the browser can measure text, so this is a generous guess.
-            width = 26 + sum(10 if letter in "mwMW" else 6 for letter in label)
-            if used and used + width > self._LINE_WIDTH:
+            length = 26 + 6 * width(label) + 4 * sum(map(label.count, "mwMW"))
+            if used and used + length > self._LINE_WIDTH:
                 used, line = 0, line + 1
             across.append(used)
             lines.append(line)
-            used += width
+            used += length
         self._figure.min_border_top = 8 + self._LINE_HEIGHT * (line + 1) if lines else TOP_BORDER
         return across, [each - line - 0.7 for each in lines]

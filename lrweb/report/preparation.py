@@ -7,7 +7,7 @@ from lrweb.analysis.study.study import Study
 from lrweb.data.prepare.steps import PreparationStep
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_, Plural
-from lrweb.wording import count, say
+from lrweb.wording import count, say, shortened
 
 _LONGEST = 60
 _LABELS = {
@@ -53,8 +53,7 @@ def steps_table(study: Study) -> TextTable | None:
 
 
 def step_label(step: PreparationStep) -> str:
-    text = _written(step)
-    text = text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    text = shortened(_written(step), _LONGEST)
     return say(_LABELS[step.role], name=subject(step), expression=text, n=len(step.order))
 
 

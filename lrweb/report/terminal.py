@@ -1,6 +1,5 @@
 """Results as plain text, for a terminal."""
 
-import textwrap
 import unicodedata
 from collections.abc import Iterable
 
@@ -14,6 +13,7 @@ from lrweb.report.sentences import summary
 from lrweb.report.tables import coefficient_tables, odds_ratio_tables
 from lrweb.report.text_table import TextTable
 from lrweb.report.validation import headline
+from lrweb.widths import width, wrapped
 from lrweb.wording import paragraph, say
 
 _WIDTH = 100
@@ -46,7 +46,7 @@ def text_notices(notices: Iterable[Notice]) -> str:
     """Each remedy comes with the setting that applies it."""
     lines = []
     for notice in notices:
-        lines.append(_wrapped(notice.message, "* ", "  "))
+        lines.append(_wrapped(notice.message, "* "))
         lines += [f"    {printable(each.label)}: {each.readable}" for each in notice.remedies]
     return "\n".join(lines)
 
@@ -56,24 +56,20 @@ def printable(text: str) -> str:
     return "".join(" " if unicodedata.category(each) == "Cc" else each for each in text)
 
 
-def _wrapped(text: str, first: str = "", later: str = "") -> str:
-    return textwrap.fill(printable(text), _WIDTH, initial_indent=first, subsequent_indent=later)
+def _wrapped(text: str, bullet: str = "") -> str:
+    lines = wrapped(printable(text), _WIDTH - len(bullet))
+    return bullet + ("\n" + " " * len(bullet)).join(lines)
 
 
 def _table(table: TextTable) -> str:
     body = (["  " * (x.kind == "level") + x.cells[0], *x.cells[1:]] for x in table.padded())
     rows = [list(map(printable, cells)) for cells in (table.header, *body)]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
         cells = []
         for at, cell in enumerate(row):
-            gap = " " * (widths[at] - _width(cell))
+            gap = " " * (widths[at] - width(cell))
             cells.append(cell + gap if at < table.labels else gap + cell)
         lines.append("  ".join(cells).rstrip())
     return "\n".join([printable(table.title), *lines, _wrapped(paragraph(*table.notes))]).rstrip()
-
-
-def _width(text: str) -> int:
-    """A Chinese character takes two places."""
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)

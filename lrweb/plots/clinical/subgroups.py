@@ -10,6 +10,7 @@ from lrweb.analysis.effects.subgroups import SubgroupAnalysis, SubgroupEffect
 from lrweb.plots.base import Plot
 from lrweb.plots.odds_ratios import ForestPlot
 from lrweb.plots.theme import LETTERING
+from lrweb.widths import width
 from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say, shortened
 
 _LINE_HEIGHT, _AXIS_HEIGHT = 14, 56
@@ -97,9 +98,9 @@ class SubgroupPlot(ForestPlot):
 
     def _write(self, rows: list[_ForestRow], ends: tuple[float, float]) -> None:
         tallies = [f"({', '.join(row.tallies)})" if row.tallies else "" for row in rows]
-        names = [shortened(row.name, max(_LONGEST_LINE - len(row.figure), 12)) for row in rows]
+        names = [shortened(row.name, max(_LONGEST_LINE - width(row.figure), 12)) for row in rows]
         lines = zip(names, tallies, (row.figure for row in rows), strict=True)
-        wraps = any(len("".join(line)) > _LONGEST_LINE for line in lines)
+        wraps = any(width("".join(line)) > _LONGEST_LINE for line in lines)
         gap = "\n" if wraps else " "
         names = [gap.join(filter(None, pair)) for pair in zip(names, tallies, strict=True)]
         self.figure.height = _AXIS_HEIGHT + (22 + _LINE_HEIGHT * (1 + wraps)) * len(rows)

@@ -5,7 +5,6 @@ Each scale has its title above it, so that the scale itself has the whole width,
 
 import itertools
 import math
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from lrweb.plots.nomogram.ticks import (
     ticks_along,
     written,
 )
+from lrweb.widths import wrapped
 from lrweb.wording import say
 
 FULL = 100
@@ -233,5 +233,4 @@ def _monotone_pieces(points: Vector) -> Iterator[slice]:
 
 
 def _wrapped(text: str, room: float) -> list[str]:
-    letters = len(text) * room / max(text_width(text), 1)
-    return textwrap.wrap(text, max(int(letters), 8)) or [""]
+    return wrapped(text, max(room, text_width("8 letters")), text_width)

@@ -1,12 +1,12 @@
 """Round values along an axis that need not be linear, as many as there is room for."""
 
 import math
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
 from lrweb.core.arrays import Vector
+from lrweb.widths import width
 from lrweb.wording import short
 
 GAP = 7
@@ -23,7 +23,7 @@ class Tick(NamedTuple):
 
 
 def text_width(text: str) -> float:
-    return _LETTER_WIDTH * sum(1 + 0.8 * (unicodedata.east_asian_width(x) in "WF") for x in text)
+    return _LETTER_WIDTH * width(text)
 
 
 def written(value: float, digits: int = 12) -> str:

@@ -14,6 +14,7 @@ from lrweb.plots.layer import Layer
 from lrweb.plots.relief.scene import FLOOR, BoxAxis, Terrain, on_floor
 from lrweb.plots.relief.sight import CORNERS, Sight
 from lrweb.plots.theme import LETTERING
+from lrweb.widths import width
 
 _LETTER = 6.5  # pixels, at a generous guess
 _END_ON = 0.4  # an edge that looks shorter has no room for words
@@ -91,7 +92,7 @@ def _level(axis: BoxAxis, along: int, near: Vector, sight: Sight) -> Iterator[_W
 
 
 def _widest(axis: BoxAxis) -> float:
-    return _LETTER * max(map(len, axis.ticks.values()), default=0)
+    return _LETTER * max(map(width, axis.ticks.values()), default=0)
 
 
 def _spaced(places: list[Vector], axis: BoxAxis) -> list[tuple[Vector, str]]:

@@ -1,18 +1,17 @@
 """Text in a printed plot. There is no font to measure, so widths are those of Arial, roughly."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from lrweb import widths
 from lrweb.markup import join, tag
 
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 SIZE, LINE = 11, 13
 _WIDTHS = {"ijl'|": 0.24, " !,./:;I[]ft": 0.29, '()-r"': 0.35, "mwMW%@…": 0.92}
 _BY_LETTER = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
-_PIECE = re.compile(r"[^ _/=]*[ _/=]+|[^ _/=]+")
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -27,13 +26,7 @@ def width_of(*lines: str) -> float:
 
 
 def wrapped(text: str, room: float) -> list[str]:
-    """All of the text, in lines that fit."""
-    lines = [""]
-    for piece in _pieces(legal(text), room):
-        if lines[-1] and width_of((lines[-1] + piece).rstrip()) > room:
-            lines.append("")
-        lines[-1] += piece
-    return [line.strip() for line in lines]
+    return widths.wrapped(legal(text), room, width_of)
 
 
 def words(
@@ -53,12 +46,7 @@ def words(
     )
 
 
-def _pieces(text: str, room: float) -> Iterator[str]:
-    for piece in _PIECE.findall(text):
-        yield from piece if width_of(piece.rstrip()) > room else [piece]
-
-
 def _letter_width(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF":
+    if widths.is_wide(letter) or letter in "“”":
         return 1.0
     return _BY_LETTER.get(letter, 0.74 if letter.isupper() else 0.56 if letter.isascii() else 0.64)

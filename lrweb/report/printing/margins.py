@@ -11,6 +11,7 @@ from lrweb.plots.theme import LIGHT, Style
 from lrweb.report.printing.glyphs import Look, marker
 from lrweb.report.printing.lettering import LINE, width_of, words, wrapped
 from lrweb.report.printing.scales import Ruler, ticks
+from lrweb.widths import unbroken
 
 GAP = 6
 _WIDEST_LABEL, _WIDEST_SLANTED = 270, 160
@@ -82,7 +83,8 @@ class Level(_Side):
         if not self._named or (self._widest <= max(room, width_of("10,000")) and room > LINE):
             return least
         level = {at: wrapped(text, room) for at, text in self._texts.items()}
-        longest_word = width_of(*" ".join(self._texts.values()).replace("_", "_ ").split())
+        pieces = unbroken(" ".join(self._texts.values()).replace("_", "_ "))
+        longest_word = width_of(*map(str.strip, pieces))
         if longest_word <= room and max(map(len, level.values())) <= _MOST_LEVEL_LINES:
             self.labels = level
             return least
