@@ -16,7 +16,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMMANDS = {
     "site": ("", ["lrweb.cli", "build", "_site"]),
     "serve": ("", ["lrweb.cli", "serve"]),
-    "test": ("[test]", ["pytest"]),
+    "test": ("[test]", ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]),
     "benchmark": ("[benchmark]", ["tests.benchmarks"]),
 }
 

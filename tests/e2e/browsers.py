@@ -7,6 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+# Tests run in several processes, and one alone may install.
+_INSTALLING = FileLock(user_cache_path("lrweb", ensure_exists=True) / "browsers.lock")
+
 # A new profile would otherwise call on Mozilla's services.
 _QUIET_FIREFOX = {
     "app.normandy.enabled": False,
@@ -42,8 +48,9 @@ def firefox_command(playwright, profile):
 
 def webkit_command(playwright, profile):
     pattern = "*/webkit2gtk-4.*/MiniBrowser"
-    if not (any(Path("/usr/lib").glob(pattern)) and shutil.which("xvfb-run")):
-        _install_system_packages("webkit2gtk-driver", "xvfb", "xauth")
+    with _INSTALLING:
+        if not (any(Path("/usr/lib").glob(pattern)) and shutil.which("xvfb-run")):
+            _install_system_packages("webkit2gtk-driver", "xvfb", "xauth")
     return ["xvfb-run", "--auto-servernum", max(Path("/usr/lib").glob(pattern))]
 
 
@@ -53,10 +60,11 @@ def _find_or_install(kind, names, package):
     def find():
         return next(filter(None, map(shutil.which, [kind.executable_path, *names])), None)
 
-    if not find():
-        subprocess.run([sys.executable, "-m", "playwright", "install", kind.name], check=False)
-    if not find():
-        _install_system_packages(package)
+    with _INSTALLING:
+        if not find():
+            subprocess.run([sys.executable, "-m", "playwright", "install", kind.name], check=False)
+        if not find():
+            _install_system_packages(package)
     assert find(), f"{names[0]} was not found and could not be installed. Please install it."
     return find()
 
