@@ -34,6 +34,10 @@ class History(param.Parameterized, Generic[T]):
         self.future: list[T] = []
         self.before_drag: Snapshot[T] | None = None
 
+    def keep(self, page: Page, view: str) -> None:
+        """Outlast a change of language."""
+        page.keep(f"history.{view}", self, "past", "future", "can_undo", "can_redo")
+
     def follow_drags(
         self,
         page: Page,

@@ -6,7 +6,10 @@ from typing import Any
 
 import param
 
-from lrweb.translation import N_
+from lrweb.app.keeping import Keeping, Unsaid
+from lrweb.link import write_pairs
+from lrweb.notices import Message
+from lrweb.translation import N_, language
 from lrweb.wording import paragraph, say
 
 Envelope = Mapping[str, Any]
@@ -21,10 +24,14 @@ _LIMITS = {
 class ChosenFile:
     """A file that the visitor chose, dropped or pasted."""
 
-    name: str
+    title: str | Message | Unsaid
     content: bytes
     ticket: int | None = field(default=None, compare=False)  # the page's number for its copy
     on_disk: bool = field(default=True, compare=False)  # false if it came inside an analysis
+
+    @property
+    def name(self) -> str:
+        return str(self.title)
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Page(param.Parameterized):
     reduced_motion = param.Boolean(False, doc="Whether it asks for less animation.")
     unsaved = param.Boolean(False, doc="While true, leaving the page asks first.")
     address = param.String("", doc="The page's address without its fragment.")
+    language_chosen = param.Boolean(False, doc="Whether links name the language.")
     open_file = param.Parameter(None, doc="The ChosenFile on show, to send again after a crash.")
     own_data = param.Parameter(None, doc="What Classify has read, for the Lab to borrow.")
     stroke = param.String("ended", doc="Of the latest drag: begun, ended or cancelled.")
@@ -52,8 +60,16 @@ class Page(param.Parameterized):
     def __init__(self, send: Callable[[Envelope], None]) -> None:
         super().__init__()
         self._send = send
+        self.keep = Keeping()
         self._file_handlers: dict[str, Callable[[ChosenFile], None]] = {}
         self._action_handlers: dict[str, Callable[[Action], None]] = {}
+
+    def successor(self) -> "Page":
+        """The same browser, for views that are built anew. The old ones hear no more of it."""
+        page = Page(self._send)
+        page.param.update(**{k: x for k, x in self.param.values().items() if k != "name"})
+        page.keep = self.keep.successor()
+        return page
 
     def download(self, name: str, content: bytes, media_type: str) -> None:
         self._send({"type": "download", "name": name, "content": content, "media": media_type})
@@ -70,6 +86,8 @@ class Page(param.Parameterized):
     def copy_link(self, fragment: str, remark: str = "") -> None:
         """Copy this page's address with that fragment, and warn if it may not arrive whole."""
         link = f"{self.address}#{fragment}"
+        if self.language_chosen:
+            link += "&" + write_pairs([("lang", language())])
         n = len(link)
         warnings = (say(text, n=n, most=most) for most, text in _LIMITS.items() if n > most)
         self.copy(link, confirmation=paragraph(say("Link copied."), remark, *warnings))

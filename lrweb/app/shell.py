@@ -1,7 +1,7 @@
 """Routes links to the views, building each when it is first opened."""
 
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
 from panel.viewable import Viewable
@@ -37,11 +37,19 @@ class View(Protocol):
 class Shell:
     """Holds the views that have been opened. Each keeps its own settings."""
 
-    def __init__(self, page: Page, runner: Runner) -> None:
+    def __init__(self, page: Page, runner: Runner, left: Iterable[str] = ()) -> None:
         self._page = page
         self._runner = runner
         self.views: dict[str, View] = {}
+        self._left = set(left)  # those that were open in another language
         self.name = ""
+
+    def successor(self, page: Page, runner: Runner) -> "Shell":
+        """Each view is built anew when it is next shown, and takes up what its parts have kept."""
+        shell = Shell(page, runner, [*self._left, *self.views])
+        if self.name:
+            shell.switch(self.name, "")
+        return shell
 
     @property
     def view(self) -> View:
@@ -49,17 +57,14 @@ class Shell:
 
     def open(self, fragment: str) -> None:
         """Follow a link."""
-        name = BaseSettings.read_link(fragment)[0].view
-        if name not in self.views:
-            self.views[name] = pkgutil.resolve_name(VIEWS[name])(self._page, self._runner)
-        self.name = name
+        self._show(BaseSettings.read_link(fragment)[0].view)
         if problems := self.view.open(fragment):
             self._page.alert(paragraph(*problems))
 
     def switch(self, name: str, fragment: str) -> None:
         """Go to a view as the visitor left it, or to `fragment` if it has not been open."""
-        if name in self.views:
-            self.name = name
+        if name in self.views or name in self._left:
+            self._show(name)
         else:
             self.open(fragment)
 
@@ -70,3 +75,9 @@ class Shell:
 
     def copy_link(self) -> None:
         self._page.copy_link(*self.view.share())
+
+    def _show(self, name: str) -> None:
+        if name not in self.views:
+            self.views[name] = pkgutil.resolve_name(VIEWS[name])(self._page, self._runner)
+            self._page.keep.hand_on()
+        self.name = name

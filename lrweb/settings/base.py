@@ -9,8 +9,8 @@ import param
 from lrweb.link import VERSION, Pair, read_pairs, write_pairs
 from lrweb.notices import Refusal
 from lrweb.settings.fields import Choice, Field, Flag, Many, PerColumn, Real, Strength, Text, Whole
-from lrweb.translation import N_
-from lrweb.wording import paragraph, say
+from lrweb.translation import N_, languages
+from lrweb.wording import listing, paragraph, say
 
 _MOST_PROBLEMS = 8
 _MOST_QUOTED = 60
@@ -192,9 +192,8 @@ class BaseSettings(param.Parameterized):
             stem, dot, column = key.partition(".")
             name, field = named.get(stem, ("", None))
             pair = _cut(f"{key}={text}")
-            if key == "v":
-                if text != str(VERSION):
-                    problems.append(say(_OTHER_VERSION, given=_cut(text), known=VERSION))
+            if key in ("v", "lang"):
+                problems += _of_the_link(key, text)
             elif isinstance(field, PerColumn) and not (dot or text):
                 values[name] = {}
             elif field is None or bool(dot) != isinstance(field, PerColumn):
@@ -219,6 +218,15 @@ class BaseSettings(param.Parameterized):
         menus = (fields.get("tab"), getattr(fields.get("plot"), "item", None))
         plots = [name for menu in menus if isinstance(menu, Choice) for name in menu.objects]
         return part in (*PARTS, *plots, *(name.removesuffix("_") for name in fields))
+
+
+def _of_the_link(key: str, text: str) -> list[str]:
+    """The fault, if any, in a version or a language. Neither is part of an experiment."""
+    if key == "v" and text != str(VERSION):
+        return [say(_OTHER_VERSION, given=_cut(text), known=VERSION)]
+    if key == "lang" and text not in languages():
+        return [say(_INVALID, pair=_cut(f"{key}={text}"), expected=listing(languages(), "or"))]
+    return []
 
 
 def _cut(text: str) -> str:

@@ -44,6 +44,7 @@ class TakeAwayPanel(Part):
         self.layout = box(self._buttons, self._share)
         state.param.watch(lambda _: state.runner.cancel(_REPORT), ["result", "model"])
         state.follow(self._draw, "result")
+        page.keep("takeaway", self, "_dialect", then=self._draw)
         page.on_action(_RESULTS, partial(self._start, self._downloading_results))
         page.on_action(_REPORT, partial(self._start, self._downloading_report))
         page.on_action(_TABLES, partial(self._start, self._downloading_tables))

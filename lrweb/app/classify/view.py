@@ -14,16 +14,17 @@ from lrweb.app.classify.data.welcome import AFRESH
 from lrweb.app.classify.history.moment import FROM_FILE, TO_BE_TYPED, Moment, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
+from lrweb.app.keeping import Unsaid
 from lrweb.app.kit.figures import serve_downloads
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
 from lrweb.data.examples.catalogue import example_named
 from lrweb.data.io.packing import unpack
 from lrweb.link import read_pairs
-from lrweb.notices import Refusal
+from lrweb.notices import Message, Refusal
 from lrweb.settings.classify import Settings
 from lrweb.translation import N_
-from lrweb.wording import paragraph, say
+from lrweb.wording import say
 
 _RECIPE = N_(
     "It holds your settings and column names, but not your table: whoever opens it chooses a "
@@ -38,6 +39,8 @@ class ClassifyView(pn.viewable.Viewer):
         state = self.state = State(page, runner)
         self._sections = Sections(state)
         self._opened = False
+        page.keep("classify.view", self, "_opened")
+        page.keep("classify.saved", page, "unsaved")
         serve_downloads(page)
         page.on_file("data", self._choose)
         page.on_file("restored", partial(self._choose, restarted=True))
@@ -141,26 +144,26 @@ def _follow(state: State, fragment: str) -> list[str]:
 
 def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | None:
     if settings.table:
-        return ChosenFile(say("Table from the link"), unpack(settings.table))
+        return ChosenFile(Unsaid(N_("Table from the link")), unpack(settings.table))
     if settings.data is None:
         return own_file
     example = example_named(settings.data)
     settings.param.update(**example.usual_settings(settings))
-    return ChosenFile(example.title, example.content())
+    return ChosenFile(Message(f"example.title.{example.name}"), example.content())
 
 
 def _with_model(state: State, settings: Settings) -> Moment:
     moment = Moment(settings, own_file=state.now.own_file)
     if settings.model == TO_BE_TYPED:
-        return replace(moment, model_problem=say("There is no model yet."))
+        return replace(moment, model_problem=Unsaid(N_("There is no model yet.")))
     if settings.model == FROM_FILE:
         last = next((each for each in state.moments() if each.model_file), None)
         if last is None:
-            waiting = say("This address stands for a model file. Load that file to use it.")
+            waiting = Unsaid(N_("This address stands for a model file. Load that file to use it."))
             return replace(moment, model_problem=waiting)
         return replace(moment, model_file=last.model_file, loaded=last.loaded).beside(last)
     try:
         return replace(moment, loaded=load_model(unpack(settings.model)))
     except Refusal as refusal:
-        problem = paragraph(say("The model in this link cannot be used."), refusal)
+        problem = Unsaid(N_("The model in this link cannot be used."), refusal)
         return replace(moment, model_problem=problem)

@@ -30,6 +30,7 @@ class Disclosure(Part, param.Parameterized):
         self._body: pn.Column | None = None
         self.layout: pn.Column = box(self._heading, classes="fold")
         page.on_action(self._action, self._toggle)
+        page.keep(self._action, self, "opened")
         self.param.watch(self._draw, ["opened", "title", "summary"])
         self._draw()
 
@@ -64,6 +65,7 @@ class Tabs(Part, param.Parameterized):
         self._bodies: dict[str, pn.Column] = {}
         self.layout = box(self._bar, classes="stack tabs")
         page.on_action(self._action, lambda action: setattr(self, "active", action.key))
+        page.keep(self._action, self, "active")
         self.param.watch(self._draw, "active")
         self._draw()
 

@@ -25,6 +25,7 @@ class Edits:
         undo, redo = partial(self._travel, history.undo), partial(self._travel, history.redo)
         self.buttons = UndoButtons(session.page, session.prefix, history, undo, redo)
         history.follow_drags(session.page, self._settle, self._go_to)
+        history.keep(session.page, session.prefix)
         session.listen(self._settle)
 
     def open(self, values: Values) -> None:

@@ -50,6 +50,7 @@ class Session:
         self._drafting_since: float | None = None
         self._outdated = self._gliding = self._at_rest = False
         settings.param.watch(self.refresh, list(settings.fields()))
+        page.keep(f"{prefix}.tool", self, "tool")
 
     def experiment(self, **changes: Any) -> Experiment:
         """The settings as they stand, with all that has been computed so far."""

@@ -27,6 +27,7 @@ class Stage:
         self._names: list[str] = []
         self._place = 0
         self._action = board.session.action("plot", self._press)
+        board.session.page.keep(self._action, self, "_place", then=lambda: self._mark(self._place))
         self._tabs, self._plots = Html(classes="stage-tabs"), box(classes="stage-plots")
         self.layout = box(self._tabs, self._plots, classes="stage")
 

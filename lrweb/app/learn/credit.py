@@ -13,6 +13,7 @@ class Credit:
         self._touched = self._given_away = False
         settings.param.watch(self._touch, list(settings.fields()))
         session.listen(self._judge)
+        session.page.keep("learn.credit", self, "_touched", "_given_away")
 
     def arrive(self) -> None:
         """The present settings are a link's."""

@@ -5,6 +5,7 @@ one slice of time, and replies with what changed. Only one turn is ever under wa
 can pile up. Bytes travel beside the JSON, which names them by position.
 """
 
+import importlib
 import json
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ from lrweb.app.transport.documents import ViewDocument
 from lrweb.data.grid.limits import check_file_size
 from lrweb.notices import Message, Refusal
 from lrweb.plots.base import Plot
+from lrweb.translation import SOURCE_LANGUAGE, language, set_language
 
 Reader = Callable[[], bytes]
 
@@ -31,6 +33,7 @@ class Bridge:
         self._shell = Shell(self._page, self._runner)
         self._documents: dict[str, ViewDocument] = {}
         self._in_page: set[str] = set()
+        self._language = language()  # the one that the visitor wants
 
     def prepare_lab(self) -> None:
         """Build the default Lab with no page attached. The memory snapshot holds the result."""
@@ -48,6 +51,9 @@ class Bridge:
                 self._runner.pause_animations()
         with self._reporting():
             self._runner.advance()
+            self._page.keep.hand_on()
+        with self._reporting():
+            self._change_language()
         with self._reporting():
             self._send_changes()
         reply = _encode({"messages": self._outbox, "status": self._status()})
@@ -59,6 +65,10 @@ class Bridge:
             case "surroundings":
                 self._page.param.update(**message["values"])
                 Plot.set_dark(self._page.dark)
+            case "language":
+                self._language = message["language"]
+                self._page.language_chosen = message["chosen"]
+                self._change_language()
             case "adopt":
                 self._adopt(message["signature"])
             case "open":
@@ -86,6 +96,23 @@ class Bridge:
                 self._runner.draw_frame(message["seconds"])
             case "cancel":
                 self._runner.stop()
+
+    def _change_language(self) -> None:
+        """Work that is under way, such as reading a file, ends first, so that none is lost."""
+        if self._language == language() or self._runner.busy:
+            return
+        wanted, self._language = self._language, language()
+        if wanted != SOURCE_LANGUAGE:
+            # In the browser, this is what installs the language's pack.
+            importlib.import_module(f"lrweb.locale.{wanted}")
+        self._runner.pause_animations()
+        page = self._page.successor()
+        set_language(wanted)
+        self._language, self._page, self._runner = wanted, page, Runner(page)
+        self._documents.clear()
+        self._in_page.clear()
+        self._outbox.append({"type": "language", "language": wanted})
+        self._shell = self._shell.successor(page, self._runner)
 
     def _take_file(self, message: Envelope, content: bytes) -> None:
         check_file_size(message["size"])

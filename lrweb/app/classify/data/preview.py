@@ -63,6 +63,7 @@ class Preview(Part):
         state.page.on_action(_ROWS, self._turn_rows)
         state.page.on_action(_COLUMNS, self._turn_columns)
         state.page.on_action(_GO, self._go)
+        state.page.keep("preview", self, "_opened", "_row", "_column", then=self._draw)
         state.param.watch(self._start_again, "file")
         state.follow(self._draw, "table", "prepared")
 

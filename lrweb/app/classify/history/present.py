@@ -23,7 +23,7 @@ from lrweb.report.further.base import Findings, Further
 from lrweb.settings.classify import Settings
 from lrweb.wording import paragraph, say
 
-_CHOSEN = ("file", "loaded", "model_problem", *BESIDE_A_FILE)
+_CHOSEN = ("file", "loaded", *BESIDE_A_FILE)
 _FIT, _REFINE = "classify.fit", "classify.refine"
 
 
@@ -101,6 +101,7 @@ class Present(param.Parameterized):
             moment = replace(moment, **found)
         self._place(moment)
         chosen = {name: getattr(moment, name) for name in _CHOSEN}
+        chosen["model_problem"] = str(moment.model_problem)
         if same_fit:
             self._set(offered=None, **chosen)
             return

@@ -49,6 +49,7 @@ class ColumnsTable(Part):
         state.page.on_action("columns.page", lambda a: self._browse(int(a.value), self._search))
         state.page.on_action("columns.search", lambda a: self._browse(0, a.value.strip()))
         state.param.watch(self._forget_table, "prepared")
+        state.page.keep("columns", self, "_first", "_search", then=self._draw)
         fold.param.watch(lambda _: self._draw(), "opened")
         state.follow(self._draw, "study", "problem")
 

@@ -22,6 +22,7 @@ class Interactions(Part):
         self.layout = Html()
         state.page.on_action(_PICK, self._pick)
         state.page.on_action(_REMOVE, self._remove)
+        state.page.keep("interactions", self, "_pair", then=self._draw)
         state.follow(self._draw, "study", "problem")
 
     def _pick(self, action: Action) -> None:

@@ -57,6 +57,7 @@ class CaseFold(Disclosure):
         self._views: dict[str, ModelView] = {}
         self._whole = box(self._tabs, self._form)
         state.page.on_action(_SWITCH, self._switch)
+        state.page.keep(_SWITCH, self, "_active", then=self._arrange)
         state.page.on_action(_COPY, lambda _: state.page.copy(self._views["equation"].code))
         self.param.watch(lambda _: self._arrange(), "opened")
         state.follow(self._arrange, "model")

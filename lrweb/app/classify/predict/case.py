@@ -37,6 +37,7 @@ class CaseForm:
 
     def build(self) -> pn.Column:
         self._state.page.on_action(_TYPE, self._type)
+        self._state.page.keep(_TYPE, self, "_typed", then=self._draw)
         self._state.param.watch(self._follow, "model")
         self._draw()
         return box(self._form, self._answer, classes="pair")

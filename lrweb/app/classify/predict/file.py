@@ -53,6 +53,7 @@ class FileScorer(Part):
         state.page.on_action(_SCORE, lambda _: self._score())
         state.page.on_action(_DOWNLOAD, self._download)
         state.page.on_action(_REASONS, self._ask_for_reasons)
+        state.page.keep(_REASONS, self, "_with_reasons", then=self._score)
         state.param.watch(self._follow_model, "model")
         state.follow(self._score, "predict_file")
 

@@ -58,6 +58,7 @@ class TypingForm(Part):
         state.page.on_action(_TEXT, self._type)
         state.page.on_action(_SCALE, self._choose_scale)
         state.page.on_action(_MAKE, self._make)
+        state.page.keep(_TEXT, self, "_text", "_scale", "_made", then=self._draw)
         state.follow(self._draw, "model_problem")
 
     def way_back(self) -> Content:

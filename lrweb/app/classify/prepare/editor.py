@@ -52,6 +52,7 @@ class Editor(Part):
         state.page.on_action(f"{scope}.apply", lambda _: self._press(self._applying))
         state.page.on_action(f"{scope}.cancel", lambda _: self.show(None))
         state.param.watch(lambda _: self.show(None), "prepared")
+        state.page.keep(f"{scope}.draft", self, "form", then=self._resume)
 
     def show(self, form: StepForm | None) -> None:
         self._state.runner.cancel(_JOB)
@@ -65,6 +66,12 @@ class Editor(Part):
             self._draw_text(form)
             self._start(self._previewing)
             self._state.page.reveal(f"{self.scope}-draft")
+
+    def _resume(self) -> None:
+        """A draft that was begun on other settings is of no use any more."""
+        state, form = self._state, self.form
+        holds = form and state.prepared and form.settings is state.now.settings
+        self.show(form if holds else None)
 
     def _change(self, handler: Callable[[StepForm, Action], None], action: Action) -> None:
         # A change can be on its way while the form closes.

@@ -37,6 +37,7 @@ class FindingsView(Part):
         self.layout = box(self._tables, self._menus, self._controls)
         state.page.on_action(self._job, lambda _: self.redraw())
         state.page.on_action(self._pick, self._choose)
+        state.page.keep(self._pick, self, "_chosen", then=self.redraw)
         state.param.watch(lambda _: self._shown or state.opened.pop(analysis, None), "file")
         state.follow(self._follow, "result", "refined")
         state.follow(self.redraw, *analysis.follows)
@@ -146,6 +147,7 @@ class OnDemand(Part):
         self.fold = Disclosure(state.page, self._active, "", lambda: content)
         self.layout = self.fold.layout
         state.page.on_action(self._action, self._switch)
+        state.page.keep(self._action, self, "_active", then=self._arrange)
         self.fold.param.watch(lambda _: self._arrange(), "opened")
         state.follow(self._arrange, "result")
 

@@ -49,6 +49,15 @@ class AnswerChecker(Part):
         start = buttons(button(say("Check"), self._action, "check", "primary"))
         parts = Html(head), self._task, self._answers, Html(start), self._result
         self.layout = box(*parts, classes="stack checker")
+        self._page.keep(self._action, self, "_link", "_pasted", "opened")
+
+    @property
+    def opened(self) -> bool:
+        return "checking" in self._main.css_classes
+
+    @opened.setter
+    def opened(self, opened: bool) -> None:
+        (self.open if opened else self.close)()
 
     def use(self, fragment: str) -> None:
         """Check against this task from now on."""

@@ -42,16 +42,19 @@ class RuleEditor:
         self._starting = session.action("start-rule", self._start_from)
         self._text: str | None = None  # what was drawn in the box, until it is typed over
         self._held = False
+        self._unfinished: str | None = None  # typed, but with a mistake
         self._box, self._mistake, self._menu = Html(), Html(classes=_MISTAKE), Html()
         self.panes = [self._box, self._mistake]
         # A lesson has no room for the rest, and the menu would give its answer away.
         if self._settings.view == "lab":
             self.panes = [self._menu, *self.panes, Html(_names())]
         session.listen(self._follow)
+        session.page.keep(self._typing, self, "_unfinished", then=self._resume)
 
     def _type(self, action: Action) -> None:
         self._session.typing, self._text = True, None
-        if self._judge(action.value):
+        self._unfinished = None if self._judge(action.value) else action.value
+        if self._unfinished is None:
             self._take(action.value)
         elif self._settings.view == "lab":
             self._session.page.reveal(_MISTAKE)
@@ -76,10 +79,17 @@ class RuleEditor:
         held = "rule" in self._settings.lock
         if self._session.typing or (self._text, self._held) == (self._settings.rule, held):
             return
-        self._text = text = self._settings.rule
-        self._held = held
+        self._text, self._held, self._unfinished = self._settings.rule, held, None
+        self._write(self._settings.rule)
+
+    def _resume(self) -> None:
+        if self._unfinished is not None:
+            self._session.typing, self._text = True, None
+            self._write(self._unfinished)
+
+    def _write(self, text: str) -> None:
         named = {"aria_label": say("Update rule"), "data_action": self._typing, "data_live": True}
-        named |= {"readonly": held, "data_place": CUSTOM}
+        named |= {"readonly": self._held, "data_place": CUSTOM}
         rows = min(max(text.count("\n") + 1, 3), 10)
         self._box.revise()
         # HTML drops a line break that opens the element.
