@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from lrweb import translation
 from lrweb.analysis import prediction
 from lrweb.analysis.fitting.tuning import coefficient_path
 from lrweb.analysis.inference.fit import fitting
@@ -204,6 +205,13 @@ def load_analysis(path: Place) -> tuple[Table, Settings]:
     """The table and the settings in a file that Save analysis made, as `fit` takes them."""
     saved = finish(reading_analysis(read_file(path)))
     return as_table(saved.content, saved.settings), saved.settings
+
+
+def set_language(code: str) -> None:
+    """Word summaries, notices, refusals, plots and reports in "zh", or again in "en"."""
+    if code not in (known := translation.languages()):
+        raise Refusal(say("The language must be {codes:names_or}.", codes=known))
+    translation.set_language(code)
 
 
 def with_threshold(model: SavedModel, settings: str) -> SavedModel:

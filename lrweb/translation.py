@@ -50,7 +50,7 @@ class Catalogue(gettext.GNUTranslations):
 
     _STRING = r'(?:".*"\s*)+'
     _ENTRY = re.compile(
-        rf"^(#,.*fuzzy.*\s+)?(?:msgctxt ({_STRING}))?msgid ({_STRING})"
+        rf"^(#,.*fuzzy.*\n(?:#.*\n)*)?(?:msgctxt ({_STRING}))?msgid ({_STRING})"
         rf"(msgid_plural {_STRING})?((?:msgstr\S* {_STRING})+)",
         re.MULTILINE,
     )

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# The command follows the locale, and most tests read its English.
+os.environ["LANGUAGE"] = "en"
+
 
 @pytest.fixture(scope="session")
 def reference_data():

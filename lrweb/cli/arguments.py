@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from lrweb.cli.usage import HelpFormatter
 from lrweb.files import is_folder
-from lrweb.translation import N_
+from lrweb.translation import N_, languages
 from lrweb.wording import say
 
 _EXPORTS = (".py", ".r", ".sql", ".csv", ".xlsx", ".html")
@@ -22,12 +23,14 @@ def parser() -> argparse.ArgumentParser:
         prog="lrweb",
         description=about,
         epilog=_quick_start(),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=HelpFormatter,
     )
     commands = whole.add_subparsers(title=say("commands"), required=True, metavar="COMMAND")
 
     def command(name: str, about: str) -> Callable[..., object]:
-        own = commands.add_parser(name, help=about, description=about)
+        own = commands.add_parser(
+            name, help=about, description=about, formatter_class=HelpFormatter
+        )
         own.set_defaults(command=name)
         return own.add_argument
 
@@ -84,6 +87,8 @@ def parser() -> argparse.ArgumentParser:
     draft = say("quick to build, slower to start; for work on lrweb itself")
     for add in (serve, build):
         add("--draft", action="store_true", help=draft)
+    for add in (whole.add_argument, fit, predict, check, model, serve, build):
+        add("--lang", choices=languages(), help=say("the language; without it, the locale's"))
     return whole
 
 

@@ -13,6 +13,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_json
 from lrweb.analysis.study.guesses import TargetNeeded
 from lrweb.analysis.validation.validate import Validation
+from lrweb.cli.language import for_programs
 from lrweb.cli.streams import (
     STANDARD_INPUT,
     print_bytes,
@@ -55,7 +56,8 @@ def run(options: argparse.Namespace) -> None:
         else:
             from lrweb.export.outputs import exported
 
-            outputs[path] = exported(result, lambda: validation, path.suffix.lower(), file_name)
+            with for_programs(options):
+                outputs[path] = exported(result, lambda: validation, path.suffix.lower(), file_name)
     protect([options.file], [options.save, *outputs])
     if options.save:
         outputs[options.save] = model_json(SavedModel.of(result)).encode()

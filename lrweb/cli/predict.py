@@ -13,6 +13,7 @@ from typing import IO
 from lrweb import api
 from lrweb.analysis.prediction import predict
 from lrweb.analysis.saved.model import SavedModel
+from lrweb.cli.language import for_programs
 from lrweb.cli.streams import opened, print_bytes, print_note, protect, read_all, read_model
 from lrweb.core.work import finish
 from lrweb.data.grid.limits import MAX_FILE_BYTES, MEGABYTE
@@ -57,19 +58,20 @@ def run(options: argparse.Namespace) -> None:
             scratch = files.enter_context(TemporaryFile())
             if table := _as_long_table(model, file, options.settings, scratch):
                 _note(finish(predict(model, table.digest)).notices)
-                with _output(options.output) as write:
+                with _output(options.output) as write, for_programs(options):
                     finish(write_long(model, table, options.reasons, write))
                 return
             file.seek(0)
         content = read_all(file)
     prediction = api.predict(model, content, options.settings, options.reasons)
-    if as_workbook:
-        from lrweb.export.sheets import predictions_sheet
-        from lrweb.export.workbook import workbook
+    with for_programs(options):
+        if as_workbook:
+            from lrweb.export.sheets import predictions_sheet
+            from lrweb.export.workbook import workbook
 
-        content = finish(workbook([predictions_sheet(prediction)]))
-    else:
-        content = finish(predictions_csv(prediction))
+            content = finish(workbook([predictions_sheet(prediction)]))
+        else:
+            content = finish(predictions_csv(prediction))
     _note(prediction.notices)
     with _output(options.output) as write:
         write(content)

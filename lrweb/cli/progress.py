@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lrweb.core.work import Progress, watching
+from lrweb.widths import width
 from lrweb.wording import percent
 
 _FIRST_WAIT, _LATER_WAIT = 1.0, 0.1
@@ -27,8 +28,7 @@ class _StatusLine:
         """Spaces wipe the last text, since not every terminal knows escape codes."""
         if text or self.width:
             print(f"\r{' ' * self.width}\r{text}", end="", file=sys.stderr, flush=True)
-        # A Chinese character takes two places.
-        self.width = sum(1 if letter.isascii() else 2 for letter in text)
+        self.width = width(text)
 
 
 _line = _StatusLine()

@@ -8,6 +8,7 @@ from lrweb.lessons.course import Lesson, course
 from lrweb.lessons.markup import text_html
 from lrweb.lessons.widgets import tally, tick
 from lrweb.markup import join, tag
+from lrweb.translation import NC_
 from lrweb.wording import say
 
 _INDEX_LINK = "#view=learn"
@@ -43,7 +44,8 @@ def _entry(lesson: Lesson) -> Markup:
 
 
 def _page(lesson: Lesson, lessons: list[Lesson]) -> str:
-    neighbours = {"prev": (say("Previous"), -1), "next": (say("Next"), 1)}
+    back, on = NC_("lesson", "Previous"), NC_("lesson", "Next")
+    neighbours = {"prev": (say(back), -1), "next": (say(on), 1)}
     turns = (
         tag("a", tag("span", word), " ", other.title, rel=relation, href=other.link())
         for relation, (word, ahead) in neighbours.items()

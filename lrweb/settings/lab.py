@@ -7,6 +7,7 @@ from lrweb.settings.fields import Choice, Flag, Many, Real, ShortText, Text, Who
 from lrweb.settings.lab_fields import Entrants, Placed, Viewpoint, WeightPair, Weights
 from lrweb.settings.lab_optimizers import LONGEST_RULE, OPTIMIZER_CHOICES, USUAL_RULE
 from lrweb.settings.lab_tasks import LOCK_KEYS, LONGEST_GOAL, LONGEST_NAME, LONGEST_TASK, seed_of
+from lrweb.translation import NC_
 
 MOST_ROWS = 2000
 MOST_FEATURES = 12
@@ -67,7 +68,7 @@ class LabSettings(BaseSettings):
     points = Many(
         Placed(),
         most=MOST_POINTS,
-        label="Points",
+        label=NC_("placed by hand", "Points"),
         doc="x,y,class adds a point; row:x,y,class replaces a row; row: removes it. "
         "Rows and classes count from 0.",
     )
@@ -152,7 +153,10 @@ class LabSettings(BaseSettings):
         "Left out, all start at 0, but log loss on blobs starts from a wrong line.",
     )
     step = Whole(
-        default=None, bounds=(0, 5000), label="Step", doc="The step shown; without it, the last."
+        default=None,
+        bounds=(0, 5000),
+        label=NC_("the one shown", "Step"),
+        doc="The step shown; without it, the last.",
     )
     follow = Whole(
         default=0,

@@ -11,6 +11,7 @@ from lrweb.app.lab import icons
 from lrweb.app.lab.session import Session
 from lrweb.app.lab.tools import setting_menu
 from lrweb.markup import tag
+from lrweb.translation import NC_
 from lrweb.wording import say
 
 # The first steps change the most, so Play starts slowly and gathers pace.
@@ -86,7 +87,7 @@ class Player(Part):
         face = [icons.PAUSE, say("Pause")] if self.playing else [icons.PLAY, say("Play")]
         buttons = (
             button(face, self._play, kind="primary"),
-            button([icons.STEP, say("Step")], self._step),
+            button([icons.STEP, say(NC_("button", "Step"))], self._step),
             button([icons.RESET, say("Reset")], self._reset, title=say("Back to step 0")),
         )
         self._buttons.write(tag("div", buttons, setting_menu(self._session, "speed"), class_="row"))

@@ -6,7 +6,7 @@ from string import Formatter
 
 from babel.messages import Message
 
-_MARKUP = re.compile(r"</?\w[^<>]*>|&\w+;|`[^`]+`|\*\*|\]\([^)]*\)|\n|%(?:\(\w+\))?[sr]\b")
+_MARKUP = re.compile(r"</?[a-z][^<>]*>|&\w+;|`[^`]+`|\*\*|\]\([^)]*\)|\n|%(?:\(\w+\))?[sr]\b")
 
 
 def faults(message: Message) -> Iterator[str]:

@@ -101,7 +101,7 @@ GENERATORS = {
     ),
     "stream": Generator(
         stories.stream,
-        _numbered("word ", stories.STREAM_WORDS),
+        (N_("word {place}"),) * stories.STREAM_WORDS,
         (N_("wanted"), N_("spam")),
         size=1000,
     ),

@@ -22,7 +22,7 @@ from lrweb.expressions import COMPARISONS, ExpressionError, Node, parse, write_v
 from lrweb.lessons.measurements import Measurements
 from lrweb.notices import Message, Refusal
 from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
-from lrweb.translation import N_
+from lrweb.translation import N_, NC_
 from lrweb.wording import paragraph, say, short, shortened
 
 Value = float | str
@@ -81,7 +81,7 @@ QUANTITIES = {
         | {"none": N_("No optimiser")},
         read=lambda m: "none" if m.now.racer.idle else m.now.racer.optimizer,
     ),
-    "weight_count": Quantity(N_("Weights"), "<="),
+    "weight_count": Quantity(NC_("how many", "Weights"), "<="),
     "zeros": Quantity(N_("Weights at zero"), ">="),
     "strength": Quantity(N_("Penalty strength λ"), "<="),
     "b": Quantity(N_("Intercept b"), ">="),

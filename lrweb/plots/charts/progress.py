@@ -16,7 +16,7 @@ from lrweb.core.work import Work
 from lrweb.plots.base import Plot, marks, span
 from lrweb.plots.charts.chart import Changes, Chart, Pointer
 from lrweb.plots.labels import decade_label, race_key, race_styles, run_title
-from lrweb.translation import N_, Plural
+from lrweb.translation import N_, NC_, Plural
 from lrweb.wording import paragraph, say
 
 _SMALLEST_GAP = 1e-16
@@ -143,7 +143,7 @@ def _caption(view: Descent) -> str:
         lowest = N_("lowest {loss:number4}") if gap else N_("lowest {loss:number4} (dotted)")
         items.append(say(lowest, loss=best.loss))
     whole = N_("{run}. {losses}.") if len(now.racers) > 1 else N_("{losses}.")
-    return say(whole, run=run_title(racer), losses=say(", ").join(items))
+    return say(whole, run=run_title(racer), losses=say(NC_("between phrases", ", ")).join(items))
 
 
 def _tap(experiment: Experiment, view: Descent, pointer: Pointer) -> Changes:

@@ -12,6 +12,7 @@ from lrweb.plots.odds_ratios import OddsRatioPlot
 from lrweb.plots.pictures.picture import Axis, Bars, Mark, Note, Picture
 from lrweb.plots.ranked import RocPlot
 from lrweb.plots.theme import FIRST, NEUTRAL
+from lrweb.translation import NC_
 from lrweb.wording import paragraph, say
 
 
@@ -39,7 +40,8 @@ def table_columns(experiment: Experiment) -> Work[Picture]:
         marks.append(replace(Bars.level(np.array(filled), np.array(place), style), alpha=0.35))
         remarks = [say("left out")] * left_out
         remarks += [say("{n} blank", n=blanks[name])] * bool(blanks[name])
-        marks.append(Note(0.98 * n_rows, place, say(", ").join(remarks), align="right"))
+        remark = say(NC_("between phrases", ", ")).join(remarks)
+        marks.append(Note(0.98 * n_rows, place, remark, align="right"))
     skipped = [name for name in table.names if name in study.skipped and name in blanks]
     used = say("The model uses {used:count} of {n:count} rows.", used=study.rows_used, n=n_rows)
     return Picture(

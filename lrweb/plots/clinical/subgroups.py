@@ -80,7 +80,8 @@ class SubgroupPlot(ForestPlot):
         else:
             self._write(rows, ends)
         self.summary = paragraph(
-            say("In brackets: {headings}.", headings="; ".join(headings)) * (not self._printed),
+            say("In brackets: {headings}.", headings=say("; ").join(headings))
+            * (not self._printed),
             say("Right of the dashed line the odds are higher, and left of it lower."),
             say("The scale is logarithmic, and a hollow dot's interval includes 1."),
             self.footnote,

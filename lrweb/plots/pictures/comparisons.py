@@ -19,7 +19,7 @@ from lrweb.core.work import Progress, Work, reporting
 from lrweb.plots.pictures.picture import HELD_OUT_ROWS, TWO_CLASSES, Axis, Dots, Line, Mark, Picture
 from lrweb.plots.pictures.trials import CLOSE_ENOUGH, Trial, described, trials
 from lrweb.plots.theme import series_style
-from lrweb.translation import N_, Plural
+from lrweb.translation import N_, NC_, Plural
 from lrweb.wording import say
 
 _MOST_KEPT = 12
@@ -37,7 +37,7 @@ _BALANCES = {
     "over": N_("Oversample"),
     "smote": N_("SMOTE"),
     "ensemble": N_("Random parts"),
-    "cluster": N_("Clusters"),
+    "cluster": NC_("balancing", "Clusters"),
 }
 _METRICS = {
     "recall": N_("recall"),

@@ -25,8 +25,10 @@ def source(experiment: Experiment) -> Source:
     if generator := GENERATORS.get(settings.data):
         shape = (settings.noise, settings.share, settings.outlier)
         features, labels = generator.draw(settings.seed, settings.size, *shape)
-        names, classes = map(translate, generator.features), map(translate, generator.classes)
-        return Source(features, labels, tuple(names), tuple(classes), about)
+        names = (translate(x).format(place=at) for at, x in enumerate(generator.features, start=1))
+        return Source(
+            features, labels, tuple(names), tuple(map(translate, generator.classes)), about
+        )
     from lrweb.analysis.lab.data.tables import table_source  # not needed at the start
 
     return table_source(experiment)

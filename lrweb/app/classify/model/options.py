@@ -18,11 +18,11 @@ from lrweb.core.families.catalogue import families_for
 from lrweb.markup import tag
 from lrweb.settings.classify import Settings
 from lrweb.settings.fields import Choice
-from lrweb.translation import N_
+from lrweb.translation import N_, NC_
 from lrweb.wording import say
 
 _GROUPS = {
-    N_("Rows"): ("missing", "imputations", "weights", "weights_are", "trials"),
+    NC_("group of options", "Rows"): ("missing", "imputations", "weights", "weights_are", "trials"),
     N_("Study design"): ("matched", "survey_weights", "cluster", "survey_strata", "offset"),
     N_("Estimates"): ("method", "intervals", "errors", "multiclass"),
     N_("Penalty"): ("lambda_", "l1_ratio", "standardize"),

@@ -28,7 +28,7 @@ from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action
 from lrweb.markup import Content, tag
 from lrweb.report.preparation import steps_table
-from lrweb.translation import Plural
+from lrweb.translation import NC_, Plural
 from lrweb.wording import paragraph, say, shortened
 
 _ADD = "prepare.add"
@@ -120,14 +120,14 @@ class PrepareFold(Disclosure):
         if state.prepared.kept is not None and not awaits_answer(StepKey("filter"), state.prepared):
             rows = {"kept": state.prepared.table.n_rows, "n": state.table.n_rows}
             phrases.append(say("filter keeps {kept:count} of {n:count}", **rows))
-        return say(", ").join(phrases)
+        return say(NC_("between phrases", ", ")).join(phrases)
 
     def _draw_steps(self) -> None:
         state, settings = self._state, self._state.now.settings
         if not (self.opened and state.planned):
             return
         items = [self._item(*each) for each in list(steps_in(settings).items())[:_MOST_LISTED]]
-        listed = tag("ul", items, class_="steps", aria_label=say("Steps"))
+        listed = tag("ul", items, class_="steps", aria_label=say(NC_("preparation", "Steps")))
         counts = None
         if state.study and (rows := steps_table(state.study)):
             counts = details(

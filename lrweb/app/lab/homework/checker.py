@@ -29,12 +29,19 @@ from lrweb.markup import Content, tag
 from lrweb.notices import Refusal
 from lrweb.report.spreadsheet import all_as_text
 from lrweb.settings.lab_tasks import locked
-from lrweb.translation import N_
+from lrweb.translation import N_, NC_
 from lrweb.wording import paragraph, say
 
 _JOB = "lab.answers"
 _VERDICTS = {True: N_("yes"), False: N_("no"), None: N_("not known")}
-_HEADER = (N_("No."), N_("Name"), N_("Goal met"), N_("Why"), N_("Duplicate"), N_("Pasted with"))
+_HEADER = (
+    N_("No."),
+    NC_("of a person", "Name"),
+    N_("Goal met"),
+    N_("Why"),
+    N_("Duplicate"),
+    N_("Pasted with"),
+)
 
 
 class AnswerChecker(Part):
