@@ -81,3 +81,12 @@ def test_a_notice_is_worded_when_it_is_shown(monkeypatch):
     notice = Notice(Message("drift.far", share=0.125) + Message("progress.fit") + None)
     monkeypatch.setitem(MESSAGES, "drift.far", "Off by {share:percent1}.")
     assert notice.to_dict() == {"code": "drift", "message": "Off by 12.5%. Fitting", "columns": []}
+
+
+def test_nothing_is_said_at_import_before_the_language_is_known():
+    def is_in_a_function(node):
+        inside = isinstance(node, ast.FunctionDef | ast.Lambda)
+        at_import = isinstance(node, ast.Module | ast.arguments)
+        return inside or (not at_import and is_in_a_function(node.parent))
+
+    assert [at for at, call in calls("say") if not is_in_a_function(call)] == []

@@ -10,6 +10,8 @@ from typing import Any
 from lrweb.bundle.site import build_site
 from lrweb.link import LOCAL_PORT
 from lrweb.notices import Refusal
+from lrweb.translation import N_
+from lrweb.wording import say
 
 
 class SiteHandler(SimpleHTTPRequestHandler):
@@ -30,7 +32,8 @@ def serve(port: int | None = None, draft: bool = False) -> None:
     """Build, print the address, and serve until interrupted. With no port, a free one is found."""
     with TemporaryDirectory() as folder, _listen(Path(folder), port) as server:
         build_site(Path(folder), draft)
-        print(f"lrweb is at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops it)", flush=True)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        print(say("lrweb is at {address} (Ctrl+C stops it)", address=address), flush=True)
         with suppress(KeyboardInterrupt):
             server.serve_forever()
 
@@ -42,4 +45,5 @@ def _listen(folder: Path, port: int | None) -> ThreadingHTTPServer:
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(folder, 0)
-        raise Refusal(f"Port {port} cannot be used ({error}). Choose another.") from error
+        taken = N_("Port {port} cannot be used ({error}). Choose another.")
+        raise Refusal(say(taken, port=port, error=error)) from error
