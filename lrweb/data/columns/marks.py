@@ -25,6 +25,10 @@ def evident_mark(texts: Iterable[str]) -> Mark | None:
     return _winner(_votes(texts))
 
 
+def proves_mark(texts: list[str], mark: Mark) -> bool:
+    return (mark == "point" and _is_plainly_point("\n".join(texts))) or evident_mark(texts) == mark
+
+
 def _votes(texts: Iterable[str]) -> Counter[Mark]:
     readings = (by_each_mark(text) for text in texts if "." in text or "," in text)
     proofs = (mark for marks in readings if len(marks) == 1 for mark in marks)

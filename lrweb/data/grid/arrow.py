@@ -3,17 +3,19 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from arro3 import compute, core
 from arro3.core import Array, DataType, Field, RecordBatch, Schema
 from arro3.io import read_csv, write_csv
 
-from lrweb.core.arrays import Mask, Vector
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.cells.numbers import Mark
-from lrweb.data.cells.spellings import Offsets, Rows, Spellings, only_finite
+from lrweb.data.cells.spellings import Offsets, Rows, Spellings, Uncoded, only_finite
 
 _TEXT, _SKIPPED = DataType.string(), DataType.null()
+_REAL, _WHOLE = DataType.float64(), DataType.int64()
 _LEADING_ZERO = re.compile(rb"\n[ '\"]*0\d")
 
 
@@ -23,15 +25,13 @@ class ArrowSpellings(Spellings):
         return texts
 
     def plain_numbers(self, which: Rows, mark: Mark) -> Vector:
-        texts = self._some(which)
-        numbers = only_finite(_as_numbers(_with_points(texts) if mark == "comma" else texts))
-        # `cast` takes no padding.
+        numbers = only_finite(_bare_numbers(self._some(which), mark))
         if (others := np.isnan(numbers)).any():
             numbers[others] = super().plain_numbers(self._positions(which)[others], mark)
         return numbers
 
     def has_leading_zero(self) -> Mask:
-        if _LEADING_ZERO.search(b"\n" + _as_lines(self.distinct)):
+        if _may_have_leading_zero(self.distinct):
             return super().has_leading_zero()
         return np.zeros(len(self), bool)
 
@@ -50,6 +50,37 @@ class ArrowSpellings(Spellings):
         if isinstance(which, slice) and not which.step:
             return distinct.slice(which.start or 0, len(positions))
         return distinct.take(positions)
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowCells(Uncoded):
+    # A rare spelling may tell how the others are meant, and must not go unseen among common ones.
+    SAMPLED, VARIED = 1_000, 500
+
+    parts: list[Array]
+    """An empty cell is null."""
+    row_numbers: Offsets
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def coded(self, rows: Indices | None = None) -> Spellings:
+        if rows is None:
+            return encoded(core.ChunkedArray(self.parts), self.row_numbers)
+        starts = np.cumsum([0, *map(len, self.parts)])
+        edges = np.searchsorted(rows, starts).tolist()
+        some = [
+            part.take(rows[first:last] - start)
+            for part, start, first, last in zip(self.parts, starts, edges, edges[1:], strict=False)
+        ]
+        return encoded(core.ChunkedArray(some), self.row_numbers[rows])
+
+    def numbers(self, mark: Mark | None) -> Vector:
+        check_room(32 * len(self))
+        return np.concatenate([_bare_numbers(part, mark) for part in self.parts], dtype=float)
+
+    def has_leading_zero(self) -> bool:
+        return any(map(_may_have_leading_zero, self.parts))
 
 
 def is_even(lines: bytes, separator: str, height: int, width: int) -> bool:
@@ -78,19 +109,21 @@ def columns_of(blocks: Sequence[RecordBatch], positions: Sequence[int]) -> dict[
     return {at: core.ChunkedArray(parts[at]).combine_chunks() for at in positions}
 
 
-def spellings_of(
+def cells_of(
     stretches: list[dict[int, Array]], positions: Sequence[int], row_numbers: Offsets
-) -> Iterator[Spellings]:
-    """Empties the stretches, so that each column's text is freed once it has been encoded."""
+) -> Iterator[Uncoded]:
+    """Empties the stretches, so that each column's text is freed once it has been read."""
     for at in positions:
-        yield encoded(core.ChunkedArray([each.pop(at) for each in stretches]), row_numbers)
+        yield ArrowCells([each.pop(at) for each in stretches], row_numbers)
 
 
 def warm_up() -> None:
     """A browser compiles code when it first runs, which is better done before a file arrives."""
-    block = read_block(b"1,\n,\n", ",", 2, [True, False])
-    (column,) = spellings_of([columns_of([block], [0])], [0], np.arange(2, dtype=np.int32))
-    column.plain_numbers(slice(None), "point")
+    block = read_block(b" 1,\n,\n", ",", 2, [True, False])
+    (column,) = cells_of([columns_of([block], [0])], [0], np.arange(2, dtype=np.int32))
+    column.numbers(None)
+    column.has_leading_zero()
+    column.coded().plain_numbers(slice(None), "point")
 
 
 def check_room(size: int) -> None:
@@ -121,13 +154,26 @@ def _as_lines(texts: Array) -> bytes:
     return lines.getvalue()
 
 
-def _with_points(texts: Array) -> Array:
-    swapped = _as_lines(texts).translate(bytes.maketrans(b",.", b".,"))
-    return read_block(swapped, ";", len(texts), [True]).column(0)
+def _may_have_leading_zero(texts: Array) -> bool:
+    # Zeros, spaces and quotes all sort before 1.
+    least = compute.min(texts).as_py() or ""
+    return least < "1" and bool(_LEADING_ZERO.search(b"\n" + _as_lines(texts)))
 
 
-def _as_numbers(texts: Array) -> Vector:
-    parsed = compute.cast(texts, DataType.float64())
+def _bare_numbers(texts: Array, mark: Mark | None) -> Vector:
+    """`cast` takes neither a decimal comma nor the space that some files put before each cell."""
+    ends = [each[0].as_py() or "" for each in (texts, texts.slice(len(texts) // 2)) if len(each)]
+    if mark == "comma" or any(text.startswith(" ") for text in ends):
+        lines = (b"\n" + _as_lines(texts)).replace(b"\n ", b"\n")[1:]
+        if mark == "comma":
+            lines = lines.translate(bytes.maketrans(b",.", b".,"))
+        # With a second cell, no line is empty.
+        texts = read_block(lines.replace(b"\n", b";\n"), ";", len(texts), [True, False]).column(0)
+    return _as_numbers(texts, _REAL if mark else _WHOLE)
+
+
+def _as_numbers(texts: Array, kind: DataType = _REAL) -> Vector:
+    parsed = compute.cast(texts, kind)
     if not parsed.null_count:
         return parsed.to_numpy()
     known, numbers = compute.is_not_null(parsed), np.full(len(texts), np.nan)

@@ -16,7 +16,7 @@ import numpy as np
 
 from lrweb.core.arrays import Mask
 from lrweb.core.work import Progress, Work
-from lrweb.data.cells.spellings import Offsets, Rows, Spellings
+from lrweb.data.cells.spellings import Offsets, Rows, Spellings, Uncoded, coded
 from lrweb.data.grid.limits import MAX_FILE_BYTES, check_cells
 
 SMALL_BYTES = 300_000
@@ -80,6 +80,9 @@ class Grid:
         return empty
 
     def columns(self, positions: Sequence[int]) -> Work[Iterator[Spellings]]:
+        return map(coded, (yield from self.cells(positions)))
+
+    def cells(self, positions: Sequence[int]) -> Work[Iterator[Spellings | Uncoded]]:
         """The cells at these different places in each row. Past a row's end they are empty."""
         width = max(max(positions, default=0) + 1, int(np.median(self.widths)))
         if (size := int(self.lengths.sum())) <= SMALL_BYTES:
@@ -101,7 +104,7 @@ class Grid:
                 blocks.append(arrow.read_block(even, self.separator, len(part), wanted))
                 yield Progress("rows", start / len(self))
             stretches.append(arrow.columns_of(blocks, positions))
-        return arrow.spellings_of(stretches, positions, self.numbers)
+        return arrow.cells_of(stretches, positions, self.numbers)
 
     def _even(self, width: int) -> bytes:
         """The rows as arro3 takes them: all of one width, none empty, no space before a quote."""
