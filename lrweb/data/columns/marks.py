@@ -22,11 +22,8 @@ _ENOUGH_HUNDREDS = 3
 
 def evident_mark(texts: Iterable[str]) -> Mark | None:
     """The decimal mark shown by most of the first cells that can be read in only one way."""
-    return _winner(_votes(texts))
-
-
-def proves_mark(texts: list[str], mark: Mark) -> bool:
-    return (mark == "point" and _is_plainly_point("\n".join(texts))) or evident_mark(texts) == mark
+    cells = list(texts)
+    return "point" if _is_plainly_point("\n".join(cells)) else _winner(_votes(cells))
 
 
 def _votes(texts: Iterable[str]) -> Counter[Mark]:

@@ -18,7 +18,7 @@ from lrweb.data.cells.spellings import Spellings, Uncoded
 from lrweb.data.columns.blank_codes import ends_in_code
 from lrweb.data.columns.codes import EXACT_UP_TO, may_be_padded
 from lrweb.data.columns.detection import read_column
-from lrweb.data.columns.marks import proves_mark
+from lrweb.data.columns.marks import evident_mark
 from lrweb.data.columns.rules import Rules
 from lrweb.data.columns.strays import MAYBE_ZERO
 from lrweb.data.table import NumberColumn
@@ -41,7 +41,7 @@ def read_measurements(
         return None
     texts = sample.sample(_JUDGED)
     # Among whole numbers, a single 1.200 may be a thousand and more, so it must not pass for bare.
-    whole = not (rules.native or rules.mark or proves_mark(texts, trial.mark))
+    whole = not (rules.native or rules.mark or evident_mark(texts) == trial.mark)
     if whole and not _are_blank((x for x in texts if "." in x or "," in x), trial.reading):
         return None
     numbers = cells.numbers(None if whole else "point" if rules.native else trial.mark)
