@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from arro3 import compute, core
@@ -83,47 +84,40 @@ class ArrowCells(Uncoded):
         return any(map(_may_have_leading_zero, self.parts))
 
 
-def is_even(lines: bytes, separator: str, height: int, width: int) -> bool:
-    """Whether each of these lines is one row of this width."""
+def even_block(
+    lines: bytes, separator: str, height: int, wanted: Sequence[bool]
+) -> RecordBatch | None:
+    """None unless each of these lines is one row, with a cell for each of `wanted`."""
     # An open quote would swallow the added row, and arro3 passes over an empty line.
-    closed = lines + b"x" + separator.encode() * (width - 1)
+    closed = lines + separator.join("x" * len(wanted)).encode()
     try:
-        return read_block(closed, separator, height + 1, [False] * width).num_rows == height + 1
+        block = read_block(closed, separator, height + 1, wanted)
     except MemoryError:
         raise
     except Exception:  # arro3 has no narrower class for a row of another width.
-        return False
+        return None
+    return block.slice(0, height) if block.num_rows > height else None
 
 
 def read_block(rows: bytes, separator: str, height: int, wanted: Sequence[bool]) -> RecordBatch:
     check_room(4 * len(rows) + 24 * height * len(wanted))
-    schema = Schema([Field("", _TEXT if each else _SKIPPED) for each in wanted])
+    schema = _schema(tuple(wanted))
     blocks = read_csv(rows, schema, has_header=False, batch_size=height, delimiter=separator)
     return blocks.read_next_batch()
 
 
-def columns_of(blocks: Sequence[RecordBatch], positions: Sequence[int]) -> dict[int, Array]:
-    """Joined into copies: a block's columns have room to spare, and can only be freed together."""
-    check_room(sum(block.nbytes for block in blocks))
-    parts = {at: [block.column(at) for block in blocks] for at in positions}
-    return {at: core.ChunkedArray(parts[at]).combine_chunks() for at in positions}
-
-
-def cells_of(
-    stretches: list[dict[int, Array]], positions: Sequence[int], row_numbers: Offsets
-) -> Iterator[Uncoded]:
-    """Empties the stretches, so that each column's text is freed once it has been read."""
-    for at in positions:
-        yield ArrowCells([each.pop(at) for each in stretches], row_numbers)
+@lru_cache(maxsize=1)
+def _schema(wanted: tuple[bool, ...]) -> Schema:
+    return Schema([Field("", _TEXT if each else _SKIPPED) for each in wanted])
 
 
 def warm_up() -> None:
     """A browser compiles code when it first runs, which is better done before a file arrives."""
     block = read_block(b" 1,\n,\n", ",", 2, [True, False])
-    (column,) = cells_of([columns_of([block], [0])], [0], np.arange(2, dtype=np.int32))
+    column = ArrowCells([block.column(0)] * 2, np.arange(4, dtype=np.int32))
     column.numbers(None)
     column.has_leading_zero()
-    column.coded().plain_numbers(slice(None), "point")
+    column.coded(np.arange(3)).plain_numbers(slice(None), "point")
 
 
 def check_room(size: int) -> None:

@@ -106,7 +106,7 @@ class _Numbers(NumberSpellings):
 
 
 @dataclass(frozen=True, eq=False)
-class _Values(Uncoded):
+class _UncodedNumbers(Uncoded):
     # A true number can be read in only one way, so a few show as much as many.
     SAMPLED, VARIED = 100, 2 * FEW_VALUES
 
@@ -258,7 +258,7 @@ def _numbers(chunks: list[Array], rows: Offsets) -> Spellings | Uncoded:
         filled = values
         values = np.full(len(rows), np.nan, values.dtype if values.dtype.kind == "f" else float)
         values[known.to_numpy()] = filled
-    return _Values(np.asarray(values))
+    return _UncodedNumbers(np.asarray(values))
 
 
 def _spelled(values: NDArray[Any]) -> Spellings:
