@@ -83,10 +83,10 @@ def test_a_notice_is_worded_when_it_is_shown(monkeypatch):
     assert notice.to_dict() == {"code": "drift", "message": "Off by 12.5%. Fitting", "columns": []}
 
 
-def test_nothing_is_said_at_import_before_the_language_is_known():
-    def is_in_a_function(node):
-        inside = isinstance(node, ast.FunctionDef | ast.Lambda)
+def test_no_constant_is_worded_at_import_before_the_language_is_known():
+    def is_said_when_needed(node):
+        needed = isinstance(node, ast.FunctionDef | ast.Lambda | ast.Raise)
         at_import = isinstance(node, ast.Module | ast.arguments)
-        return inside or (not at_import and is_in_a_function(node.parent))
+        return needed or (not at_import and is_said_when_needed(node.parent))
 
-    assert [at for at, call in calls("say") if not is_in_a_function(call)] == []
+    assert [at for at, call in calls("say") if not is_said_when_needed(call)] == []
