@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from lrweb.bundle import downloads
+from lrweb.widths import is_wide
 
 PIN = downloads.PINS / "font.toml"
 # Browsers draw a lone letter as its twin among these, and a root sign that no formula spells.
@@ -23,6 +24,8 @@ def package() -> Path:
 def formula_letters(pages: Iterable[str]) -> set[str]:
     formulas = (each for page in pages for each in re.findall(r"(?s)<math.*?</math>", page))
     letters = set(html.unescape(re.sub(r"<.*?>", "", "".join(formulas))))
+    # Words in a wide script, such as Chinese, are set in the page's own font.
+    letters = {each for each in letters if not is_wide(each)}
     plain = {unicodedata.normalize("NFKC", letter) for letter in letters}
     italics = (each for each in _ITALICS if unicodedata.normalize("NFKC", each) in plain)
     return {*letters, *italics, *_UNSPELLED}

@@ -9,6 +9,7 @@ from lrweb.lessons.measurements import Measurements
 from lrweb.lessons.settings import LearnSettings
 from lrweb.lessons.syntax import TRY
 from lrweb.settings.lab_tasks import ANGLES, VIEWING
+from lrweb.wording import paragraph
 
 _VIEWING = {*VIEWING, "plot", "show", "control", "follow"}
 # These change how an answer is reached, and not the question. So any way there is credited.
@@ -36,7 +37,8 @@ def judge(lesson: Lesson, measured: Measurements) -> Verdict | None:
     met = bool(measured.evaluate(challenge.goal))
     if not met and _is_reading(lesson, settings):
         return None
-    line = f"{challenge.status} {challenge.praise if met else challenge.order}".strip()
+    order = challenge.caution if measured.evaluate(challenge.caution_if) else challenge.order
+    line = paragraph(challenge.status, challenge.praise if met else order)
     return Verdict(met, measured.evaluate(f"f{line!r}"))
 
 

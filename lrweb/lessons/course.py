@@ -1,9 +1,11 @@
 """The lessons in `text/`, in the order of their file names."""
 
 import tomllib
+import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from typing import Any
 from urllib.parse import quote_plus
 
 from lrweb.lessons.syntax import CITED, RULE
@@ -21,6 +23,9 @@ class Challenge:
     """A piece of a link that meets the goal, on top of `setup`. Only tests read it."""
     praise: str = ""
     """What follows the status once the challenge is met."""
+    caution: str = ""
+    """What takes the place of the order while the check `caution_if` is true."""
+    caution_if: str = "False"
     setup: str = ""
     free: list[str] = field(default_factory=list)
     """The keys of the data and the model that may differ from `setup`."""
@@ -34,6 +39,9 @@ class Challenge:
 class Lesson:
     name: str
     number: int
+    file_name: str
+    fingerprint: str
+    """Of the file, by which a translation says what it was made from."""
     title: str
     part: str
     summary: str
@@ -46,7 +54,7 @@ class Lesson:
     labels: dict[str, str] = field(default_factory=dict)
     """The text's name for a control, by its setting's key."""
     ranges: dict[str, list[float]] = field(default_factory=dict)
-    """The two ends of a weight's slider, by the weight's name, where the usual are too wide."""
+    """The two ends of a weight's slider, by the weight's symbol, where the usual are too wide."""
 
     def link(self, piece: str = "") -> str:
         """The address of this lesson, with a piece of a link on top of its own settings."""
@@ -60,18 +68,24 @@ def course() -> dict[str, Lesson]:
     sources = sorted(folder.iterdir(), key=lambda source: source.name)
     names = [source.name.removesuffix(".md").partition("-")[2] for source in sources]
     return {
-        name: _read(name, source.read_text(encoding="utf-8"), names)
+        name: _read(name, source.name, source.read_text(encoding="utf-8"), names)
         for name, source in zip(names, sources, strict=True)
     }
 
 
-def _read(name: str, source: str, names: list[str]) -> Lesson:
+def split(source: str) -> tuple[dict[str, Any], str]:
+    """What a lesson's file declares at its top, and its text."""
+    _, front_matter, text = source.split("+++\n", maxsplit=2)
+    return tomllib.loads(front_matter), text
+
+
+def _read(name: str, file_name: str, source: str, names: list[str]) -> Lesson:
+    fingerprint = f"{zlib.crc32(source.encode()):08x}"
     source = CITED.sub(lambda found: str(names.index(found["name"]) + 1), source)
     if RULE.search(source):
-        rules = tomllib.loads(source.split("+++\n")[1])["rules"]
+        rules = split(source)[0]["rules"]
         source = RULE.sub(lambda found: quote_plus(rules[found["name"]]), source)
-    _, front_matter, text = source.split("+++\n", maxsplit=2)
-    declared = tomllib.loads(front_matter)
+    declared, text = split(source)
     declared.pop("rules", None)
     declared["challenge"] = Challenge(**declared["challenge"])
-    return Lesson(name=name, number=names.index(name) + 1, text=text, **declared)
+    return Lesson(name, names.index(name) + 1, file_name, fingerprint, text=text, **declared)

@@ -30,7 +30,9 @@ _PRIME = re.compile(r"<msup>(<mi>[^<]*</mi>)(<mi>&#x0203[23];</mi>)</msup>")
 # The converter's hat is a caret, which is too large and touches its letter.
 _HAT = '<mo stretchy="false">&#x002C6;</mo></mover>'
 # A line may break after a formula, which would leave its comma to start the next.
-_PUNCTUATED = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[,.:;?)]+')
+_PUNCTUATED = re.compile(
+    r'<span class="math inline">(?:(?!</span>).)*</span>[,.:;?)，。：；？）、]+'
+)
 
 
 def text_html(lesson: Lesson) -> str:

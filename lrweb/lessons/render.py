@@ -6,19 +6,21 @@ from markupsafe import Markup
 
 from lrweb.lessons.course import Lesson, course
 from lrweb.lessons.markup import text_html
+from lrweb.lessons.translated import lesson_named
 from lrweb.lessons.widgets import tally, tick
 from lrweb.markup import join, tag
-from lrweb.translation import NC_
+from lrweb.translation import NC_, SOURCE_LANGUAGE, speaking
 from lrweb.wording import say
 
 _INDEX_LINK = "#view=learn"
 
 
-def pages() -> dict[str, str]:
+def pages(language: str = SOURCE_LANGUAGE) -> dict[str, str]:
     """A piece of HTML for each lesson and for the index, by file name."""
-    lessons = list(course().values())
-    by_file = {f"{lesson.name}.html": _page(lesson, lessons) for lesson in lessons}
-    return {"index.html": _index(lessons), **by_file}
+    with speaking(language):
+        lessons = list(map(lesson_named, course()))
+        by_file = {f"{lesson.name}.html": _page(lesson, lessons) for lesson in lessons}
+        return {"index.html": _index(lessons), **by_file}
 
 
 def _index(lessons: list[Lesson]) -> str:

@@ -11,6 +11,12 @@ TINT = re.compile(r"\[(?P<words>[^][]+)\]\{\.(?P<colour>[\w-]+)\}")
 TRY = re.compile(r"\[(?P<words>[^][]+)\]\(try:(?P<piece>[^)\s]*)\)")
 """`[Double the rate](try:rate=0.6)`: a piece of a link, on top of the lesson's settings."""
 
+LINK = re.compile(r"\[(?P<words>[^][]+)\]\((?P<target>[^)\s]*)\)")
+"""A link of any kind."""
+
+FIGURE = re.compile(r"(?<![\w^.])([-−]?\d+(?:,\d{3})*(?:\.(\d+))?)(\\?%)?", re.ASCII)
+"""A number as it is written: its digits, its decimals and any percent sign."""
+
 LESSON = re.compile(r"\]\(lesson:(?P<name>[\w-]+)\)")
 """`[scaling](lesson:scaling)`: a link to another lesson."""
 

@@ -16,6 +16,7 @@ from lrweb.bundle.site import build_site
 from lrweb.bundle.sources import SITE, files_under
 from lrweb.lessons.render import pages
 from lrweb.notices import Refusal
+from lrweb.translation import languages
 
 
 @pytest.fixture
@@ -113,7 +114,7 @@ def test_no_colour_depends_on_a_function_that_older_phones_lack():
 
 
 def test_the_maths_font_has_every_letter_of_the_lessons_and_little_else():
-    texts = pages().values()
+    texts = [page for language in languages() for page in pages(language).values()]
     content = font.maths_font(texts)
     cut = TTFont(io.BytesIO(content))
     letters = {each for each in font.formula_letters(texts) if each.isprintable() and each != " "}

@@ -11,9 +11,8 @@ from lrweb.app.learn import footer
 from lrweb.core.distributions import Z_95
 from lrweb.core.optimizers.descent import MOMENTUM, SQUARES_MEMORY
 from lrweb.lessons.settings import LearnSettings
-from lrweb.lessons.syntax import CLAIM, TRY
+from lrweb.lessons.syntax import CLAIM, FIGURE, TRY
 
-NUMBER = re.compile(r"(?<![\w^.])([-−]?\d+(?:,\d{3})*(?:\.(\d+))?)(\\?%)?")
 HEADING = re.compile(r"^##+ ", re.MULTILINE)
 SNIPPET = re.compile(r"```python\n(?P<code>.*?)```\n(\s*```output\n(?P<output>.*?)```)?", re.DOTALL)
 _CONSTANTS = {"z_95": Z_95, "momentum_kept": MOMENTUM, "squares_kept": SQUARES_MEMORY}
@@ -66,8 +65,8 @@ def work_out(lesson, claim):
 def reworded(words, value):
     """The words with each number replaced by the measured one, written to the same precision."""
     values = list(np.ravel(value))
-    assert len(values) == len(NUMBER.findall(words)), f"{words!r} against {value!r}"
-    return NUMBER.sub(partial(_written_like, values=iter(values)), words)
+    assert len(values) == len(FIGURE.findall(words)), f"{words!r} against {value!r}"
+    return FIGURE.sub(partial(_written_like, values=iter(values)), words)
 
 
 def _written_like(found, values):

@@ -7,8 +7,8 @@ import pytest
 from lrweb.lessons.challenge import judge
 from lrweb.lessons.course import course
 from lrweb.lessons.settings import LearnSettings
-from lrweb.lessons.syntax import CLAIM, TRY
-from tests.lessons.claims import NUMBER, SNIPPET, Claim, claims_in, fault_in, measure
+from lrweb.lessons.syntax import CLAIM, FIGURE, TRY
+from tests.lessons.claims import SNIPPET, Claim, claims_in, fault_in, measure
 
 _CONVENTIONS = "0.5 0.95"  # the usual threshold and confidence level
 
@@ -50,7 +50,7 @@ def test_no_figure_is_left_unchecked(lesson):
         prose = pattern.sub("", prose)
     figures = {
         abs(float(digits.replace("−", "-").replace(",", ""))) / (100 if percent else 1)
-        for digits, _, percent in NUMBER.findall(prose)
+        for digits, _, percent in FIGURE.findall(prose)
     }
     assert figures - known - set(range(10)) == set()
 
@@ -110,6 +110,15 @@ def test_a_met_challenge_gives_no_order(lesson):
     order = measure(setup).evaluate(f"f{lesson.challenge.order!r}")
     assert verdict(lesson, setup).status.endswith(order)
     assert order not in verdict(lesson, solved).status
+
+
+@pytest.mark.parametrize(
+    ("name", "piece"),
+    [("gradient", "steps=5&start=1.05,1.6"), ("rare", "share=0.1&size=2000&balance=weights")],
+)
+def test_a_way_round_the_challenge_is_cautioned(name, piece):
+    lesson = course()[name]
+    assert verdict(lesson, lesson.link(piece)).status.endswith(f". {lesson.challenge.caution}")
 
 
 _SOFTMAX = "plot=softmax&control=score_a"

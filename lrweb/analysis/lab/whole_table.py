@@ -25,8 +25,8 @@ class WholeTable(Analysis):
 
     @property
     def odds(self) -> dict[str, float | None]:
-        """Each odds ratio by its name in the plot."""
-        return {each.name: each.ratio.value for each in self.ratios}
+        """Each odds ratio by a name that is the same in every language: `Sex=female`, `Age`."""
+        return {_key(each): each.ratio.value for each in self.ratios}
 
     @property
     def columns_kept(self) -> int:
@@ -40,6 +40,10 @@ class WholeTable(Analysis):
     @property
     def held_out(self) -> Metrics:
         return self.validation.metrics(self.result.study.settings.threshold)
+
+
+def _key(ratio: OddsRatio) -> str:
+    return f"{ratio.column}={ratio.brief}" if isinstance(ratio.brief, str) else ratio.column
 
 
 def classify_settings(settings: Any) -> Settings:

@@ -24,7 +24,7 @@ class WeightSliders(Part):
 
     def __init__(self, session: Session) -> None:
         self.ranges: Mapping[str, Sequence[float]] = {}
-        """The ends of a slider, by its weight's name, where the usual ones will not do."""
+        """The ends of a slider, by its weight's symbol, where the usual ones will not do."""
         self._session = session
         self._sliders: list[TypedSlider] = []
         self._first = 0
@@ -69,11 +69,11 @@ class WeightSliders(Part):
 
     def _place(self, frame: Frame, shown: range) -> None:
         task, usual = frame.now.problem, reaches(frame.experiment)
-        names, labels = task.coef_names, coef_labels(task)
+        symbols, labels = coef_symbols(task), coef_labels(task)
         for slider, index in zip(self._sliders, shown, strict=False):
             weight = float(frame.now.weights[index])
             value = min(max(weight, -_LARGEST), _LARGEST)
-            low, high = self.ranges.get(names[index], (-usual[index], usual[index]))
+            low, high = self.ranges.get(symbols[index], (-usual[index], usual[index]))
             half = (high - low) / 2
             beyond = half * math.ceil(max(low - value, value - high, 0) / half)
             slider.param.update(

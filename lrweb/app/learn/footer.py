@@ -7,9 +7,10 @@ from lrweb.app.kit.elements import callout
 from lrweb.app.lab.session import Frame, Session
 from lrweb.core.work import finish
 from lrweb.lessons.challenge import judge
-from lrweb.lessons.course import Lesson, course
+from lrweb.lessons.course import Lesson
 from lrweb.lessons.measurements import Measurements
 from lrweb.lessons.settings import LearnSettings
+from lrweb.lessons.translated import lesson_named
 from lrweb.markup import Content, tag
 from lrweb.plots.charts.registry import chart_named
 from lrweb.wording import say
@@ -18,7 +19,7 @@ from lrweb.wording import say
 def footer(settings: LearnSettings, session: Session) -> Content:
     if settings.lesson is None:
         return None
-    lesson = course()[settings.lesson]
+    lesson = lesson_named(settings.lesson)
     if session.frame is None:
         back = tag("a", say("Back to the lesson's settings"), href=lesson.link())
         alert = tag("p", session.problem, " ", back, role="alert")

@@ -15,8 +15,8 @@ from lrweb.app.learn.credit import Credit
 from lrweb.app.learn.footer import footer
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
-from lrweb.lessons.course import course
 from lrweb.lessons.settings import LearnSettings
+from lrweb.lessons.translated import lesson_named
 
 
 class LearnView(Part):
@@ -62,7 +62,8 @@ class LearnView(Part):
 
     def _control(self, name: str) -> Any:
         """The board's control, with the name, range or choices that this lesson gives it."""
-        part, lesson = self.board.control(name), course().get(self.settings.lesson)
+        part = self.board.control(name)
+        lesson = self.settings.lesson and lesson_named(self.settings.lesson)
         if lesson and isinstance(part, Control):
             part.relabel(lesson.labels.get(name, ""))
         elif lesson and isinstance(part, WeightSliders):

@@ -2,6 +2,7 @@ import re
 from html import unescape
 
 import numpy as np
+import panel as pn
 import pytest
 
 from lrweb.analysis.inference.fit import fit
@@ -12,6 +13,7 @@ from lrweb.app.runner import Runner
 from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.settings.classify import Settings
 from lrweb.settings.lab import LabSettings
+from lrweb.translation import languages, speaking
 
 
 class Reader:
@@ -98,3 +100,18 @@ def test_any_mixture_of_plots_gives_a_way_out(reader):
     assert "Open in the Lab" in reader.footer
     reader.open("lesson=real-table&data=moons&hide=table-columns&hide=table-odds")
     assert "Open in the Lab" in reader.footer
+
+
+@pytest.mark.parametrize("language", languages())
+def test_the_sliders_have_the_lessons_ranges_in_every_language(language):
+    with speaking(language):
+        sliders = Reader().open("lesson=score").view.board.control("weights").layout.objects
+    assert [(slider.start, slider.end) for slider in sliders] == [(-20, 0), (0, 3), (0, 3)]
+
+
+def test_the_labels_and_the_challenge_are_the_translations():
+    with speaking("zh"):
+        reader = Reader().open("lesson=gradient&steps=5")
+    assert "5 步后的差距：0.14" in reader.footer
+    widgets = reader.view.controls.select(pn.widgets.Widget)
+    assert any(widget.label.startswith("学习率 η") for widget in widgets)
