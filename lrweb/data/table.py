@@ -29,11 +29,20 @@ MANY_SPELLINGS = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Categories:
-    codes: Indices
-    """Each row's level, or BLANK."""
     levels: tuple[str, ...]
     """Each in its commonest spelling; numbers ascending, words by `order` or the alphabet."""
-    counts: Indices
+    spellings: Spellings
+    by_spelling: Indices
+    """Each spelling's level, or BLANK."""
+
+    @cached_property
+    def codes(self) -> Indices:
+        """Each row's level, or BLANK."""
+        return self.by_spelling.take(self.spellings.codes)
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self.by_spelling + 1, self.spellings.counts, 1)[1:].astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,8 +128,7 @@ class Column(ABC):
             recoding[each] = index.setdefault(keys[each], len(levels))
             if len(index) > len(levels):
                 levels.append(texts[each])
-        codes = recoding[self.spellings.codes]
-        return Categories(codes, tuple(levels), np.bincount(codes + 1, minlength=1)[1:])
+        return Categories(tuple(levels), self.spellings, recoding)
 
     def recode(self, levels: Sequence[str]) -> Indices:
         """Each row's position among another table's levels, or BLANK, or UNSEEN."""
@@ -129,21 +137,23 @@ class Column(ABC):
         found = list(map(LabelIndex(levels, reading.mark, reading.match_case, labels).find, texts))
         recoding = np.where(self._blank_spellings, BLANK, UNSEEN).astype(np.intp)
         recoding[[each is not None for each in found]] = [i for i in found if i is not None]
-        return recoding[self.spellings.codes]
+        return recoding.take(self.spellings.codes)
 
     def among(self, labels: Sequence[str]) -> Mask:
         """Which rows have a level that is one of these, in any of its spellings."""
-        texts, reading, codes = self.spellings.texts(), self.reading, self.categories.codes
+        texts, reading, codes = self.spellings.texts(), self.reading, self.categories.by_spelling
         known = None if len(texts) > MANY_SPELLINGS else texts
         index = LabelIndex(labels, reading.mark, reading.match_case, known, reading.numeric)
         found = np.array([index.find(text) is not None for text in texts], bool)
         if known and not reading.match_case and (answers := answer_spellings(labels, known)):
             found |= [fold(text) in answers for text in texts]
-        return np.isin(codes, self.by_spelling(codes)[found]) & ~self.blank
+        return np.isin(codes, codes[found]).take(self.spellings.codes) & ~self.blank
 
     @cached_property
     def _blank_spellings(self) -> Mask:
-        return self.by_spelling(self.blank)
+        blank = np.zeros(len(self.spellings), bool)
+        blank[self.spellings.codes[self.blank]] = True
+        return blank
 
     def by_spelling(self, by_row: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         values = np.empty(len(self.spellings), by_row.dtype)

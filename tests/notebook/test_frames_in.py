@@ -269,7 +269,7 @@ def test_a_long_column_is_read_as_a_short_one_would_be(monkeypatch):
     )
     quick = lrweb.read_table(frame, blank={"blanked": 50})
     assert "cells" not in vars(quick.frame.columns[0])
-    monkeypatch.setattr("lrweb.data.io.columnar.columns._LONG", n + 1)
+    monkeypatch.setattr("lrweb.data.columns.measurements.LONG", n + 1)
     slow = lrweb.read_table(frame, blank={"blanked": 50})
     assert (quick.notices, quick.questions) == (slow.notices, slow.questions) != ((), ())
     assert quick.cells(slice(20)) == slow.cells(slice(20))

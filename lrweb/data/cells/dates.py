@@ -38,6 +38,7 @@ _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d)?")
 _CLOCK_WORDS = re.compile(r"\d ?(?:[ap]m|z|utc)$", re.IGNORECASE)
 _TITRE = re.compile(r"[<>≤≥]?1:(?:\d+0|[248]|16|32|64|128|256|512|1024)")
 _EARLY_HOURS = 7
+DAY_ROWS = 20
 _ENOUGH_DATES = {8: 4, 6: 8}
 """By digits, how many different values must all be valid for that to be no accident."""
 
@@ -67,10 +68,10 @@ def are_times_of_day(name: str, sample: list[str]) -> bool:
     return max(int(time[1]) for time in times if time) >= _EARLY_HOURS
 
 
-def are_day_numbers(name: str, values: Vector) -> bool:
+def are_day_numbers(name: str, values: Vector, share: float = 0.95) -> bool:
     """Dates that lost their format: a spreadsheet's count of days since 1900, or 20240131."""
     # Nearly every column is cleared by its first values.
-    if np.count_nonzero(values[:20] < 10_000) > 2:
+    if np.count_nonzero(values[:DAY_ROWS] < 10_000) > 2:
         return False
     values = values[~np.isnan(values) & (values != 0) & (values != 99_999_999)]
     if not values.size:
@@ -92,7 +93,7 @@ def are_day_numbers(name: str, values: Vector) -> bool:
         (6, _is_date(values // 100, tail, np.ones_like(tail))),
     )
     return any(
-        valid.mean() > 0.95 and (named or len(values) >= _ENOUGH_DATES[digits])
+        valid.mean() > share and (named or len(values) >= _ENOUGH_DATES[digits])
         for digits, valid in orders
     )
 

@@ -3,11 +3,12 @@
 import itertools
 import math
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,6 +113,33 @@ class ShortNumberSpellings(NumberSpellings):
 
     def written(self, which: Rows) -> list[str]:
         return [str(each + 0.0).removesuffix(".0") for each in self._some(which).tolist()]
+
+
+class Uncoded(ABC):
+    """A column's cells before their distinct spellings are sought, which may prove needless."""
+
+    SAMPLED: ClassVar[int]
+    """How many rows stand for the column."""
+    VARIED: ClassVar[int]
+    """With more spellings than this among those, a column may be measurements."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def coded(self, rows: Indices | None = None) -> Spellings:
+        """Of all the rows, or of some that ascend."""
+
+    @abstractmethod
+    def numbers(self, mark: Mark | None) -> Vector:
+        """Each row's bare number, or NaN. With no mark, only whole numbers are bare."""
+
+    @abstractmethod
+    def has_leading_zero(self) -> bool: ...
+
+
+def coded(cells: Spellings | Uncoded) -> Spellings:
+    return cells if isinstance(cells, Spellings) else cells.coded()
 
 
 def only_finite(numbers: Vector) -> Vector:

@@ -36,9 +36,10 @@ _DIAGNOSIS = re.compile(r"(.* )?(icd( \d+)?( ?cm)?( code)?|(diagnosis|diag|dx) c
 _FRACTION = re.compile(r"\d[.,]\d*[1-9]")
 _LETTERED = re.compile(r"(?![Ool]\d)[A-Za-z]{1,3}-?\d[\d.]*[A-Z]?")
 _DIGITS = re.compile(r"'?\d{3,}(\.\d+)?")
-_EXACT_UP_TO = 2.0**53
+EXACT_UP_TO = 2.0**53
 _MOST_JUDGED = 200
 _FEW_STRAYS = 4
+_NEARLY_ALL = 0.8
 
 
 def named_as_identifier(name: str) -> bool:
@@ -67,9 +68,9 @@ def are_codes(
 ) -> bool:
     """`categorical` says that the column is known to be no amount."""
     spellings = amounts.spellings
-    if np.fmax.reduce(values) >= _EXACT_UP_TO:
+    if np.fmax.reduce(values) >= EXACT_UP_TO:
         # As numbers, neighbouring identifiers of this length would be one.
-        long = spellings.texts(np.flatnonzero(values >= _EXACT_UP_TO)[:_MOST_JUDGED])
+        long = spellings.texts(np.flatnonzero(values >= EXACT_UP_TO)[:_MOST_JUDGED])
         if all(text.isdecimal() for text in long) and not all(t.endswith("000") for t in long):
             return True
     if categorical:
@@ -85,6 +86,11 @@ def are_codes(
     return int(strays.sum()) < _FEW_STRAYS and _are_padded_codes(amounts, values, rules)
 
 
+def may_be_padded(sample: Sequence[str]) -> bool:
+    """Whether leading zeros anywhere in the column could make codes of these numbers."""
+    return sum(map(bool, map(_DIGITS.fullmatch, sample))) > _NEARLY_ALL * len(sample)
+
+
 def _padded(amounts: Amounts, values: Vector) -> Mask:
     """This reads every spelling, so it is asked last."""
     return amounts.spellings.has_leading_zero() & ~np.isnan(values)
@@ -93,7 +99,10 @@ def _padded(amounts: Amounts, values: Vector) -> Mask:
 def _are_padded_codes(amounts: Amounts, values: Vector, rules: Rules) -> bool:
     """Months such as 01 are numbers, and so is one 007 among numbers of any length."""
     spellings, known = amounts.spellings, np.flatnonzero(~np.isnan(values))
-    texts = spellings.texts(known[:: len(known) // _MOST_JUDGED + 1])
+    # A cell with a sign clears the column before any text is made.
+    if (values[judged := known[:: len(known) // _MOST_JUDGED + 1]] < 0).any():
+        return False
+    texts = spellings.texts(judged)
     if not texts or not all(map(_DIGITS.fullmatch, texts)):
         return False
     rows, padded = spellings.counts[known].sum(), _padded(amounts, values)

@@ -37,7 +37,7 @@ def read_column(spellings: Spellings, rules: Rules, progress: Progress) -> Work[
     elif not rules.match_case and (synonyms := find_synonyms(spellings, sample)):
         reading = replace(reading, synonyms=synonyms)
     if found := (yield from read_numbers(spellings, sample, reading, rules, progress)):
-        reading, numbers = found[0], found[1][spellings.codes]
+        reading, numbers = found[0], found[1].take(spellings.codes)
         blank = np.isnan(numbers)
         return NumberColumn(rules.name, rules.named, reading, blank, numbers, lambda: spellings)
     if rules.stored:
@@ -48,7 +48,8 @@ def read_column(spellings: Spellings, rules: Rules, progress: Progress) -> Work[
         kind = "date" if dated and rules.type is None else "category"
         reading = replace(reading, kind=kind, numeric=False, unit=_common_unit(sample))
         reading = judge_labels(spellings, sample, reading, rules)
-    blank = (yield from _find_blanks(spellings, reading, rules, progress))[spellings.codes]
+    blanks = yield from _find_blanks(spellings, reading, rules, progress)
+    blank = blanks.take(spellings.codes) if blanks.any() else np.zeros(len(spellings.codes), bool)
     column = TextColumn(rules.name, rules.named, reading, blank, spellings)
     note_joined_labels(column, rules)
     is_short = kind == "category" and column.distinct <= MOST_ORDERED

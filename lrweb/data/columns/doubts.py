@@ -37,7 +37,7 @@ def note_joined_labels(column: TextColumn, rules: Rules) -> None:
     spellings = column.spellings
     if len(spellings) > MANY_SPELLINGS or column.distinct == len(spellings):
         return
-    levels, codes = column.categories.levels, column.by_spelling(column.categories.codes).tolist()
+    levels, codes = column.categories.levels, column.categories.by_spelling.tolist()
     pairs = zip(spellings.texts(), codes, strict=True)
     merged = {text: levels[code] for text, code in pairs if code >= 0 and text != levels[code]}
     shown = sorted(merged)[:_MOST_SHOWN]

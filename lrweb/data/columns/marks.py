@@ -22,7 +22,8 @@ _ENOUGH_HUNDREDS = 3
 
 def evident_mark(texts: Iterable[str]) -> Mark | None:
     """The decimal mark shown by most of the first cells that can be read in only one way."""
-    return _winner(_votes(texts))
+    cells = list(texts)
+    return "point" if _is_plainly_point("\n".join(cells)) else _winner(_votes(cells))
 
 
 def _votes(texts: Iterable[str]) -> Counter[Mark]:

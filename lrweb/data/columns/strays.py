@@ -12,7 +12,7 @@ from lrweb.data.columns.amounts import Amounts
 from lrweb.data.columns.rules import Rules
 from lrweb.notices import Message
 
-_MAYBE_ZERO = frozenset(
+MAYBE_ZERO = frozenset(
     {"-", "--", "none", "nil", "zero", "no", "never", "free", "trace", "neg", "negative"}
     | {"<lod", "<loq", "<lloq", "blq", "bql", "bdl", "nd", "n.d", "not detected", "undetectable"}
     | {"无", "没有", "从不", "免费", "微量", "阴性", "未检出"}
@@ -33,7 +33,7 @@ def doubtful_zeros(
     if not amounts.words and not strays.any():
         return []
     unread = amounts.spellings.texts(np.flatnonzero(strays)[:_MOST_JUDGED])
-    undecided = _MAYBE_ZERO.difference(reading.zeros, map(fold, reading.blanks))
+    undecided = MAYBE_ZERO.difference(reading.zeros, map(fold, reading.blanks))
     words = sorted({text for text in [*amounts.words.values(), *unread] if fold(text) in undecided})
     known = values[~np.isnan(values)]
     if not words or not known.size or (known == 0).any():

@@ -2,18 +2,21 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from arro3 import compute, core
 from arro3.core import Array, DataType, Field, RecordBatch, Schema
 from arro3.io import read_csv, write_csv
 
-from lrweb.core.arrays import Mask, Vector
+from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.cells.numbers import Mark
-from lrweb.data.cells.spellings import Offsets, Rows, Spellings, only_finite
+from lrweb.data.cells.spellings import Offsets, Rows, Spellings, Uncoded, only_finite
 
 _TEXT, _SKIPPED = DataType.string(), DataType.null()
+_REAL, _WHOLE = DataType.float64(), DataType.int64()
 _LEADING_ZERO = re.compile(rb"\n[ '\"]*0\d")
 
 
@@ -23,15 +26,13 @@ class ArrowSpellings(Spellings):
         return texts
 
     def plain_numbers(self, which: Rows, mark: Mark) -> Vector:
-        texts = self._some(which)
-        numbers = only_finite(_as_numbers(_with_points(texts) if mark == "comma" else texts))
-        # `cast` takes no padding.
+        numbers = only_finite(_bare_numbers(self._some(which), mark))
         if (others := np.isnan(numbers)).any():
             numbers[others] = super().plain_numbers(self._positions(which)[others], mark)
         return numbers
 
     def has_leading_zero(self) -> Mask:
-        if _LEADING_ZERO.search(b"\n" + _as_lines(self.distinct)):
+        if _may_have_leading_zero(self.distinct):
             return super().has_leading_zero()
         return np.zeros(len(self), bool)
 
@@ -52,45 +53,71 @@ class ArrowSpellings(Spellings):
         return distinct.take(positions)
 
 
-def is_even(lines: bytes, separator: str, height: int, width: int) -> bool:
-    """Whether each of these lines is one row of this width."""
+@dataclass(frozen=True, eq=False)
+class ArrowCells(Uncoded):
+    # A rare spelling may tell how the others are meant, and must not go unseen among common ones.
+    SAMPLED, VARIED = 1_000, 500
+
+    parts: list[Array]
+    """An empty cell is null."""
+    row_numbers: Offsets
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def coded(self, rows: Indices | None = None) -> Spellings:
+        if rows is None:
+            return encoded(core.ChunkedArray(self.parts), self.row_numbers)
+        starts = np.cumsum([0, *map(len, self.parts)])
+        edges = np.searchsorted(rows, starts).tolist()
+        some = [
+            part.take(rows[first:last] - start)
+            for part, start, first, last in zip(self.parts, starts, edges, edges[1:], strict=False)
+        ]
+        return encoded(core.ChunkedArray(some), self.row_numbers[rows])
+
+    def numbers(self, mark: Mark | None) -> Vector:
+        check_room(32 * len(self))
+        return np.concatenate([_bare_numbers(part, mark) for part in self.parts], dtype=float)
+
+    def has_leading_zero(self) -> bool:
+        return any(map(_may_have_leading_zero, self.parts))
+
+
+def even_block(
+    lines: bytes, separator: str, height: int, wanted: Sequence[bool]
+) -> RecordBatch | None:
+    """None unless each of these lines is one row, with a cell for each of `wanted`."""
     # An open quote would swallow the added row, and arro3 passes over an empty line.
-    closed = lines + b"x" + separator.encode() * (width - 1)
+    closed = lines + separator.join("x" * len(wanted)).encode()
     try:
-        return read_block(closed, separator, height + 1, [False] * width).num_rows == height + 1
+        block = read_block(closed, separator, height + 1, wanted)
     except MemoryError:
         raise
     except Exception:  # arro3 has no narrower class for a row of another width.
-        return False
+        return None
+    return block.slice(0, height) if block.num_rows > height else None
 
 
 def read_block(rows: bytes, separator: str, height: int, wanted: Sequence[bool]) -> RecordBatch:
     check_room(4 * len(rows) + 24 * height * len(wanted))
-    schema = Schema([Field("", _TEXT if each else _SKIPPED) for each in wanted])
+    schema = _schema(tuple(wanted))
     blocks = read_csv(rows, schema, has_header=False, batch_size=height, delimiter=separator)
     return blocks.read_next_batch()
 
 
-def columns_of(blocks: Sequence[RecordBatch], positions: Sequence[int]) -> dict[int, Array]:
-    """Joined into copies: a block's columns have room to spare, and can only be freed together."""
-    check_room(sum(block.nbytes for block in blocks))
-    parts = {at: [block.column(at) for block in blocks] for at in positions}
-    return {at: core.ChunkedArray(parts[at]).combine_chunks() for at in positions}
-
-
-def spellings_of(
-    stretches: list[dict[int, Array]], positions: Sequence[int], row_numbers: Offsets
-) -> Iterator[Spellings]:
-    """Empties the stretches, so that each column's text is freed once it has been encoded."""
-    for at in positions:
-        yield encoded(core.ChunkedArray([each.pop(at) for each in stretches]), row_numbers)
+@lru_cache(maxsize=1)
+def _schema(wanted: tuple[bool, ...]) -> Schema:
+    return Schema([Field("", _TEXT if each else _SKIPPED) for each in wanted])
 
 
 def warm_up() -> None:
     """A browser compiles code when it first runs, which is better done before a file arrives."""
-    block = read_block(b"1,\n,\n", ",", 2, [True, False])
-    (column,) = spellings_of([columns_of([block], [0])], [0], np.arange(2, dtype=np.int32))
-    column.plain_numbers(slice(None), "point")
+    block = read_block(b" 1,\n,\n", ",", 2, [True, False])
+    column = ArrowCells([block.column(0)] * 2, np.arange(4, dtype=np.int32))
+    column.numbers(None)
+    column.has_leading_zero()
+    column.coded(np.arange(3)).plain_numbers(slice(None), "point")
 
 
 def check_room(size: int) -> None:
@@ -121,13 +148,26 @@ def _as_lines(texts: Array) -> bytes:
     return lines.getvalue()
 
 
-def _with_points(texts: Array) -> Array:
-    swapped = _as_lines(texts).translate(bytes.maketrans(b",.", b".,"))
-    return read_block(swapped, ";", len(texts), [True]).column(0)
+def _may_have_leading_zero(texts: Array) -> bool:
+    # Zeros, spaces and quotes all sort before 1.
+    least = compute.min(texts).as_py() or ""
+    return least < "1" and bool(_LEADING_ZERO.search(b"\n" + _as_lines(texts)))
 
 
-def _as_numbers(texts: Array) -> Vector:
-    parsed = compute.cast(texts, DataType.float64())
+def _bare_numbers(texts: Array, mark: Mark | None) -> Vector:
+    """`cast` takes neither a decimal comma nor the space that some files put before each cell."""
+    ends = [each[0].as_py() or "" for each in (texts, texts.slice(len(texts) // 2)) if len(each)]
+    if mark == "comma" or any(text.startswith(" ") for text in ends):
+        lines = (b"\n" + _as_lines(texts)).replace(b"\n ", b"\n")[1:]
+        if mark == "comma":
+            lines = lines.translate(bytes.maketrans(b",.", b".,"))
+        # With a second cell, no line is empty.
+        texts = read_block(lines.replace(b"\n", b";\n"), ";", len(texts), [True, False]).column(0)
+    return _as_numbers(texts, _REAL if mark else _WHOLE)
+
+
+def _as_numbers(texts: Array, kind: DataType = _REAL) -> Vector:
+    parsed = compute.cast(texts, kind)
     if not parsed.null_count:
         return parsed.to_numpy()
     known, numbers = compute.is_not_null(parsed), np.full(len(texts), np.nan)

@@ -9,24 +9,25 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from lrweb.core.arrays import Mask
 from lrweb.core.work import Progress, Work
-from lrweb.data.cells.spellings import Offsets, Rows, Spellings
-from lrweb.data.grid.limits import MAX_FILE_BYTES, check_cells
+from lrweb.data.cells.spellings import Offsets, Rows, Spellings, Uncoded, coded
+from lrweb.data.grid.limits import MAX_COLUMNS, MAX_FILE_BYTES, check_cells
+
+if TYPE_CHECKING:
+    from lrweb.data.grid.stretches import EvenRows, Stretch
 
 SMALL_BYTES = 300_000
 """Up to this size, text is read in less time than arro3 takes to load. Every example is within."""
 _BYTES_PER_STEP = 1 << 18
+_MOST_BYTES_PER_STEP = 1 << 24
 _ROWS_PER_STEP = 2_000
 _LEAST_ROWS_PER_STEP = 200
-_STRETCHES = 6
-"""Blocks are joined into so many. WebAssembly never gives memory back, and the gaps that a column
-leaves in a hundred blocks are too small to be used again."""
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -45,6 +46,8 @@ class Grid:
     """How many cells each has. One that is given none is read as blank."""
     numbers: Offsets
     """Each row's number in the file, from 1, as a spreadsheet would show it."""
+    even_rows: "EvenRows | None" = field(default=None, kw_only=True)
+    """The cells that were read to find the rows, until `cells` takes them."""
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -81,27 +84,47 @@ class Grid:
 
     def columns(self, positions: Sequence[int]) -> Work[Iterator[Spellings]]:
         """The cells at these different places in each row. Past a row's end they are empty."""
+        return map(coded, (yield from replace(self, even_rows=None).cells(positions)))
+
+    def cells(self, positions: Sequence[int]) -> Work[Iterator[Spellings | Uncoded]]:
+        """As `columns`, for the one reading of a table's rows, which ascend."""
         width = max(max(positions, default=0) + 1, int(np.median(self.widths)))
+        known = list(self.even_rows.hand_over()) if self.even_rows else []
         if (size := int(self.lengths.sum())) <= SMALL_BYTES:
             rows = self.rows()
             for at in np.flatnonzero((self.widths != width) | (self.lengths == 0)).tolist():
                 rows[at] = padded(rows[at][: self.widths[at]], width)
             cells = list(zip(*rows, strict=True))
             return (Spellings.of(cells[at], self.numbers) for at in positions)
-        from lrweb.data.grid import arrow
+        from lrweb.data.grid.stretches import cells_of, rows_of
 
-        stretches, wanted = [], np.isin(np.arange(width), positions).tolist()
+        stretches, done = [], 0
+        while known:
+            numbers, stretch = known.pop(0)
+            first, last = np.searchsorted(self.numbers, [numbers.start, numbers.stop]).tolist()
+            if first < last and len(stretch) == width and (self.widths[first:last] == width).all():
+                stretches += yield from self._read(range(done, first), positions, width, size)
+                stretches.append(rows_of(stretch, self.numbers[first:last] - numbers.start))
+                done = last
+        stretches += yield from self._read(range(done, len(self)), positions, width, size)
+        return cells_of(stretches, positions, self.numbers)
+
+    def _read(
+        self, rows: range, positions: Sequence[int], width: int, size: int
+    ) -> Work[list["Stretch"]]:
+        from lrweb.data.grid.arrow import read_block
+        from lrweb.data.grid.stretches import STRETCHES, joined
+
+        stretches, blocks, wanted = [], [], np.isin(np.arange(width), positions).tolist()
         step = max(_LEAST_ROWS_PER_STEP, 4 * _BYTES_PER_STEP * len(self) // size)
-        starts = np.arange(0, len(self), step)
-        for stretch in np.array_split(starts, min(_STRETCHES, len(starts))):
-            blocks = []
-            for start in stretch.tolist():
-                part = self.take(slice(start, start + step))
-                even = part._even(width)
-                blocks.append(arrow.read_block(even, self.separator, len(part), wanted))
-                yield Progress("rows", start / len(self))
-            stretches.append(arrow.columns_of(blocks, positions))
-        return arrow.spellings_of(stretches, positions, self.numbers)
+        for start in rows[::step]:
+            part = self.take(slice(start, stop := min(start + step, rows.stop)))
+            blocks.append(read_block(part._even(width), self.separator, len(part), wanted))
+            if stop == rows.stop or len(blocks) * step * STRETCHES >= len(self):
+                stretches.append(joined(blocks, positions))
+                blocks.clear()
+            yield Progress("rows", start / len(self))
+        return stretches
 
     def _even(self, width: int) -> bytes:
         """The rows as arro3 takes them: all of one width, none empty, no space before a quote."""
@@ -117,42 +140,55 @@ class Grid:
         return b"\n".join(lines)
 
 
-def split_text(text: bytes, separator: str) -> Work[Grid]:
+def split_text(text: bytes, separator: str, keep_cells: bool = False) -> Work[Grid]:
     """The grid of UTF-8 text in which every line ends in a newline."""
     if separator == " ":
         aligned = csv.reader(text_lines(text, " "), delimiter=" ", skipinitialspace=True)
         return (yield from grid_of_rows(aligned))
     openings = re.finditer(b' "', text if b'"' in text else b"")
     spaced = any(chr(text[each.start() - 1]) in f"{separator}\n " for each in openings)
+    kept = None
+    if keep_cells and len(text) > SMALL_BYTES and not spaced:
+        from lrweb.data.grid.stretches import EvenRows
+
+        kept = EvenRows(len(text))
     ends, widths = [np.zeros(1, np.int32)], [np.zeros(0, np.int32)]
-    start = cells = 0
+    start = cells = rows = 0
     while start < len(text):
-        block_ends, block_widths = _rows_from(start, text, separator, spaced)
+        block_ends, block_widths = _rows_from(start, rows + 1, text, separator, spaced, kept)
         ends.append(block_ends)
         widths.append(block_widths)
-        start, cells = int(block_ends[-1]), cells + int(block_widths.sum())
-        check_cells(cells)
+        start, rows = int(block_ends[-1]), rows + len(block_ends)
+        check_cells(cells := cells + int(block_widths.sum()))
         yield Progress("cells", start / len(text))
     edges = np.concatenate(ends)
     lengths, numbers = np.diff(edges) - 1, np.arange(1, len(edges), dtype=np.int32)
-    return Grid(text, separator, spaced, edges[:-1], lengths, np.concatenate(widths), numbers)
+    arrays = edges[:-1], lengths, np.concatenate(widths), numbers
+    return Grid(text, separator, spaced, *arrays, even_rows=kept)
 
 
-def _rows_from(start: int, text: bytes, separator: str, spaced: bool) -> tuple[Offsets, Offsets]:
+def _rows_from(
+    start: int, number: int, text: bytes, separator: str, spaced: bool, kept: "EvenRows | None"
+) -> tuple[Offsets, Offsets]:
     """Where each row of the next block ends, and how many cells it has."""
-    stop = text.find(b"\n", start + _BYTES_PER_STEP) + 1 or len(text)
     stream = io.BytesIO(text)
     stream.seek(start)
     rows = csv.reader(map(bytes.decode, stream), delimiter=separator, skipinitialspace=spaced)
     found = ((stream.tell(), len(row) or 1) for row in rows)
     block = [next(found)]
+    least = _LEAST_ROWS_PER_STEP * (block[0][0] - start) if kept else 0
+    stop = text.find(b"\n", start + min(max(least, _BYTES_PER_STEP), _MOST_BYTES_PER_STEP))
+    stop = stop + 1 or len(text)
     lines, width = text[start:stop], block[0][1]
     ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n")).astype(np.int32) + start + 1
-    is_even = _is_plainly_even(lines, separator, len(ends), width)
-    if not is_even and len(text) > SMALL_BYTES and b'"' in lines and not spaced:
-        from lrweb.data.grid import arrow
+    if kept and width <= MAX_COLUMNS:
+        is_even = kept.add(lines, separator, range(number, number + len(ends)), width)
+    else:
+        is_even = _is_plainly_even(lines, separator, len(ends), width)
+        if not is_even and len(text) > SMALL_BYTES and b'"' in lines and not spaced:
+            from lrweb.data.grid.arrow import even_block
 
-        is_even = arrow.is_even(lines, separator, len(ends), width)
+            is_even = even_block(lines, separator, len(ends), [False] * width) is not None
     if is_even:
         return ends, np.full(len(ends), width, np.int32)
     while block[-1][0] < stop:

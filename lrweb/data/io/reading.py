@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lrweb.core.work import Progress, Work, finish
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.labels import find_name
-from lrweb.data.cells.spellings import Spellings
+from lrweb.data.cells.spellings import Spellings, Uncoded, coded
 from lrweb.data.columns.detection import read_column
 from lrweb.data.columns.doubts import blank_word_notices
 from lrweb.data.columns.marks import evident_mark
+from lrweb.data.columns.measurements import read_measurements
 from lrweb.data.columns.rules import Habits, Rules
 from lrweb.data.grid.layout import Layout
 from lrweb.data.io.compression import unpacked
@@ -86,7 +87,7 @@ def reading(
         return (yield from _from_typed((yield from read_columns(inner, kind)), origin))
     body = yield from read_body(inner, settings)
     body = replace(body, layout=replace(body.layout, wrappers=wrappers))
-    cells = yield from body.readable(body.grid).columns(range(len(body.headers)))
+    cells = yield from body.readable(body.grid).cells(range(len(body.headers)))
     return (yield from typed_table(content, body, settings, stored, cells))
 
 
@@ -95,14 +96,14 @@ def typed_table(
     body: Body,
     settings: ReadingSettings,
     stored: Stored,
-    cells: Iterable[Spellings],
+    cells: Iterable[Spellings | Uncoded],
 ) -> Work[Table]:
     layout, every = body.layout, range(len(body.headers))
     origin = Provenance(content, layout, settings.reading_values(), (), stored, body.grid)
     rules = _rules(body.headers, _habits(body.sample, layout), origin)
     # Only a script needs the text of measurements again, and then that of them all.
     read_again = cache(lambda: list(finish(body.readable(body.grid).columns(every))))
-    table = yield from _guess(cells, rules, origin, read_again)
+    table = yield from _guess(cells, rules, origin, lambda at: read_again()[at])
     notices, questions = (*body.notices, *table.notices), (*body.questions, *table.questions)
     return replace(table, notices=notices, questions=questions)
 
@@ -148,7 +149,7 @@ def _from_memory(
     origin = Provenance(columns, layout, settings.reading_values(), (), stored)
     habits = _habits(OrdinaryRows.of(list(map(list, sample))), layout)
     rules = _rules(list(map(str, columns)), habits, origin)
-    return _guess(cells, rules, origin)
+    return _guess(cells, rules, origin, cells.__getitem__)
 
 
 def _from_typed(typed: Sequence["TypedColumn"], origin: Provenance) -> Work[Table]:
@@ -158,8 +159,7 @@ def _from_typed(typed: Sequence["TypedColumn"], origin: Provenance) -> Work[Tabl
     headers = ["" if each.is_skipped else each.name for each in typed]
     habits = Habits(None, semicolons=False, writes_na=False)
     rules = [x.believed(own) for x, own in zip(typed, _rules(headers, habits, origin), strict=True)]
-    cells = (x.as_measurements(own) or x.cells for x, own in zip(typed, rules, strict=True))
-    table = yield from _guess(cells, rules, origin)
+    table = yield from _guess([x.given for x in typed], rules, origin, lambda at: typed[at].cells)
     columns = (typed[at].arranged(x) for at, x in zip(table.positions, table.columns, strict=True))
     notices = [*idle_in_columnar(rules[0].settings), *filter(None, (x.notice for x in typed))]
     return replace(table, columns=tuple(columns), notices=(*notices, *table.notices))
@@ -189,24 +189,17 @@ def _in_order_of(before: Column, column: Column) -> Column:
 
 
 def _guess(
-    cells: Iterable[Spellings | Column],
+    cells: Iterable[Spellings | Uncoded],
     rules: list[Rules],
     origin: Provenance,
-    read_again: Callable[[], list[Spellings]] | None = None,
+    spell_again: Callable[[int], Spellings],
 ) -> Work[Table]:
     """Find what each column holds, unless that is known."""
     columns: list[Column] = []
     blank_words: dict[str, list[str]] = {}
-    for position, (spellings, rule) in enumerate(zip(cells, rules, strict=True)):
+    for position, (own, rule) in enumerate(zip(cells, rules, strict=True)):
         progress = Progress("columns", position / len(rules))
-        if isinstance(spellings, Column):
-            columns.append(spellings)
-            yield progress
-            continue
-        column = yield from read_column(spellings, rule, progress)
-        if read_again and isinstance(column, NumberColumn) and len(spellings) > _FEW_SPELLINGS:
-            column = replace(column, spell=partial(lambda at: read_again()[at], position))
-        columns.append(column)
+        columns.append((yield from _column(own, rule, partial(spell_again, position), progress)))
         for word in dict.fromkeys(rule.blank_words):
             blank_words.setdefault(word, []).append(rule.name)
     settings, positions = rules[0].settings, _filled_positions(columns, origin.layout)
@@ -222,6 +215,18 @@ def _guess(
         tuple(question for rule in rules for question in rule.questions),
         replace(origin, layout=layout, positions=positions),
     )
+
+
+def _column(
+    cells: Spellings | Uncoded, rules: Rules, spell: Callable[[], Spellings], progress: Progress
+) -> Work[Column]:
+    yield progress
+    if isinstance(cells, Uncoded) and (measured := read_measurements(cells, rules, spell)):
+        return measured
+    column = yield from read_column(spellings := coded(cells), rules, progress)
+    if isinstance(column, NumberColumn) and len(spellings) > _FEW_SPELLINGS:
+        return replace(column, spell=spell)
+    return column
 
 
 def _rules(headers: list[str], habits: Habits, origin: Provenance) -> list[Rules]:

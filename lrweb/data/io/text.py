@@ -5,7 +5,7 @@ import csv
 import io
 import itertools
 import re
-from collections import Counter
+from collections import Counter, deque
 
 from lrweb.core.work import Work
 from lrweb.data.cells.numbers import is_number
@@ -50,7 +50,7 @@ def separator_of(text: bytes, settings: FileSettings) -> tuple[bytes, str]:
 
 
 def _split(text: bytes, separator: str, quotes: str) -> Work[tuple[Grid, StrayQuotes]]:
-    grid, strays = (yield from split_text(text, separator)), StrayQuotes()
+    grid, strays = (yield from split_text(text, separator, keep_cells=True)), StrayQuotes()
     if quotes == "cells" or b'"' not in text:
         return grid, strays
     if may_swallow_rows(grid, quotes == "text" or separator == " ") or may_pair_dittos(grid):
@@ -65,8 +65,13 @@ def _as_utf8(content: bytes, encoding: str) -> bytes:
     if encoding == "utf-8" and content.isascii():
         return content
     stream = io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+    parts = iter(lambda: stream.read(1 << 20), "")
     try:
-        return b"".join(part.encode() for part in iter(lambda: stream.read(1 << 20), ""))
+        if encoding == "utf-8":
+            # Decoding only checks it: a copy would be held for as long as the table is.
+            deque(parts, maxlen=0)
+            return content
+        return b"".join(map(str.encode, parts))
     except UnicodeError:
         raise undecodable(content, encoding) from None
 

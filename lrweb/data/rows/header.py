@@ -1,6 +1,7 @@
 """Which of a file's first and last rows are titles, column names, units, totals or data."""
 
 import itertools
+import math
 import re
 from collections import Counter
 
@@ -94,9 +95,16 @@ def _is_foreign(cell: str, position: int, body: OrdinaryRows) -> bool:
         return fold(cell) not in known and parse_number(cell) not in map(parse_number, known)
     if position not in body.numeric or not is_number(cell):
         return False
-    values = [parse_number(each) for each in body.columns[position] if is_number(each)]
-    alone_whole = cell.isdecimal() and sum(each % 1 == 0 for each in values) < len(values) / 20
-    return alone_whole or not body.expects(position, cell)
+    is_alone_whole = cell.isdecimal() and not _has_whole_numbers(body.columns[position])
+    return is_alone_whole or not body.expects(position, cell)
+
+
+def _has_whole_numbers(cells: list[str]) -> bool:
+    """At least one in twenty."""
+    if sum(map(str.isdecimal, cells)) >= len(cells) / 20:
+        return True
+    values = [value for value in map(parse_number, cells) if not math.isnan(value)]
+    return sum(value % 1 == 0 for value in values) >= len(values) / 20
 
 
 def _is_footer(row: Row, body: OrdinaryRows) -> bool:

@@ -5,7 +5,7 @@ import math
 import re
 import statistics
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,7 @@ class OrdinaryRows:
     numeric: list[int]
     filled: float
     """How many cells a typical row fills."""
+    _ranges: dict[int, tuple[float, float]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, rows: list[Row]) -> "OrdinaryRows":
@@ -80,8 +81,8 @@ class OrdinaryRows:
 
     def expects(self, position: int, cell: str) -> bool:
         """Whether a cell fits the column and, if a number, is within reach of its others."""
-        if position in self._ranges and not math.isnan(value := parse_number(cell, self._mark)):
-            low, high = self._ranges[position]
+        if position in self.numeric and not math.isnan(value := parse_number(cell, self._mark)):
+            low, high = self._range(position)
             return low - (high - low) <= value <= high + (high - low)
         return self.fits(position, cell)
 
@@ -89,13 +90,11 @@ class OrdinaryRows:
     def _mark(self) -> Mark:
         return evident_mark(cell for at in self.numeric for cell in self.columns[at]) or "point"
 
-    @cached_property
-    def _ranges(self) -> dict[int, tuple[float, float]]:
-        ranges = {}
-        for at in self.numeric:
-            values = [parse_number(x, self._mark) for x in self.columns[at] if is_number(x)]
-            ranges[at] = min(values), max(values)
-        return ranges
+    def _range(self, position: int) -> tuple[float, float]:
+        if position not in self._ranges:
+            values = [parse_number(cell, self._mark) for cell in set(self.columns[position])]
+            self._ranges[position] = float(np.nanmin(values)), float(np.nanmax(values))
+        return self._ranges[position]
 
 
 def is_word(cell: str) -> bool:

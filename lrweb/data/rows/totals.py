@@ -8,7 +8,7 @@ import numpy as np
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.work import finish
 from lrweb.data.cells.labels import fold
-from lrweb.data.cells.numbers import parse_number
+from lrweb.data.cells.numbers import Mark, parse_number
 from lrweb.data.cells.spellings import Spellings
 from lrweb.data.columns.marks import evident_mark
 from lrweb.data.grid.every_row import (
@@ -55,8 +55,9 @@ def find_totals(data: Grid, footer: Grid, sample: OrdinaryRows) -> Indices:
             convicted = _convicted(head.take(head.numbers <= early[-1]), early, early, sample)
             labelled = np.concatenate([labelled, *found]) if len(convicted) else _NONE
             break
+    least = _least_sums(height, sample)
     large = [
-        _has_size_of_a_sum(row, height, sample) and not _has_only_known_words(row, sample)
+        _has_size_of_a_sum(row, least) and not _has_only_known_words(row, sample)
         for row in (first, last)
     ]
     return _convicted(data, np.union1d(labelled, ends.numbers[large]), labelled, sample)
@@ -123,14 +124,20 @@ def _has_only_known_words(row: Row, sample: OrdinaryRows) -> bool:
     return words > 0 and sample.repeats(row) == words and count_filled(row) >= sample.filled
 
 
-def _has_size_of_a_sum(row: Row, n_rows: int, sample: OrdinaryRows) -> bool:
-    for at in (each for each in sample.numeric[:_COLUMNS_TO_CHECK] if each < len(row)):
+def _least_sums(n_rows: int, sample: OrdinaryRows) -> dict[int, tuple[float, Mark]]:
+    """By column: the size above which a number may be its sum, and the decimal mark."""
+    least = {}
+    for at in sample.numeric[:_COLUMNS_TO_CHECK]:
         cells = sample.columns[at][:: len(sample.columns[at]) // 30 + 1]
         mark = evident_mark(cells) or "point"
         usual = np.abs(np.nan_to_num([parse_number(cell, mark) for cell in cells]))
-        if max(2 * usual.max(), n_rows * usual.mean() / 4) < abs(parse_number(row[at], mark)):
-            return True
-    return False
+        least[at] = max(2 * usual.max(), n_rows * usual.mean() / 4), mark
+    return least
+
+
+def _has_size_of_a_sum(row: Row, least: dict[int, tuple[float, Mark]]) -> bool:
+    sizes = ((row[at], *least[at]) for at in least if at < len(row))
+    return any(size < abs(parse_number(cell, mark)) for cell, size, mark in sizes)
 
 
 def _numbers(spellings: Spellings, sample: list[str]) -> Vector:

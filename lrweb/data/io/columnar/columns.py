@@ -15,11 +15,11 @@ from arro3.core import Array, ChunkedArray, DataType
 from arro3.io import read_ipc, read_ipc_stream, read_parquet
 from numpy.typing import NDArray
 
-from lrweb.core.work import Progress, Work, finish
+from lrweb.core.arrays import Indices, Vector
+from lrweb.core.work import Progress, Work
 from lrweb.data.cells.labels import BLANK_WORDS, fold
-from lrweb.data.cells.spellings import NumberSpellings, Offsets, Rows, Spellings
-from lrweb.data.columns.blank_codes import ends_in_code
-from lrweb.data.columns.detection import read_column
+from lrweb.data.cells.numbers import Mark
+from lrweb.data.cells.spellings import NumberSpellings, Offsets, Rows, Spellings, Uncoded, coded
 from lrweb.data.columns.levels import find_synonyms
 from lrweb.data.columns.rules import FEW_VALUES, Rules
 from lrweb.data.grid.arrow import check_room, encoded
@@ -27,7 +27,7 @@ from lrweb.data.grid.limits import check_shape, check_unpacked_size
 from lrweb.data.io.columnar.ipc import file_outline, stream_outline
 from lrweb.data.io.columnar.outline import Outline, require
 from lrweb.data.io.columnar.parquet import parquet_outline
-from lrweb.data.table import MANY_SPELLINGS, Column, NumberColumn, TextColumn, rows_under_header
+from lrweb.data.table import MANY_SPELLINGS, Column, TextColumn, rows_under_header
 from lrweb.notices import Message, Notice, Refusal
 
 STATED = b"lrweb"
@@ -35,7 +35,6 @@ STATED = b"lrweb"
 
 It is `category`; one whose levels are `listed`, or `ordered`; `mixed` values; or `nested` ones.
 """
-_LONG, _SAMPLED = 10_000, 100
 _CATEGORICAL = ("category", "listed", "ordered")
 _OUTLINES = {"parquet": parquet_outline, "arrow_file": file_outline, "arrow_stream": stream_outline}
 _TEXT = DataType.string()
@@ -48,7 +47,7 @@ _MOMENT = re.compile(r"(.+)T([\d:.]+).*")
 class TypedColumn:
     name: str
     holds: Literal["number", "text", "date", "other", "nested", "binary", "row_labels"]
-    given: Spellings | NDArray[Any]
+    given: Spellings | Uncoded
     """All blank in a column that is skipped. Numbers are spelled only if need be."""
     order: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()
@@ -56,7 +55,7 @@ class TypedColumn:
 
     @cached_property
     def cells(self) -> Spellings:
-        return self.given if isinstance(self.given, Spellings) else _spelled(self.given)
+        return coded(self.given)
 
     @property
     def is_skipped(self) -> bool:
@@ -85,28 +84,6 @@ class TypedColumn:
             rules = replace(rules, match_case=True)
         return replace(rules, text=True, real=[*rules.real, *real])
 
-    def as_measurements(self, rules: Rules) -> Column | None:
-        """The column, if a sample and its extremes show that its numbers are just what they say.
-
-        Finding the distinct values of a long column would take longer than fitting it.
-        """
-        values = self.given
-        if isinstance(values, Spellings) or len(values) < _LONG or rules.real:
-            return None
-        numbers = values.astype(float, copy=False)
-        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-        if not max(-low, high) < 2.0**53 or ends_in_code(numbers, low, high):
-            return None
-        sample = np.append(values[:: len(values) // _SAMPLED], np.array([low, high], values.dtype))
-        trial = replace(rules, notices=[], questions=[], blank_words=[])
-        column = finish(read_column(_spelled(sample), trial, Progress("columns")))
-        reading, doubted = column.reading, trial.notices or trial.questions
-        if not isinstance(column, NumberColumn) or doubted or column.distinct <= 2 * FEW_VALUES:
-            return None
-        if reading.kind != "number" or reading.unit or reading.scales or reading.blanks:
-            return None
-        return replace(column, blank=np.isnan(numbers), values=numbers, spell=lambda: self.cells)
-
     def arranged(self, column: Column) -> Column:
         """With its levels in the order that the type gives them."""
         if isinstance(column, TextColumn) and (self.order or self.listed):
@@ -126,6 +103,26 @@ class _Numbers(NumberSpellings):
         # As a Python float, a float32's 0.1 would gain nine digits.
         texts = map(str, numbers if numbers.dtype == np.float32 else numbers.tolist())
         return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
+
+
+@dataclass(frozen=True, eq=False)
+class _UncodedNumbers(Uncoded):
+    # A true number can be read in only one way, so a few show as much as many.
+    SAMPLED, VARIED = 100, 2 * FEW_VALUES
+
+    values: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def coded(self, rows: Indices | None = None) -> Spellings:
+        return _spelled(self.values if rows is None else self.values[rows])
+
+    def numbers(self, mark: Mark | None) -> Vector:
+        return self.values.astype(float, copy=False)
+
+    def has_leading_zero(self) -> bool:
+        return False
 
 
 def read_columns(content: bytes, kind: str) -> Work[list[TypedColumn]]:
@@ -245,7 +242,7 @@ def _texts(chunks: list[Array], rows: Offsets) -> Spellings:
     return encoded(ChunkedArray([each.cast(_TEXT) for each in chunks]), rows)
 
 
-def _numbers(chunks: list[Array], rows: Offsets) -> Spellings | NDArray[Any]:
+def _numbers(chunks: list[Array], rows: Offsets) -> Spellings | Uncoded:
     """A length of time is in seconds."""
     check_room(32 * len(rows))
     cells, kind = ChunkedArray(chunks).combine_chunks(), chunks[0].type
@@ -261,14 +258,14 @@ def _numbers(chunks: list[Array], rows: Offsets) -> Spellings | NDArray[Any]:
         filled = values
         values = np.full(len(rows), np.nan, values.dtype if values.dtype.kind == "f" else float)
         values[known.to_numpy()] = filled
-    return np.asarray(values)
+    return _UncodedNumbers(np.asarray(values))
 
 
 def _spelled(values: NDArray[Any]) -> Spellings:
     """By hashing their bits, which is quicker than numpy's sort."""
     check_room(48 * len(values))
-    coded = compute.dictionary_encode(Array.from_numpy(values.view(f"u{values.itemsize}")))
-    distinct, codes = core.dictionary_dictionary(coded), core.dictionary_indices(coded)
+    hashed = compute.dictionary_encode(Array.from_numpy(values.view(f"u{values.itemsize}")))
+    distinct, codes = core.dictionary_dictionary(hashed), core.dictionary_indices(hashed)
     rows = rows_under_header(len(values))
     return _Numbers(distinct.to_numpy().view(values.dtype), codes.to_numpy(), rows)
 
