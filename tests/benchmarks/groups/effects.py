@@ -67,7 +67,7 @@ def measure(bench):
 
 
 def time_effects(path, link):
-    """For each, the least seconds of three, after the model's own fit, and some of its numbers."""
+    """For each, the least seconds of twenty, after the model's own fit, and some of its numbers."""
     import time
 
     import lrweb
@@ -93,4 +93,4 @@ def time_effects(path, link):
         numbers = work()
         return time.perf_counter() - start, numbers
 
-    return [min(timed(work) for _ in range(3)) for work in (risks, subgroups, described)]
+    return [min(timed(work) for _ in range(20)) for work in (risks, subgroups, described)]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from tests.benchmarks.frame import faster, timed, within
+from tests.benchmarks.frame import faster, within
 from tests.benchmarks.groups import _peers
 from tests.benchmarks.groups._jobs import in_browser, saved, time_job
 from tests.benchmarks.groups._tables import made_table
@@ -19,7 +19,16 @@ WITH_CATEGORIES = {
     "200,000 rows, 8 numbers, 5 categories (52 terms)": (200_000, 8, (2, 3, 7, 12, 24)),
     "50,000 rows, 3 numbers, 3 categories (262 terms)": (50_000, 3, (11, 50, 200)),
     "60,000 rows, rare class, near-collinear (41 terms)": (60_000, 6, (3, 4, 10, 21), 2, 4, 0.999),
+    "100,000 rows, a category of 500 levels (519 terms)": (100_000, 4, (5, 12, 500)),
 }
+# The solver has never been profiled on these. Replace any that it is tuned to.
+UNTUNED = {
+    "12,000 rows, 14 numbers, 6 categories (48 terms)": (12_000, 14, (2, 2, 3, 5, 8, 19), 2, 1.5),
+    "40,000 rows, 6 categories alone (41 terms)": (40_000, 0, (2, 3, 4, 6, 9, 22), 2, 1),
+    "90,000 rows, categories of 120 and 330 levels (454 terms)": (90_000, 5, (120, 330), 2, 0.7),
+}
+_MOST_DENSE_WORK = 1e10
+"""Rows times terms squared. Past this, statsmodels takes many seconds."""
 
 
 def measure(bench):
@@ -28,6 +37,8 @@ def measure(bench):
         yield from with_categories(bench, "census income (36 terms)", census(Path(folder)))
     for name, shape in list(WITH_CATEGORIES.items())[: 1 if bench.smoke else None]:
         yield from with_categories(bench, name, made_table(*shape))
+    for name, shape in {} if bench.smoke else UNTUNED.items():
+        yield from with_categories(bench, f"untuned, {name}", made_table(*shape, seed=7))
     yield from dense(bench, made_table(100_000 // shrink, 50))
 
     frame = made_table(20_000 // shrink, 10, (4, 9), classes=5)
@@ -46,23 +57,26 @@ def measure(bench):
 def ordinal(bench, frame):
     seconds, expected = in_browser(bench, saved(bench, frame), "target=y&multiclass=ordinal", "fit")
 
-    def fit():
+    def fit(tolerance):
         terms = pd.get_dummies(frame.drop(columns="y"), drop_first=True).astype(float)
         model = OrderedModel(frame["y"], (terms - terms.mean()) / terms.std(), distr="logit")
-        return model.fit(method="bfgs", maxiter=1000, disp=False).llf
+        return model.fit(method="bfgs", maxiter=1000, gtol=tolerance, disp=False).llf
 
-    peer_seconds, found = timed(fit)
-    assert abs(found - expected) < 0.01
+    peer_seconds, tolerance = _peers.at_loosest(fit, lambda x: abs(x - expected) < _peers.SAME)
+    assert tolerance, "statsmodels disagrees"
     return faster("Ordinal in the browser: the same", seconds, "statsmodels", peer_seconds)
 
 
 def with_categories(bench, name, frame):
     path = saved(bench, frame)
     seconds, expected = in_browser(bench, path, LINK, "fit")
-    times = peers(frame, expected)
-    for peer, target in (("scikit-learn", 2), ("statsmodels", 5)):
+    targets = {"scikit-learn": 2}
+    if len(frame) * _peers.count_terms(frame) ** 2 < _MOST_DENSE_WORK:
+        targets["statsmodels"] = 5
+    times = peers(frame, expected, [*targets, "glum"])
+    for peer, target in targets.items():
         yield faster(f"Fit in the browser: {name}", seconds, peer, times[peer], target)
-    yield natively(name, path, times, 2)
+    yield natively(name, path, times, 4)
 
 
 def dense(bench, frame):

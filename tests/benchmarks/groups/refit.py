@@ -1,6 +1,6 @@
 """Work that fits many times: paths, cross-validation, balancing, Firth and profile intervals."""
 
-import warnings
+from functools import partial
 
 import numpy as np
 from glum import GeneralizedLinearRegressor
@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score
 
 from tests.benchmarks.frame import faster, timed, within
 from tests.benchmarks.groups._jobs import in_browser, saved
-from tests.benchmarks.groups._peers import TOLERANCE, encoded
+from tests.benchmarks.groups._peers import SAME, at_loosest, encoded, reaches, scikit_learn
 from tests.benchmarks.groups._tables import made_table
 
 LINK = "target=y&positive=1"
@@ -20,16 +20,20 @@ def measure(bench):
     shrink = 10 if bench.smoke else 1
     yield from lasso_path(bench, "5,000 × 60", made_table(5000 // shrink, 60))
     yield from lasso_path(bench, "50,000 × 20", made_table(50_000 // shrink, 20))
+    untuned = made_table(15_000 // shrink, 35, rarity=1.5, likeness=0.7, seed=7)
+    yield from lasso_path(bench, "untuned, 15,000 × 35, correlated", untuned)
 
     frame = made_table(30_000 // shrink, 6, (3, 7, 12, 25), rarity=2)
     path, name = saved(bench, frame), "30,000 rows, 50 terms"
+    plain, expected = in_browser(bench, path, LINK, "fit")
     seconds, auc = in_browser(bench, path, LINK, "validate")
-    peer_seconds, peer_auc = timed(lambda: cross_validated(frame))
+    whole = partial(scikit_learn, frame, "newton-cholesky", False)
+    tolerance = at_loosest(whole, partial(reaches, expected, frame))[1]
+    peer_seconds, peer_auc = timed(lambda: cross_validated(frame, tolerance))
     # The folds differ, so the scores agree only to their sampling error.
     assert abs(auc - peer_auc) < 0.03
     yield faster(f"Five folds in the browser: {name}", seconds, "scikit-learn", peer_seconds)
 
-    plain = in_browser(bench, path, LINK, "fit")[0]
     for what, link, job in [
         ("Firth's estimate", "method=firth", "first_stage"),
         ("Firth's estimate with every term profiled", "method=firth&intervals=profile", "fit"),
@@ -65,33 +69,55 @@ def firth_among_many_levels(bench, frame):
     yield within(what, in_browser(bench, path, link, "fit")[0], "Wald's", wald, 10)
 
 
-def cross_validated(frame):
+def cross_validated(frame, tolerance):
     model, matrix = LogisticRegression(C=np.inf, solver="newton-cholesky"), encoded(frame)
-    model.set_params(tol=TOLERANCE).fit(matrix, frame.y)
+    model.set_params(tol=tolerance).fit(matrix, frame.y)
     return cross_val_score(model, matrix, frame.y, scoring="roc_auc").mean()
 
 
 def lasso_path(bench, name, frame):
     seconds, ours = in_browser(bench, saved(bench, frame), f"{LINK}&l1_ratio=1", "path_of_100")
-    standardised = np.array(ours)[:, 1:] * frame.drop(columns="y").std(ddof=0).to_numpy()
-    for peer, follow, target in (("glum", glum_path, 1), ("scikit-learn", saga_path, 2)):
-        with warnings.catch_warnings(action="ignore"):
-            peer_seconds, theirs = timed(lambda follow=follow: follow(frame))
-        assert np.abs(standardised - theirs).max() < 0.02, peer
+    best = penalised_log_likelihoods(frame, z_scored(frame, np.array(ours)))
+
+    def is_same(theirs):
+        return np.abs(penalised_log_likelihoods(frame, theirs) - best).max() < SAME
+
+    for peer, follow in (("glum", glum_path), ("scikit-learn", saga_path)):
+        peer_seconds, tolerance = at_loosest(partial(follow, frame), is_same)
+        assert tolerance, f"{peer} disagrees"
         what = f"Lasso path of 100 values, in the browser: {name}"
-        yield faster(what, seconds, peer, peer_seconds, target)
+        yield faster(what, seconds, peer, peer_seconds, 2)
 
 
-def glum_path(frame):
+def z_scored(frame, path):
+    """The intercepts and slopes that give the same scores on the peers' columns."""
+    numbers = frame.drop(columns="y").to_numpy()
+    intercepts, slopes = path[:, 0], path[:, 1:]
+    return np.column_stack([intercepts + slopes @ numbers.mean(axis=0), slopes * numbers.std(0)])
+
+
+def penalised_log_likelihoods(frame, path):
+    scores = path[:, :1] + path[:, 1:] @ encoded(frame).T
+    fitted = (scores * frame.y.to_numpy() - np.logaddexp(0, scores)).sum(axis=1)
+    return fitted - len(frame) * STRENGTHS * np.abs(path[:, 1:]).sum(axis=1)
+
+
+def glum_path(frame, tolerance):
     model = GeneralizedLinearRegressor(
-        family="binomial", l1_ratio=1, alpha_search=True, alpha=list(STRENGTHS)
-    )
-    return model.fit(encoded(frame), frame.y).coef_path_
+        family="binomial",
+        l1_ratio=1,
+        alpha_search=True,
+        alpha=list(STRENGTHS),
+        gradient_tol=tolerance,
+    ).fit(encoded(frame), frame.y)
+    return np.column_stack([model.intercept_path_, model.coef_path_])
 
 
-def saga_path(frame):
+def saga_path(frame, tolerance):
     """The one lasso solver of scikit-learn's that starts warm and spares the intercept."""
     matrix = encoded(frame)
-    model = LogisticRegression(solver="saga", l1_ratio=1, warm_start=True, max_iter=1000)
+    model = LogisticRegression(
+        solver="saga", l1_ratio=1, warm_start=True, max_iter=1000, tol=tolerance, random_state=0
+    )
     fits = (model.set_params(C=1 / (s * len(frame))).fit(matrix, frame.y) for s in STRENGTHS)
-    return [fit.coef_[0].copy() for fit in fits]
+    return np.array([np.append(fit.intercept_, fit.coef_) for fit in fits])
