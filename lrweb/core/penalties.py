@@ -6,6 +6,7 @@ not: optimisers meet that through `prox` or `model_step`, and so reach exact zer
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -72,9 +73,12 @@ class ElasticNet(Penalty):
     def model_step(self, hessian: Matrix, gradient: Vector, coef: Matrix) -> Vector:
         if self.is_smooth:
             return -solve_damped(hessian, gradient)
-        lasso = np.broadcast_to(self.lasso(coef.shape[-1]), coef.shape)
-        spared = np.zeros(len(gradient) - coef.size)
-        return lasso_step(hessian, gradient, np.append(coef, spared), np.append(lasso, spared))
+        spared, lasso = (
+            np.zeros(len(gradient) - coef.size),
+            [self.lasso(coef.shape[-1])] * len(coef),
+        )
+        flat = np.concatenate([*coef, spared]), np.concatenate([*lasso, spared])
+        return lasso_step(hessian, gradient, *flat)
 
     def largest_strength(self, gradient: Matrix) -> float:
         pulls = np.abs(gradient[:, 1:]) / self._factors(gradient.shape[-1])[1:]
@@ -82,9 +86,7 @@ class ElasticNet(Penalty):
         return float(pulls.max(initial=0.0)) / max(self.l1_ratio, 1e-3)
 
     def _factors(self, terms: int) -> Vector:
-        factors = np.ones(terms) if self.scale is None else 1 / self.scale
-        factors[0] = 0.0
-        return factors
+        return _slopes(terms) if self.scale is None else _slopes(terms) / self.scale
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,12 @@ class NuclearNorm(Penalty):
 
     def largest_strength(self, gradient: Matrix) -> float:
         return float(np.linalg.svd(gradient[:, 1:], compute_uv=False).max(initial=0.0))
+
+
+@lru_cache
+def _slopes(terms: int) -> Vector:
+    """One for each term but the intercept. Every step asks for it several times."""
+    return np.append(0.0, np.ones(terms - 1))
 
 
 def penalty_of(

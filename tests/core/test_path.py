@@ -47,3 +47,13 @@ def test_a_lasso_path_starts_just_where_the_first_weight_leaves_zero(classes):
     *_, path = path_of(120, 8, classes, 1, 400)
     assert not path[0, :, 1:].any()
     assert path[1, :, 1:].any()
+
+
+@pytest.mark.parametrize("order", [[0, 1, 1, 2, 3], [0, 3, 1, 4, 2], [0, 1, 2, 3, 19]], ids=str)
+def test_repeated_rising_or_uneven_strengths_give_the_same_fits(order):
+    matrix = np.random.RandomState(0).normal(size=(120, 6))
+    design = Design.standardized(list(matrix.T[1:]), 120)
+    objective = Objective(design, outcome(matrix), penalty=ElasticNet(0, 1))
+    strengths = strength_grid(objective, 20)
+    whole, some = (finish(fit_path(objective, x)) for x in (strengths, strengths[order]))
+    assert_allclose(some, whole[order], atol=1e-5)

@@ -1,6 +1,8 @@
 """The fits along a falling series of penalty strengths, each started from those before."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,32 +54,40 @@ def fit_path(
 
 
 def _foresee(path: Matrix, strengths: Vector) -> Vector:
-    """Continue the path in a straight line, but take no coefficient across zero."""
-    last: Vector = path[-1]
-    if len(path) < 2:
-        return last
-    older, old, new = strengths[len(path) - 2 : len(path) + 1]
-    if not older > old > new > 0:
-        return last
-    ahead = last + (last - path[-2]) * min(1.0, np.log(old / new) / np.log(older / old))
-    return np.where(ahead * last > 0, ahead, 0.0)
+    """Continue the path by a polynomial in the strength, but take no coefficient across zero.
+
+    Between the corners where a term enters or leaves, a lasso's path is nearly straight in it.
+    """
+    signs, (*known, new) = np.sign(path[-3:]), strengths[: len(path) + 1][-4:].tolist()
+    known = known if (signs == signs[-1]).all() else known[-2:]
+    steps = [before - after for before, after in pairwise([*known, new])]
+    if min(steps) <= 0 or steps[-1] > 2 * min(steps):
+        return np.asarray(path[-1])
+    shares = [math.prod((new - x) / (own - x) for x in known if x != own) for own in known]
+    ahead = shares @ path[-len(known) :]
+    return np.where(ahead * signs[-1] > 0, ahead, 0.0)
 
 
 class _Screen:
     """Fits a lasso on the terms that may be in it, and then checks that the others stay out."""
 
     def __init__(self, objective: Objective) -> None:
-        penalty, terms = objective.penalty, objective.design.n_terms
+        penalty, design = objective.penalty, objective.design
         sparse = isinstance(penalty, ElasticNet) and penalty.l1_ratio > 0
-        self._terms: Indices = np.arange(1 if sparse and terms >= _SCREEN_FROM_TERMS else terms)
-        self._part = objective.select(self._terms)
-        self._curvature = LazyHessian()
+        # Each check takes a pass, and leaving out some of a category's levels shortens none.
+        wide = design.n_terms**2 > 10 * design.n_rows
+        many = (design.n_terms if wide else len(design.numeric)) >= _SCREEN_FROM_TERMS
+        self._keep(objective, np.arange(1 if sparse and many else design.n_terms))
+
+    def _keep(self, objective: Objective, terms: Indices) -> None:
+        self._terms, self._positions = terms, objective.positions(terms)
+        self._part, self._curvature = objective.select(terms), LazyHessian()
 
     def fit(self, objective: Objective, start: Vector, tolerance: float) -> Work[Vector | None]:
         coef = start.copy()
         while True:
             penalty = replace(self._part.penalty, strength=objective.penalty.strength)
-            part, at = replace(self._part, penalty=penalty), objective.positions(self._terms)
+            part, at = replace(self._part, penalty=penalty), self._positions
             solution = yield from minimise(part, coef[at], tolerance, self._curvature)
             coef[at] = solution.coef
             if not solution.converged:
@@ -94,8 +104,8 @@ class _Screen:
         pulls[self._terms] = 0.0
         if not (pulls > penalty.lasso(terms)).any():
             return False
-        self._terms = np.union1d(self._terms, np.flatnonzero(pulls > 0.8 * penalty.lasso(terms)))
-        self._part, self._curvature = objective.select(self._terms), LazyHessian()
+        eager = np.flatnonzero(pulls > 0.8 * penalty.lasso(terms))
+        self._keep(objective, np.union1d(self._terms, eager))
         return True
 
 
