@@ -28,7 +28,9 @@ def with_keywords(start: S, given: BaseSettings | str | None, keywords: Mapping[
         start = start.replace(**start.changes_in(given))
     elif isinstance(given, BaseSettings):
         shared = (name for name in given.fields() if name in start.fields() and name != "view")
-        start = start.replace(**{name: getattr(given, name) for name in shared})
+        # Setting a parameter is slow, and most are as they were.
+        differing = (name for name in shared if getattr(given, name) != getattr(start, name))
+        start = start.replace(**{name: getattr(given, name) for name in differing})
     elif given is not None:
         raise Refusal(say("Give settings as keywords, as a link or as Settings."))
     changes = _changes(type(start), keywords)

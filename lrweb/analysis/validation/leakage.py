@@ -1,5 +1,7 @@
 """Finds a column that predicts the outcome almost perfectly alone, as a leaked answer does."""
 
+import math
+
 import numpy as np
 
 from lrweb.analysis.inference.result import Result
@@ -64,12 +66,17 @@ def _bins(values: Vector) -> Indices:
 
 def _held_out_auc(codes: Indices, labels: Indices, splits: list[tuple[Cases, Cases]]) -> float:
     """Of each level's class shares. On the rows counted, many small levels would look perfect."""
-    aucs = []
-    for train, test in splits:
-        counts = np.zeros((codes.max() + 1, labels.max() + 1))
-        np.add.at(counts, (codes[train.rows], labels[train.rows]), train.sample_weight)
-        counts += counts.sum(axis=0) / counts.sum()
+    shape, aucs = (int(codes.max()) + 1, int(labels.max()) + 1), []
+    cells = codes * shape[1] + labels
+    for split in splits:
+        counts, held = (
+            np.bincount(cells[x.rows], x.sample_weight, math.prod(shape)).reshape(shape)
+            for x in split
+        )
+        counts = counts + counts.sum(axis=0) / counts.sum()
         shares = counts / counts.sum(axis=1, keepdims=True)
-        scored = Predictions(shares[codes[test.rows]], labels[test.rows], test.sample_weight)
-        aucs.append(scored.auc())
+        # The rows of one level and class score alike, so they are ranked as one.
+        levels, classes = held.nonzero()
+        sizes = held[levels, classes].astype(float)
+        aucs.append(Predictions(shares[levels], classes, sizes).auc())
     return mean_of(aucs) or 0.5

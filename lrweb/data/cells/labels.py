@@ -110,15 +110,24 @@ class LabelIndex:
 
         Unless they are `numeric`, 42 does not find 042.
         """
-        self._mark = mark
+        self._levels, self._mark, self._labels = levels, mark, labels
+        self._match_case, self._numeric = match_case, numeric
         self._exact = {level: index for index, level in reversed(list(enumerate(levels)))}
-        self._folded = _unambiguous(map(fold, levels))
-        self._numbers = _unambiguous(parse_number(level, mark) for level in levels if numeric)
-        for answer in () if labels is None else answer_pair({*self._folded, *map(fold, labels)}):
-            if len(own := answer & self._folded.keys()) == 1:
-                self._folded |= dict.fromkeys(answer, self._folded[min(own)])
-        if match_case:
-            self._folded = {}
+
+    # Mostly every label is found as it is spelled, and these two are never made.
+    @functools.cached_property
+    def _folded(self) -> dict[str, int | None]:
+        if self._match_case:
+            return {}
+        folded, labels = _unambiguous(map(fold, self._levels)), self._labels
+        for answer in () if labels is None else answer_pair({*folded, *map(fold, labels)}):
+            if len(own := answer & folded.keys()) == 1:
+                folded |= dict.fromkeys(answer, folded[min(own)])
+        return folded
+
+    @functools.cached_property
+    def _numbers(self) -> dict[float, int | None]:
+        return _unambiguous(parse_number(x, self._mark) for x in self._levels if self._numeric)
 
     def find(self, label: str) -> int | None:
         index = self._exact.get(label.strip())

@@ -28,10 +28,12 @@ def alphabetical_codes(column: Column, rows: Indices) -> Indices:
 
 def term_precedence(features: Features, table: Table) -> Indices:
     """Each term's place if the levels ran by the alphabet."""
+    categories = [each for each in features.inputs if isinstance(each, Category)]
+    if not any(_is_relisted(table[each.name]) for each in categories):
+        return np.arange(len(features.terms))
     places = {
         (each.name, level): at
-        for each in features.inputs
-        if isinstance(each, Category)
+        for each in categories
         for at, level in enumerate(by_alphabet(table[each.name], each.levels))
     }
     keys = [

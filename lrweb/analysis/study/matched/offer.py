@@ -60,8 +60,12 @@ def _count_sets(column: Column, rows: Indices, target: Indices) -> int:
     known = ~column.blank[rows]
     if known.mean() < _MIXED:
         return 0
-    values = (column.numbers if column.kind == "number" else column.categories.codes)[rows[known]]
-    cases, controls = set_sizes(np.unique(values, return_inverse=True)[1], target[known])
+    if column.kind == "number":
+        sets = np.unique(column.numbers[rows[known]], return_inverse=True)[1]
+    else:
+        sets = column.categories.codes[rows[known]]
+    sizes = np.array(set_sizes(sets, target[known]))
+    cases, controls = sizes[:, sizes.any(axis=0)]
     n_sets, share = len(cases), target[known].mean()
     if n_sets < _FEWEST_SETS or np.mean(cases * controls > 0) < _MIXED:
         return 0
