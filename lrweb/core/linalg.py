@@ -1,9 +1,10 @@
-"""Matrix products that are quick both natively and in WebAssembly, which has no BLAS.
+"""Products and solutions that are quick both natively and in WebAssembly, which has no BLAS.
 
 Without BLAS, `@` is a plain triple loop, while `einsum` has vectorised inner loops.
 """
 
 import sys
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +14,7 @@ HAS_BLAS = sys.platform != "emscripten"
 
 _CACHED_NUMBERS = 100_000
 _PANEL = 4
-_WORTH_SPLITTING = 40
+_WORTH_SPLITTING = 100
 
 
 def combine(coefficients: Matrix, columns: Matrix) -> Matrix:
@@ -51,40 +52,83 @@ def weighted_gram(columns: Matrix, weights: Vector) -> Matrix:
     return gram if terms <= panel else np.triu(gram) + np.triu(gram, 1).T
 
 
+def plus_diagonal(matrix: Matrix, diagonal: Vector) -> Matrix:
+    """The matrix itself if there is nothing to add: with hundreds of terms, a copy is dear."""
+    return matrix + np.diag(diagonal) if diagonal.any() else matrix
+
+
 def diagonal_block(matrix: Matrix) -> Indices:
-    """Many rows of a symmetric matrix that are zero in each other's columns; none if only few."""
-    linked = matrix != 0
-    free, chosen = np.ones(len(matrix), dtype=bool), []
-    for row in np.argsort(linked.sum(axis=0), kind="stable"):
-        if free[row]:
-            chosen.append(row)
-            free &= ~linked[row]
-    return np.array(sorted(chosen) if len(chosen) >= _WORTH_SPLITTING else [], dtype=np.intp)
+    """Many rows of a symmetric matrix that are zero in each other's columns; none if only few.
 
-
-def invert(matrix: Matrix, diagonal: Indices) -> tuple[Matrix, float]:
-    """The inverse and the log determinant of a positive definite matrix, or LinAlgError.
-
-    The `diagonal_block` is eliminated first, so the cubic cost is only that of the other rows.
+    A category's levels are such rows, since no two of them meet in a case.
     """
-    if not matrix.diagonal().min() > 1e-100:
-        raise np.linalg.LinAlgError
-    if not len(diagonal):
-        log_determinant = 2 * np.log(np.linalg.cholesky(matrix).diagonal()).sum()
-        return np.asarray(np.linalg.inv(matrix), dtype=float), float(log_determinant)
-    rest, pivots = np.delete(np.arange(len(matrix)), diagonal), matrix[diagonal, diagonal]
-    elimination = np.zeros((len(rest), len(matrix)))
-    elimination[:, diagonal] = -matrix[rest][:, diagonal] / pivots
-    elimination[:, rest] = np.eye(len(rest))
-    small, log_determinant = invert(inner(elimination, matrix[rest]), diagonal[:0])
-    inverse = combine(elimination.T, combine(small, elimination))
-    inverse[diagonal, diagonal] += 1 / pivots
-    return inverse, log_determinant + float(np.log(pivots).sum())
+    none = np.zeros(0, dtype=np.intp)
+    if len(matrix) < _WORTH_SPLITTING or matrix.diagonal(1).all():
+        return none
+    linked = matrix != 0
+    # Of rows that are linked, only the one with the fewest links may join.
+    order = np.argsort(np.einsum("ij->i", linked.astype(np.int16)), kind="stable")
+    chosen = np.flatnonzero(order[linked[order].argmax(axis=0)] == np.arange(len(matrix)))
+    return chosen if 3 * len(chosen) >= len(matrix) else none
 
 
-def solve_damped(matrix: Matrix, right: Matrix, damping: float = 1e-13) -> Matrix:
+@dataclass(frozen=True)
+class _Elimination:
+    """Gaussian elimination of a diagonal block, which leaves the cubic cost to the other rows."""
+
+    block: Indices
+    rest: Indices
+    pivots: Vector
+    multipliers: Matrix
+    """Rest x block."""
+    complement: Matrix
+    """Schur's: what is left of the other rows."""
+
+    @classmethod
+    def of(cls, matrix: Matrix, diagonal: Vector) -> "_Elimination | None":
+        """`diagonal` stands for the matrix's own."""
+        if not len(block := diagonal_block(matrix)):
+            return None
+        rest = np.delete(np.arange(len(matrix)), block)
+        rows = matrix[rest]
+        across = np.ascontiguousarray(rows[:, block])
+        multipliers, own = across / diagonal[block], rows[:, rest]
+        np.fill_diagonal(own, diagonal[rest])
+        return cls(block, rest, diagonal[block], multipliers, own - inner(multipliers, across))
+
+    def solve(self, right: Matrix) -> Matrix:
+        solution, own = np.empty(right.shape), right[self.block]
+        reduced = right[self.rest] - _product(self.multipliers, own)
+        solution[self.rest] = others = solve_damped(self.complement, reduced, 0.0)
+        solution[self.block] = (own.T / self.pivots).T - _product(self.multipliers.T, others)
+        return solution
+
+
+def solve_damped(
+    matrix: Matrix, right: Matrix, damping: float = 1e-13, symmetric: bool = True
+) -> Matrix:
     """Solve with a positive semi-definite matrix, nudged so that a singular one has an answer."""
+    diagonal = matrix.diagonal() + (damping * matrix.diagonal() + 1e-30)
+    if symmetric and (elimination := _Elimination.of(matrix, diagonal)):
+        return elimination.solve(right)
     damped = matrix.copy()
-    diagonal = damped.reshape(-1)[:: len(matrix) + 1]
-    diagonal += damping * diagonal + 1e-30
+    damped.flat[:: len(matrix) + 1] = diagonal
     return np.asarray(np.linalg.solve(damped, right))
+
+
+def pivots(matrix: Matrix) -> Vector:
+    """What elimination leaves of each diagonal entry; LinAlgError unless positive definite.
+
+    Their product is the determinant.
+    """
+    left = matrix.diagonal().copy()
+    if not left.min(initial=1.0) > 1e-100:
+        raise np.linalg.LinAlgError
+    if elimination := _Elimination.of(matrix, left):
+        left[elimination.rest] = pivots(elimination.complement)
+        return left
+    return np.asarray(np.linalg.cholesky(matrix).diagonal() ** 2)
+
+
+def _product(matrix: Matrix, right: Matrix) -> Matrix:
+    return inner(right, matrix) if right.ndim == 1 else combine(matrix, right)

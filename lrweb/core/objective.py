@@ -1,19 +1,23 @@
 """The function that every optimiser minimises."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol, Self
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.design.matrix import Design
-from lrweb.core.linalg import inner
+from lrweb.core.linalg import inner, plus_diagonal
 from lrweb.core.losses.base import Loss
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.offset import intercepts_beside
 from lrweb.core.penalties import ElasticNet, Penalty
 from lrweb.core.scatter import one_in
+from lrweb.core.weighted import fractional
+
+T = TypeVar("T")
 
 
 class Minimisable(Protocol):
@@ -46,7 +50,7 @@ class Objective:
     sample_weight: Vector | None = None
     offset: Matrix | None = None
     """For each output, and on top of any that the design has for them all."""
-    _latest: dict[bytes, Matrix] = field(
+    _latest: dict[str, tuple[bytes, Any]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
 
@@ -147,9 +151,8 @@ class Objective:
         return float(self.values(coef))
 
     def value_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
-        losses, slopes = self.loss.value_and_slope(self._remembered_predictor(coef), self.target)
-        gradient = self._transpose_dot(slopes * self.shares) + self.ridge * coef
-        return float(self._mean(losses) + self.penalty_value(coef)), gradient
+        loss, gradient = self._remembered(self._loss_and_gradient, coef)
+        return loss + float(self.penalty_value(coef)), gradient + self.ridge * coef
 
     def hessian(self, coef: Vector) -> Matrix:
         outputs, terms = self.loss.outputs, self.design.n_terms
@@ -157,7 +160,7 @@ class Objective:
         eta = self._remembered_predictor(coef)
         for a, b, curvature in self.loss.curvature_blocks(eta, self.target):
             blocks[a, :, b] = blocks[b, :, a] = self.design.gram(curvature * self.shares)
-        return blocks.reshape(self.size, self.size) + np.diag(self.ridge)
+        return plus_diagonal(blocks.reshape(self.size, self.size), self.ridge)
 
     def newton_move(self, coef: Vector, gradient: Vector, hessian: Matrix) -> Vector:
         return self.penalty.model_step(hessian, gradient, self.by_output(coef))
@@ -196,7 +199,7 @@ class Objective:
 
     def separable(self) -> tuple["Objective", Indices]:
         """A log loss or softmax that separates along the same directions, and its rows' origins."""
-        rows, mixed = np.arange(self.design.n_rows), np.flatnonzero(self.target % 1)
+        rows, mixed = np.arange(self.design.n_rows), np.flatnonzero(fractional(self.target))
         if not len(mixed):
             return self, rows
         # A row of successes and failures together is one of each.
@@ -209,13 +212,21 @@ class Objective:
     def _transpose_dot(self, by_row: Matrix) -> Vector:
         return self.design.transpose_dot(by_row).ravel()
 
+    def _loss_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
+        losses, slopes = self.loss.value_and_slope(self._remembered_predictor(coef), self.target)
+        return float(self._mean(losses)), self._transpose_dot(slopes * self.shares)
+
     def _remembered_predictor(self, coef: Vector) -> Matrix:
         """The Hessian is mostly asked for just where the gradient was."""
-        key = coef.tobytes()
-        if key not in self._latest:
-            self._latest.clear()
-            self._latest[key] = self.linear_predictor(coef)
-        return self._latest[key]
+        return self._remembered(self.linear_predictor, coef)
+
+    def _remembered(self, method: Callable[[Vector], T], coef: Vector) -> T:
+        """A method's answer, which is worked out anew unless its last one was for this `coef`."""
+        name, key = method.__name__, coef.tobytes()
+        if name not in self._latest or self._latest[name][0] != key:
+            self._latest.pop(name, None)  # Two at once would raise the peak of memory.
+            self._latest[name] = key, method(coef)
+        return cast(T, self._latest[name][1])
 
     def _mean(self, by_row: Matrix) -> Vector:
         return inner(by_row, self.shares[None])[..., 0]

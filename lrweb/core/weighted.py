@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.arrays import Indices, Mask, Matrix, Vector
+
+
+def fractional(values: Vector) -> Mask:
+    """Which are neither whole nor NaN. `values % 1` takes twenty times as long."""
+    return np.floor(values) < values
 
 
 def quantiles(values: Vector, sample_weight: Vector, shares: Sequence[float] | Vector) -> Vector:
@@ -44,10 +49,11 @@ def _order_statistics(values: Vector, places: Indices) -> Matrix:
     if len(values) < 20_000:
         return np.partition(values, places.ravel())[places]
     # Comparing with two bounds from a sample is several times quicker than partitioning it all.
-    sample, found = np.sort(values[:: len(values) // 1000]), []
+    sample, found = values[:: len(values) // 1000], []
     for pair in places.T:
         bounds = (len(sample) * (pair[0] / len(values) + np.array([-0.05, 0.05]))).astype(np.intp)
-        low, high = sample[bounds.clip(0, len(sample) - 1)]
+        bounds = bounds.clip(0, len(sample) - 1)
+        low, high = np.partition(sample, bounds)[bounds]
         from_low = values >= low
         below = len(values) - int(np.count_nonzero(from_low))
         stretch = values[np.flatnonzero(from_low & (values <= high))]

@@ -6,13 +6,16 @@ import numpy as np
 
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices
-from lrweb.core.design.aliasing import independent_terms
+from lrweb.core.design.aliasing import clearly_independent, independent_terms
 from lrweb.core.design.far_rows import on_the_scale_of, outlying_rows
 from lrweb.notices import Message, Refusal
 
 
 def unaliased_terms(sample: Sample, terms: Indices) -> Indices:
     """Two columns that are both far out in one row only seem to repeat each other: a refusal."""
+    whole = len(terms) == sample.design.n_terms
+    if whole and sample.gram is not None and clearly_independent(sample.gram):
+        return terms
     design = sample.design.select(terms)
     at = np.argsort(sample.precedence[terms])
     turn = replace(design, slots=design.slots[at], centre=design.centre[at], scale=design.scale[at])

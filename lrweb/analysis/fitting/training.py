@@ -21,6 +21,7 @@ from lrweb.core.arrays import Indices, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.objective import Objective
+from lrweb.core.solvers.discriminant import discriminant
 from lrweb.core.solvers.minimise import minimise
 from lrweb.core.solvers.separation import Separation
 from lrweb.core.work import Work
@@ -151,6 +152,9 @@ def _unpenalised(
         own, fitted = kept if part is sample else unaliased_terms(part, kept), []
         for at, objective in enumerate(objectives_of(part, settings, own)):
             guess = _starting_coef(objective, part, own, at, start)
+            if guess is None and len(terms) == part.design.n_terms and part.gram is not None:
+                gram = part.gram if len(own) == len(terms) else part.gram[np.ix_(own, own)]
+                guess = _if_sound(objective, discriminant(objective, gram))
             fit = yield from fit_likelihood(family, objective, own, effects, settings.method, guess)
             if fit.estimate is None:
                 return fit
@@ -202,6 +206,12 @@ def _starting_coef(
     absent = np.zeros(len(rows))
     coefficients = [known.get(sample.features.terms[term].name, absent) for term in terms]
     coef = objective.flat(objective.design.to_working(np.array(coefficients).T))
-    # Other knots or a lost level can spoil a start, and one that has run off has no curvature.
-    sound = np.abs(coef).max() < 50 and objective.value(coef) < math.log(sample.n_classes)
-    return coef if sound else None
+    return _if_sound(objective, coef, sample.n_classes)
+
+
+def _if_sound(objective: Objective, start: Vector | None, n_classes: int = 2) -> Vector | None:
+    """Other knots or a lost level can spoil a start, and one that has run off has no curvature."""
+    if start is None or not np.abs(start).max() < 50:
+        return None
+    # The fit begins with this very pass, and the objective remembers it.
+    return start if objective.value_and_gradient(start)[0] < math.log(n_classes) else None

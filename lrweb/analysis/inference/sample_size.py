@@ -72,8 +72,7 @@ def sample_size(study: Study, trained: Trained) -> SampleSize | None:
     elif trained.pipeline.method != "penalised" and not study.settings.reweights_classes:
         (fit,) = trained.fits
         assert fit.estimate is not None
-        mean_loss = fit.objective.value(fit.estimate.coef)
-        gain = -2 * cases * (mean_loss + _null_log_likelihood(prevalence))
+        gain = -2 * cases * (fit.estimate.loss + _null_log_likelihood(prevalence))
     if chi_square_p_value(gain, parameters) >= SIGNIFICANCE:
         assumed = _ASSUMED_SHARE * highest_r_squared(prevalence)
         return SampleSize(cases, parameters, prevalence, assumed, True)

@@ -9,6 +9,7 @@ from lrweb.analysis.study.applicable import check_settings
 from lrweb.analysis.study.pooling import all_rare, pool_settings, pooling_to_use
 from lrweb.analysis.study.prepared import bound_to_outcome
 from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.core.weighted import fractional
 from lrweb.core.work import Progress, Work
 from lrweb.data.cells.labels import name_words
 from lrweb.data.columns.codes import named_as_identifier, numbers_things
@@ -266,7 +267,7 @@ def _is_serial(column: Column) -> bool:
     tied = len(set(first.tolist())) < len(first)
     if not (named or numbered) and (tied or _AMOUNT_NAME.fullmatch(words)):
         return False
-    if (first != np.floor(first)).any() or (column.numbers % 1 > 0).any():
+    if fractional(first).any() or fractional(column.numbers).any():
         return False
     values = column.numbers[~column.blank]
     filled, distinct = len(values), column.distinct

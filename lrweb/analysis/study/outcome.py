@@ -10,6 +10,7 @@ from lrweb.analysis.study.classes.positive import affirmative
 from lrweb.analysis.study.classes.strays import ask_about_stray_classes
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.families.catalogue import family_for
+from lrweb.core.weighted import fractional
 from lrweb.data.cells.labels import find_label
 from lrweb.data.features.learning import commonest, level_sizes
 from lrweb.data.features.ties import by_alphabet
@@ -184,7 +185,7 @@ def check_trials(table: Table, successes: Column, trials: Column) -> None:
     counts = read_counts(table, successes, "successes")
     most = read_counts(table, trials, "trials")
     for column in (successes, trials):
-        _refuse_rows(table, column, column.numbers % 1 > 0, "counts.fraction")
+        _refuse_rows(table, column, fractional(column.numbers), "counts.fraction")
     _refuse_rows(table, successes, counts > most, "counts.excess", trials=trials.name)
 
 

@@ -13,6 +13,7 @@ from lrweb.analysis.study.outcome import Outcome, check_classes, check_trials, r
 from lrweb.core.arrays import Mask, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
 from lrweb.core.families.catalogue import family_for
+from lrweb.core.weighted import fractional
 from lrweb.data.table import Column, Table
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
@@ -65,7 +66,7 @@ def known_rows(
     ]
     if (name := settings.weights) is None:
         return known, np.ones(table.n_rows), notices
-    if (table[name].numbers[known] % 1).any():
+    if fractional(table[name].numbers[known]).any():
         notices.append(Notice(Message("fractional_weights", column=name), (name,)))
     return known, table[name].numbers, notices
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.analysis.study.outcome import Outcome
-from lrweb.core.arrays import Indices, Vector
+from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.design.aliasing import is_tall
 from lrweb.core.design.matrix import Block, Design
 from lrweb.core.families.conditional import centred_within
 from lrweb.core.sampling.cases import Cases
@@ -48,6 +49,12 @@ class Sample:
         own = deferred_blocks(self.features, self.values) if self.sets is None else self.blocks()
         design = Design.standardized(own, len(self.target), self.sample_weight)
         return with_offset(design, self.features, self.values)
+
+    @cached_property
+    def gram(self) -> Matrix | None:
+        """`Z' W Z`, by the rows' shares. None where a part of the rows serves at less cost."""
+        shares = self.sample_weight / self.sample_weight.sum()
+        return None if is_tall(self.design) else self.design.gram(shares)
 
     def blocks(self) -> list[Block]:
         """The terms as the likelihood sees them."""

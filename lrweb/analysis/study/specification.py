@@ -12,6 +12,7 @@ from lrweb.analysis.study.outcome import named_level
 from lrweb.analysis.study.pooling import pool_settings
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.families.base import Family
+from lrweb.core.weighted import fractional
 from lrweb.core.work import Progress, Work
 from lrweb.data.features.encoding import Selection, selection_of
 from lrweb.data.features.learning import commonest, learn_category, learn_number, level_sizes
@@ -100,7 +101,7 @@ def few_whole_values(column: Column, number: Number) -> bool:
     """Whether the values could as well be codes of categories as amounts."""
     if len(set(first_values(column).tolist())) > _FEW_VALUES[-1] or number.shape != "linear":
         return False
-    return column.distinct in _FEW_VALUES and not np.any(column.numbers % 1 > 0)
+    return column.distinct in _FEW_VALUES and not fractional(column.numbers).any()
 
 
 def category_offer(table: Table, features: Features) -> list[Notice]:

@@ -6,12 +6,14 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.matrix import Design
+from lrweb.core.linalg import pivots
 from lrweb.core.scatter import one_in
 
 # Shares of a term's size that are left once the earlier terms have explained what they can.
 _SUSPECT = 1e-3
 _ALIASED = 1e-8
 _ROUNDING = 1e-11
+_ROWS_A_TERM = 100
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,18 @@ class Conditioned:
     """`basis @ coef` are the coefficients of the given design that score the same."""
 
 
+def is_tall(design: Design) -> bool:
+    """Whether a small part of the rows is likely to show the spread of every term."""
+    return design.n_rows >= 5 * _ROWS_A_TERM * design.n_terms
+
+
 def independent_terms(design: Design, sample_weight: Vector | None = None) -> Indices:
     """The terms to keep. Of terms that repeat each other the earliest stays, as in R."""
     sample_weight = np.ones(design.n_rows) if sample_weight is None else sample_weight
-    stride = design.n_rows // (100 * design.n_terms)
-    if stride > 4:
+    if is_tall(design):
         # Terms that are independent on some rows are independent on all.
-        rows = one_in(stride, design.n_rows)
-        if _clearly_independent(design.take(rows).gram(sample_weight[rows])):
+        rows = one_in(design.n_rows // (_ROWS_A_TERM * design.n_terms), design.n_rows)
+        if clearly_independent(design.take(rows).gram(sample_weight[rows])):
             return np.arange(design.n_terms)
     return condition(design, sample_weight / sample_weight.sum()).kept
 
@@ -44,7 +50,7 @@ def condition(design: Design, shares: Vector) -> Conditioned:
     judged by its residual on the rows.
     """
     gram, basis = design.gram(shares), np.eye(design.n_terms)
-    if _clearly_independent(gram):
+    if clearly_independent(gram):
         return Conditioned(np.arange(design.n_terms), design, basis)
     kept: list[int] = []
     orthonormal = np.zeros_like(gram)
@@ -73,9 +79,8 @@ def condition(design: Design, shares: Vector) -> Conditioned:
     return Conditioned(np.array(kept, dtype=np.intp), design, basis)
 
 
-def _clearly_independent(gram: Matrix) -> bool:
+def clearly_independent(gram: Matrix) -> bool:
     try:
-        left = np.diag(np.linalg.cholesky(gram))
+        return bool((pivots(gram) > _SUSPECT**2 * gram.diagonal()).all())
     except np.linalg.LinAlgError:
         return False
-    return bool((left > _SUSPECT * np.sqrt(np.diag(gram))).all())

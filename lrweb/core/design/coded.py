@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.linalg import row_blocks
 
 _MOST_CELLS = 256
 _MOST_CELLS_ALONE = 20_000
@@ -61,7 +62,7 @@ class Cells:
         return self.scaled(by_cell.take(self.codes, axis=-1, mode="clip"))
 
     def transpose_dot(self, values: Matrix) -> Matrix:
-        return _collect(self._totals(values), self.shape)
+        return self.by_term(self.totals(values))
 
     def sums_by(self, groups: Indices, count: int, values: Vector) -> Matrix:
         """`transpose_dot` in each of `count` groups: groups x terms."""
@@ -69,14 +70,19 @@ class Cells:
         table = np.bincount(places, self.scaled(values), count * self.size)
         return _collect(np.asarray(table, dtype=float).reshape(count, self.size), self.shape)
 
-    def numeric_gram(self, numeric: Matrix, weights: Vector) -> Matrix:
-        """Numeric terms by this set's."""
-        return _collect(np.array([self._totals(each * weights) for each in numeric]), self.shape)
+    def totals(self, values: Matrix) -> Matrix:
+        """Along the last axis: from a value for each row to a total for each cell."""
+        if values.ndim > 1:
+            return np.array([self.totals(each) for each in values])
+        return np.asarray(np.bincount(self.codes, self.scaled(values), self.size), dtype=float)
+
+    def by_term(self, totals: Matrix) -> Matrix:
+        return _collect(totals, self.shape)
 
     def gram(self, other: "Cells", weights: Vector) -> Matrix:
         """This set's terms by the other's."""
         if other is self:
-            return _own_gram(self._totals(self.scaled(weights)), self.shape)
+            return _own_gram(self.totals(self.scaled(weights)), self.shape)
         weights = other.scaled(self.scaled(weights))
         table = np.bincount(self._pairs(other), weights, self.size * other.size)
         by_cell = np.asarray(table, dtype=float).reshape(self.size, other.size)
@@ -91,10 +97,14 @@ class Cells:
             places = self._pairs(other)
         return other.scaled(self.scaled(table.ravel().take(places, mode="clip")))
 
-    def _totals(self, values: Matrix) -> Matrix:
-        if values.ndim > 1:
-            return np.array([self._totals(each) for each in values])
-        return np.asarray(np.bincount(self.codes, self.scaled(values), self.size), dtype=float)
+    def numeric_quadratic(self, numeric: Matrix, matrix: Matrix) -> Vector:
+        """For each row, `numeric terms @ matrix @ own terms`."""
+        # Looking up a cell's whole row of a table costs little more than looking up one number.
+        table, total = _spread(matrix, self.shape).T.copy(), np.empty(len(self.codes))
+        for rows in row_blocks(*numeric.shape):
+            own = table.take(self.codes[rows], axis=0, mode="clip")
+            total[rows] = np.einsum("nj,jn->n", own, numeric[:, rows])
+        return self.scaled(total)
 
     def _pairs(self, other: "Cells") -> Indices:
         return self.codes * other.size + other.codes

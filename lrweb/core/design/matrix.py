@@ -161,13 +161,20 @@ class Design:
         stored = np.empty((self._bounds[-1],) * 2)
         count = len(self.numeric)
         stored[:count, :count] = weighted_gram(self.numeric, weights)
-        for cells, span in self._spans():
-            stored[:count, span] = cells.numeric_gram(self.numeric, weights)
-            stored[span, :count] = stored[:count, span].T
+        if self.crossings:
+            products = (column * weights for column in self.numeric)
+            totals = [[cells.totals(each) for cells in self.crossings] for each in products]
+            for (cells, span), *own in zip(self._spans(), *totals, strict=True):
+                stored[:count, span] = cells.by_term(np.array(own))
+            stored[count:, :count] = stored[:count, count:].T
         for cells, span, other, other_span in self._span_pairs():
-            stored[span, other_span] = cells.gram(other, weights)
-            stored[other_span, span] = stored[span, other_span].T
-        return stored[self.slots][:, self.slots] / np.outer(self.scale, self.scale)
+            stored[span, other_span] = block = cells.gram(other, weights)
+            if other is not cells:
+                stored[other_span, span] = block.T
+        gram = stored[self.slots].T[self.slots]
+        gram /= self.scale
+        gram /= self.scale[:, None]
+        return gram
 
     def row_quadratic(self, matrix: Matrix) -> Vector:
         """`diag(Z A Z')`, for a symmetric A."""
@@ -179,8 +186,7 @@ class Design:
             block = self.numeric[:, rows]
             total[rows] = np.einsum("jn,jn->n", combine(stored[:count, :count], block), block)
         for cells, span in self._spans():
-            for column, mixed in zip(self.numeric, stored[:count, span], strict=True):
-                total += column * cells.dot(2 * mixed)
+            total += cells.numeric_quadratic(self.numeric, 2 * stored[:count, span])
         for cells, span, other, other_span in self._span_pairs():
             repeats = 1 if other is cells else 2
             total += cells.row_quadratic(other, repeats * stored[span, other_span])
@@ -258,7 +264,7 @@ class Design:
     @cached_property
     def _bounds(self) -> list[int]:
         widths = [len(self.numeric), *(cells.width for cells in self.crossings)]
-        return [int(bound) for bound in np.cumsum(widths)]
+        return list(accumulate(widths))
 
     def _spans(self) -> Iterator[tuple[Cells, slice]]:
         for at, cells in enumerate(self.crossings):

@@ -6,6 +6,7 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.sampling.cases import Cases
+from lrweb.core.weighted import fractional
 
 _MOST_DRAWS = 200_000
 """Beyond this, each row's number of cases is drawn at once, in time that follows the rows."""
@@ -17,7 +18,7 @@ def resampled_cases(sample_weight: Vector, seed: int) -> Iterator[Vector]:
 
     Fractional weights count nothing, so those rows are drawn whole.
     """
-    if (sample_weight % 1).any():
+    if fractional(sample_weight).any():
         yield from resampled_units(sample_weight, np.arange(len(sample_weight)), seed)
     random, total = np.random.RandomState(seed), sample_weight.sum()
     if total <= max(_MOST_DRAWS, len(sample_weight)):
@@ -56,7 +57,7 @@ def copies_by_case(drawn: Cases, sample_weight: Vector, seed: int) -> Cases:
     Given a row's total, each draw is as likely to be any of its cases. Those of a heavy row go in
     bundles. `sample_weight` is from before the resampling.
     """
-    if (sample_weight % 1).any():
+    if fractional(sample_weight).any():
         return drawn
     random, parts = np.random.RandomState(seed), []
     left = np.minimum(sample_weight[drawn.rows], _MOST_BUNDLES)

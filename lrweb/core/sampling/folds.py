@@ -8,6 +8,7 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.sampling.cases import Cases
+from lrweb.core.weighted import fractional
 
 _NEVER_HELD_OUT = -1
 
@@ -44,7 +45,7 @@ def make_folds(
     sample_weight = np.ones(len(labels)) if sample_weight is None else sample_weight
     cases = Cases.split(sample_weight)
     # Fractions count nothing, and dealing by their size would leave the seed nothing to decide.
-    sizes = np.ones(len(cases.rows)) if (sample_weight % 1).any() else cases.sample_weight
+    sizes = np.ones(len(cases.rows)) if fractional(sample_weight).any() else cases.sample_weight
     units = np.arange(len(cases.rows))
     if groups is not None:
         units = np.unique(groups[cases.rows], return_inverse=True)[1]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import diagonal_block, plus_diagonal
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.step import Step
 
@@ -42,6 +43,8 @@ class LazyHessian:
         self._last: Step | None = None
         self._last_distance = math.inf
         self._formed = 0
+        self._inherited = False
+        """The Hessian is an earlier fit's, and its updates have had time to learn."""
         self._sample: Objective | None = None
 
     def __call__(self, objective: Objective, step: Step) -> Matrix:
@@ -50,15 +53,16 @@ class LazyHessian:
         if self._hessian is None:
             self._hessian = self._form(objective, step.coef)
         elif last is None:
-            self._last_distance = math.inf
+            self._last_distance, self._inherited = math.inf, True
         else:
             moved = step.coef - last.coef
             change = step.gradient - last.gradient - objective.ridge * moved
             if self._is_stale(objective, moved, change):
                 self._hessian = self._form(objective, step.coef)
-            else:
+            elif not (self._exact and len(diagonal_block(self._hessian))):
+                # An update would fill in the zeros that make hundreds of levels quick to solve for.
                 self._hessian = secant_update(self._hessian, moved, change)
-        return self._hessian + np.diag(objective.ridge)
+        return plus_diagonal(self._hessian, objective.ridge)
 
     def _is_stale(self, objective: Objective, moved: Vector, gradient_change: Vector) -> bool:
         distance = math.sqrt(abs(moved @ gradient_change))
@@ -68,14 +72,14 @@ class LazyHessian:
             # The updates soon know more than a new approximation would.
             return distance > _FAR
         worth_it = distance > 3e-3 and _hessian_cost(objective) < _CHEAP_PASSES
-        return slow or distance > _FAR or worth_it
+        return slow or distance > _FAR or (worth_it and not self._inherited)
 
     def _form(self, objective: Objective, coef: Vector) -> Matrix:
         self._formed += 1
         if self._exact and self._formed == 1 and _hessian_cost(objective) > _CHEAP_PASSES:
             self._sample = _row_sample(objective)
         source = self._sample if self._sample and self._formed <= _SAMPLED_TIMES else objective
-        return source.hessian(coef) - np.diag(source.ridge)
+        return plus_diagonal(source.hessian(coef), -source.ridge)
 
 
 def _hessian_cost(objective: Objective) -> float:

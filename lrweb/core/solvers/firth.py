@@ -1,14 +1,14 @@
 """Firth's estimate, which is finite even where the classes separate."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Mask, Matrix, Vector
+from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.design.aliasing import independent_terms
 from lrweb.core.design.far_rows import outlying_rows
-from lrweb.core.linalg import diagonal_block, invert
+from lrweb.core.linalg import pivots, solve_damped
 from lrweb.core.losses.log import sigmoid
 from lrweb.core.losses.softmax import SoftmaxLoss, log_softmax
 from lrweb.core.objective import Objective
@@ -25,28 +25,19 @@ class FirthObjective(Objective):
     This one is for log loss.
     """
 
-    unrelated: Indices = field(kw_only=True)
-    """Coefficients whose block of the information is diagonal, as a category's levels are."""
-    _latest_cases: dict[bytes, tuple[float, Matrix, Matrix]] = field(
-        default_factory=dict, init=False, compare=False, repr=False
-    )
-
     @staticmethod
     def of(objective: Objective) -> "FirthObjective":
         design = objective.design.for_many_passes()
         loss, weights = objective.loss, objective.sample_weight
         kind = _SoftmaxFirth if isinstance(loss, SoftmaxLoss) else FirthObjective
-        # Under even weights, a balanced design has zeros that the information will not have.
-        uneven = np.random.RandomState(0).uniform(1, 2, design.n_rows)
-        unrelated = diagonal_block(design.gram(uneven))
-        return kind(design, objective.target, loss, sample_weight=weights, unrelated=unrelated)
+        return kind(design, objective.target, loss, sample_weight=weights)
 
     def value(self, coef: Vector) -> float:
         return self.value_and_gradient(coef)[0]
 
     def value_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
         losses, slopes = self.loss.value_and_slope(self._remembered_predictor(coef), self.target)
-        log_determinant, chances, extra = self._remembered_cases(coef)
+        log_determinant, chances, extra = self._remembered(self._extra_cases, coef)
         pulls = self.shares * slopes + (chances * extra.sum(axis=0) - extra)[1:]
         value = float(self._mean(losses)) - log_determinant / (2 * self.total_weight)
         return value, self.design.transpose_dot(pulls).ravel()
@@ -58,17 +49,10 @@ class FirthObjective(Objective):
 
     def augmented(self, coef: Vector) -> Objective:
         """The plain likelihood, with the extra cases that the penalty stands for here."""
-        extra = self._remembered_cases(coef)[2]
+        extra = self._remembered(self._extra_cases, coef)[2]
         shares = self.shares + extra.sum(axis=0)
         target = (self.shares * self.target + extra[1]) / np.maximum(shares, 1e-300)
         return Objective(self.design, target, sample_weight=shares)
-
-    def _remembered_cases(self, coef: Vector) -> tuple[float, Matrix, Matrix]:
-        key = coef.tobytes()
-        if key not in self._latest_cases:
-            self._latest_cases.clear()
-            self._latest_cases[key] = self._extra_cases(coef)
-        return self._latest_cases[key]
 
     def _extra_cases(self, coef: Vector) -> tuple[float, Matrix, Matrix]:
         """The log determinant, the probabilities and the extra shares, both classes x rows.
@@ -77,8 +61,10 @@ class FirthObjective(Objective):
         leverage. In a table of counts they come to half a case in every cell.
         """
         chances = self._probabilities(self._remembered_predictor(coef))
+        information = super().hessian(coef)
         try:
-            inverse, log_determinant = invert(super().hessian(coef), self.unrelated)
+            log_determinant = float(np.log(pivots(information)).sum())
+            inverse = solve_damped(information, np.eye(self.size), 0.0)
         except np.linalg.LinAlgError:
             # A trial step went so far that rows lost all their curvature.
             return -np.inf, chances, np.zeros_like(chances)
@@ -99,7 +85,7 @@ class _SoftmaxFirth(FirthObjective):
     loss: SoftmaxLoss
 
     def augmented(self, coef: Vector) -> Objective:
-        extra = self._remembered_cases(coef)[2].copy()
+        extra = self._remembered(self._extra_cases, coef)[2].copy()
         extra[self.target.astype(np.intp), np.arange(self.design.n_rows)] += self.shares
         shares = extra.sum(axis=0)
         target = (extra / np.maximum(shares, 1e-300)).T
@@ -147,8 +133,9 @@ def firth(objective: Objective) -> Work[Estimate]:
         start = (yield from nearer).coef
     solution = yield from minimise(penalised, start, 1e-16, LazyHessian(exact=False))
     information = objective.hessian(solution.coef) * objective.total_weight
-    covariance = np.asarray(np.linalg.inv(information))
-    return Estimate(solution.coef, covariance, solution.converged).rebased(basis)
+    covariance = solve_damped(information, np.eye(objective.size), 0.0)
+    loss = objective.value(solution.coef)
+    return Estimate(solution.coef, covariance, solution.converged, loss).rebased(basis)
 
 
 def firth_past_outliers(objective: Objective) -> Work[tuple[Objective, Estimate]]:

@@ -30,6 +30,8 @@ class Estimate:
     covariance: Matrix
     """Of the working coefficients: the inverse of the information."""
     converged: bool
+    loss: float
+    """The mean over the cases, without any penalty."""
 
     def rebased(self, basis: Matrix) -> "Estimate":
         return replace(self, coef=basis @ self.coef, covariance=basis @ self.covariance @ basis.T)
@@ -111,7 +113,7 @@ def limit_estimate(objective: Objective, separation: Separation) -> Work[tuple[E
     solution = yield from minimise(held, start, curvature=exact_curvature)
     information = pinned.T @ objective.hessian(solution.coef) @ pinned * objective.total_weight
     covariance = pinned @ solve_damped(information, pinned.T, 1e-15)
-    estimate = Estimate(solution.coef, covariance, solution.converged)
+    estimate = Estimate(solution.coef, covariance, solution.converged, solution.value)
     return estimate, ~running_off(objective, separation)
 
 
@@ -158,19 +160,19 @@ def _polish(objective: Objective, solution: Solution) -> tuple[Estimate, bool]:
     """
     coef, total = solution.coef, objective.total_weight
     for _ in range(3):
-        gradient = objective.value_and_gradient(coef)[1]
+        loss, gradient = objective.value_and_gradient(coef)
         inverse = solve_damped(objective.hessian(coef), np.eye(objective.size), 1e-15)
         move = -inverse @ gradient
         shift = np.abs(objective.predictor_change(move)).max()
         if not shift < 0.01:
             break
-        coef = coef + move
+        coef, loss = coef + move, loss + float(gradient @ move) / 2
         # Otherwise the curvature of some rows, and so a standard error, is not final yet.
         if shift < 2e-7:
             break
     variances = np.diag(inverse)
     overlap = shift < 2e-7 and 0 < variances.min() <= variances.max() < _TRUSTED_VARIANCE
-    return Estimate(coef, inverse / total, solution.converged), bool(overlap)
+    return Estimate(coef, inverse / total, solution.converged, loss), bool(overlap)
 
 
 def level_lacks_a_class(objective: Objective) -> bool:

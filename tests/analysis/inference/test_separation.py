@@ -11,7 +11,6 @@ from lrweb.analysis.inference.term_tests import column_test
 from lrweb.core.design.matrix import Coded, Design
 from lrweb.core.distributions import Z_95
 from lrweb.core.inference.profile import profile
-from lrweb.core.linalg import diagonal_block, invert
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.firth import FirthObjective, firth
@@ -146,16 +145,6 @@ def test_the_profiles_of_a_large_model_are_limited_in_number():
     assert result.estimates.profiled.sum() == 10
     assert not np.isnan(result.estimates.p_values).any()
     assert "10 strongest of the 40" in notice(result, "partly_profiled").message
-
-
-def test_eliminating_a_category_gives_the_same_inverse():
-    random = np.random.RandomState(0)
-    blocks = [random.normal(size=600), Coded(np.arange(600) % 60, 59), Coded(np.arange(600) % 7, 6)]
-    gram = Design.standardized(blocks, 600).gram(random.rand(600))
-    assert diagonal_block(gram).tolist() == list(range(2, 61))
-    inverse, log_determinant = invert(gram, diagonal_block(gram))
-    assert inverse == pytest.approx(np.linalg.inv(gram))
-    assert log_determinant == pytest.approx(np.linalg.slogdet(gram)[1])
 
 
 def test_a_balanced_panel_has_the_penalty_of_its_whole_information():

@@ -127,6 +127,6 @@ def _functions(objective: Objective) -> dict[str, Callable[..., Any]]:
 
 def _solve(matrix: Matrix, right: Vector) -> Vector:
     try:
-        return solve_damped(matrix, right)
+        return solve_damped(matrix, right, symmetric=False)
     except np.linalg.LinAlgError:
         return np.full_like(right, np.nan)

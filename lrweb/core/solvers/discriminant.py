@@ -1,0 +1,36 @@
+"""Fisher's linear discriminant, as a start for Newton's method."""
+
+import numpy as np
+
+from lrweb.core.arrays import Matrix, Vector
+from lrweb.core.linalg import solve_damped
+from lrweb.core.losses.log import LogLoss, logit
+from lrweb.core.objective import Objective
+
+_RARE = 0.1
+_MOST_EXPLAINED = 0.6
+
+
+def discriminant(objective: Objective, gram: Matrix) -> Vector | None:
+    """Least squares on the classes, scaled to log-odds. `gram` is `Z' W Z`, by the rows' shares.
+
+    It is the logistic model itself where the terms are normal within each class, and mostly saves
+    two steps. None where it would overshoot: for a rare class, or classes that lie far apart.
+    """
+    design, shares, target = objective.design, objective.shares, objective.target
+    if not isinstance(objective.loss, LogLoss):
+        return None
+    mean = float(shares @ target)
+    if not _RARE <= mean <= 1 - _RARE:
+        return None
+    covariances = design.transpose_dot(shares * (target - mean))
+    coef, variance = solve_damped(gram, covariances), mean * (1 - mean)
+    explained = float(coef @ covariances) / variance
+    if not explained < _MOST_EXPLAINED:
+        return None
+    stretch = 1 / (variance * (1 - explained))
+    coef = stretch * coef
+    coef[0] += logit(mean) + stretch * explained * (mean - 0.5)
+    if design.offset is not None:
+        coef -= solve_damped(gram, design.transpose_dot(shares * design.offset))
+    return np.asarray(coef)
