@@ -12,7 +12,7 @@ from lrweb.analysis.prediction import Prediction
 from lrweb.core.arrays import Vector
 from lrweb.core.work import Progress, Work
 from lrweb.export.reasons import reason_columns
-from lrweb.export.row_text import row_texts, written_rows
+from lrweb.export.row_text import row_texts, written_columns, written_rows
 
 _CELLS_PER_STEP = 50_000
 _LEAST_WITHOUT_EXPONENT = 1e-4
@@ -56,8 +56,7 @@ def csv_rows(prediction: Prediction, n_rows: int, semicolons: bool = False) -> I
             np.array(written_rows(words, separator), object)[codes].tolist(),
         ]
         if prediction.reasons:
-            reasons = zip(*reason_columns(prediction.reasons, part), strict=True)
-            columns.append(written_rows(map(list, reasons), separator))
+            columns.append(written_columns(reason_columns(prediction.reasons, part), separator))
         yield b"\n".join(map(separator.encode().join, zip(*columns, strict=True))) + b"\n"
 
 

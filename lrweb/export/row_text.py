@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from itertools import repeat
 from types import SimpleNamespace
 
 import numpy as np
@@ -30,12 +31,21 @@ def row_texts(table: Table, rows: slice, separator: str) -> list[bytes]:
 
 
 def written_rows(rows: Iterable[list[str]], separator: str) -> list[bytes]:
+    return _lines(([*all_as_text(cells), ""] for cells in rows), separator)
+
+
+def written_columns(columns: list[list[str]], separator: str) -> list[bytes]:
+    """The same rows, sooner where they are many and short."""
+    return _lines(zip(*map(all_as_text, columns), repeat("")), separator)
+
+
+def _lines(rows: Iterable[Iterable[str]], separator: str) -> list[bytes]:
+    """Each row ends with a spare cell, or else a row of one empty cell would be quoted."""
     lines: list[str] = []
     writer = csv.writer(
         SimpleNamespace(write=lines.append), delimiter=separator, lineterminator="\n"
     )
-    # One more cell, or else a row of one empty cell would be quoted.
-    writer.writerows([*all_as_text(cells), ""] for cells in rows)
+    writer.writerows(rows)
     return [line[:-2].encode() for line in lines]
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,10 @@ import lrweb
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.single_case import explain_case
 from lrweb.core.work import finish
+from lrweb.data.features.encoding import Encoded
 from lrweb.export.predictions import predictions_csv
+from lrweb.export.reasons import odds_factor, reason_columns
+from lrweb.wording import short
 from tests.analysis import models
 from tests.by_hand.cases import LINKS, fitted, predicted
 
@@ -57,3 +61,18 @@ def test_the_download_words_them_and_no_name_becomes_a_formula():
 
 def test_a_blank_that_tells_something_is_named_as_the_reason():
     assert any("Income is blank (odds" in row["reason_1"] for row in rows_of(predicted("blanks")))
+
+
+def test_rows_worded_together_read_as_each_would_alone():
+    random = np.random.RandomState(0)
+    ties = random.randint(1000, 10000, 1500) / 1000 + 0.0005
+    sizes = random.normal(size=1500) * 10.0 ** random.randint(-12, 13, 1500)
+    x = np.concatenate([ties.round(4), sizes, [0, 9.9995, 99999.5, 1e-4, 999999999.6]])
+    result = models.fitted(models.patients(), models.MAIN)
+    reasons = lrweb.predict(result, result.study.source, reasons=True).reasons
+    shifts = random.normal(size=(len(x), 1)) * 10.0 ** random.randint(-3, 4, (len(x), 1))
+    which = np.full(shifts.shape, reasons.effects.index(("dose",)))
+    reasons = replace(reasons, encoded=Encoded({"dose": x}), which=which, shifts=shifts)
+    pairs = zip(x.tolist(), shifts[:, 0].tolist(), strict=True)
+    alone = [f"dose = {short(value, 4)} (odds {odds_factor(shift)})" for value, shift in pairs]
+    assert reason_columns(reasons, slice(None)) == [alone]
