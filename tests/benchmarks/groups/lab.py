@@ -1,12 +1,16 @@
 """How many new pictures a second the Lab paints while a control moves, and how fast it switches."""
 
 from functools import partial
+from pathlib import Path
+
+import numpy as np
 
 from lrweb.analysis.lab.data.data_sets import BLANK, DATA_SETS, OWN
 from tests.benchmarks.frame import Row
 from tests.e2e.pointers import middle
 
 SMOOTH, SMOOTH_ON_ANY_SET = 30, 20
+PROMPT_MS = 60
 SLIDERS = {
     "Rows": "",
     "Noise": "",
@@ -23,29 +27,7 @@ SLIDERS = {
 }
 FOLDS = {"Positive share": "More on the data", "Threshold": "More on the model"}
 
-# A frame counts, once, if a plot paints in it and data has arrived since any plot last painted.
-# The clock starts at the first. `move` is called in every frame, as a hand that never rests would.
-_COUNT = """async (seconds, move) => {
-  const plots = [...Bokeh.index.all_views()].filter((view) => view.repainted && view.is_displayed);
-  const models = [...plots[0].model.document.all_models];
-  const sources = models.filter(({ type }) => type === "ColumnDataSource");
-  let [arrived, painted, updates, frame] = [false, false, 0, 0];
-  const onData = () => (arrived = true);
-  const onPaint = () => ([painted, arrived] = [painted || arrived, false]);
-  for (const source of sources) source.properties.data.change.connect(onData);
-  for (const plot of plots) plot.repainted.connect(onPaint);
-  let start = performance.now();
-  while (performance.now() - start < (updates ? 1000 * seconds : 10000)) {
-    move(models, frame++);
-    await new Promise(requestAnimationFrame);
-    if (painted && !updates) start = performance.now();
-    if (painted) [painted, updates] = [false, updates + 1];
-  }
-  for (const source of sources) source.properties.data.change.disconnect(onData);
-  for (const plot of plots) plot.repainted.disconnect(onPaint);
-  if (!updates) throw new Error("nothing was painted");
-  return (1000 * (updates - 1)) / (performance.now() - start);
-}"""
+_COUNT = (Path(__file__).parent / "_updates.js").read_text()
 
 # To and fro over at most a dozen stops round where it stood, one stop a frame.
 _SWEEP = """(label) => {
@@ -90,15 +72,15 @@ _STOPWATCH = """() => {
 
 def dragging(visitor, label, seconds):
     script = f"([label, seconds]) => ({_COUNT})(seconds, ({_SWEEP})(label))"
-    rate = visitor.page.evaluate(script, [label, seconds])
+    seen = visitor.page.evaluate(script, [label, seconds])
     visitor.ready()
-    return rate
+    return seen
 
 
 def turning(visitor, seconds):
     visitor.page.mouse.move(*middle(visitor.page.get_by_role("application")))
     visitor.page.mouse.down()
-    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, {_TURN})", seconds)
+    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, {_TURN})", seconds)["rate"]
     visitor.page.mouse.up()
     visitor.ready()
     return rate
@@ -106,9 +88,13 @@ def turning(visitor, seconds):
 
 def playing(visitor, seconds):
     visitor.press("Play")
-    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, () => {{}})", seconds)
+    rate = visitor.page.evaluate(f"seconds => ({_COUNT})(seconds, () => {{}})", seconds)["rate"]
     visitor.press("Reset")
     return rate
+
+
+def late(waits):
+    return float(np.percentile(waits, 95))
 
 
 def seconds_to(visitor, action):
@@ -123,9 +109,17 @@ def measure(bench):
         visitor.open()
         for title in FOLDS.values():
             visitor.press(title)
+        waits = {}
         for label, link in list(SLIDERS.items())[: 1 if bench.smoke else None]:
-            rate = dragging(visitor.open(f"view=lab&{link}"), label, seconds)
-            yield Row(f"Dragging {label}", rate, " updates/s", at_least=SMOOTH)
+            seen = dragging(visitor.open(f"view=lab&{link}"), label, seconds)
+            waits[label] = seen["waits"]
+            detail = f"{seen['plots']} plots; 95% of moves shown in {late(seen['waits']):.0f} ms"
+            yield Row(f"Dragging {label}", seen["rate"], " updates/s", SMOOTH, detail=detail)
+        moves = np.concatenate(list(waits.values()))
+        slowest = max(waits, key=lambda label: late(waits[label]))
+        detail = f"{len(moves)} moves; median {np.median(moves):.0f} ms; slowest is {slowest}"
+        what = "From a moved control until every plot shows it, 95th percentile"
+        yield Row(what, late(moves), " ms", at_most=PROMPT_MS, detail=detail)
         yield Row("Playing", playing(visitor.open("view=lab"), seconds), " updates/s", SMOOTH)
         for name in ("surface", "sigmoid"):
             rate = turning(visitor.open(f"view=lab&{name}=3d"), seconds)
@@ -141,7 +135,7 @@ def measure(bench):
             opening[name] = seconds_to(visitor, partial(visitor.open, f"view=lab&data={name}"))
             plays[name] = playing(visitor, seconds * 0.4)
             visitor.open(f"view=lab&data={name}")
-            drags[name] = dragging(visitor, "Learning rate", seconds * 0.4)
+            drags[name] = dragging(visitor, "Learning rate", seconds * 0.4)["rate"]
         for what, rates in (("Dragging the rate", drags), ("Playing", plays)):
             worst = min(rates, key=rates.get)
             detail = f"{worst}; median {sorted(rates.values())[len(rates) // 2]:.0f}"
