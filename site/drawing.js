@@ -1,6 +1,6 @@
 // Mends BokehJS's plots, and spares them work. Gains are in the page's work for one update of the Lab.
 import { stampMarkers } from "./marks.js";
-import { override, viewOf } from "./override.js";
+import { override, overrideGetter, viewOf } from "./override.js";
 
 /** Call once, after Bokeh has loaded and before anything is embedded. */
 export function streamlineDrawing() {
@@ -28,10 +28,8 @@ function leaveStylesAlone() {
   override(Bokeh.require("core/visuals/visual").VisualProperties.prototype, "_get_css_value", () => "");
   // Positioning each renderer's empty element in each paint adds half to an update.
   override(rendererView(), "update_position", () => {});
-  // Rewriting style sheets that have not changed nearly doubles an update.
-  override(Bokeh.require("core/dom").InlineStyleSheet.prototype, "_update", function (css) {
-    if (this.el.textContent !== css) this.el.textContent = css;
-  });
+  // Asking the browser for the plot's font size for each label adds a fifth to a layout. Ours are in pixels.
+  overrideGetter(plotView(), "base_font_size", () => null);
 }
 
 // Bokeh's throttle leaves promises unsettled, so that the page stays busy for ever after a drag.

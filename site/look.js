@@ -13,7 +13,6 @@ document.documentElement.toggleAttribute("data-framed", self !== top);
 export function applyLook() {
   shareStyles();
   hideFirmly();
-  layOutOncePerPatch();
   labelCheckboxes();
   keepPlaceInPanes();
   takeTextAsItIs();
@@ -32,25 +31,6 @@ function shareStyles() {
 function hideFirmly() {
   override(Bokeh.require("models/ui/ui_element").UIElementView.prototype, "_apply_visible", function () {
     this.el.hidden = !this.model.visible;
-  });
-}
-
-// Laying a view out for each class or `visible` that changes delays a file's coefficients by over half.
-function layOutOncePerPatch() {
-  const layouts = Bokeh.require("models/layouts/layout_dom").LayoutDOMView.prototype;
-  let waiting = null;
-  const invalidate = override(layouts, "invalidate_layout", function () {
-    if (waiting) waiting.add(this.root);
-    else invalidate.call(this);
-  });
-  const apply = override(Bokeh.require("document").Document.prototype, "apply_json_patch", function (...patch) {
-    const roots = (waiting = new Set());
-    try {
-      apply.apply(this, patch);
-    } finally {
-      waiting = null;
-    }
-    for (const root of roots) root.invalidate_layout();
   });
 }
 

@@ -8,5 +8,13 @@ export function override(target, name, replacement) {
   return original;
 }
 
+/** The same for a property that is worked out when it is read. */
+export function overrideGetter(target, name, get) {
+  const original = Object.getOwnPropertyDescriptor(target, name)?.get;
+  if (!original) throw new Error(`there is no getter ${name} to override`);
+  Object.defineProperty(target, name, { get });
+  return original;
+}
+
 /** The prototype of the view that draws a kind of model. */
 export const viewOf = (model) => Bokeh.Models[model].prototype.default_view.prototype;

@@ -4,6 +4,7 @@ import { asScript, download } from "./download.js";
 import { streamlineDrawing } from "./drawing.js";
 import { watchEnlarging } from "./enlarge.js";
 import { watchPlots } from "./gestures.js";
+import { streamlineLayout } from "./layout.js";
 import { applyLook } from "./look.js";
 import { adaptSliders } from "./sliders.js";
 import { keepPlotInView } from "./stage.js";
@@ -23,6 +24,7 @@ async function loadPlotting(url, send) {
   );
   Bokeh.logger.set_level("warn");
   streamlineDrawing();
+  streamlineLayout();
   applyLook();
   adaptSliders();
   watchEnlarging();

@@ -4,13 +4,22 @@ import gzip
 
 from playwright.sync_api import expect
 
-from tests.e2e.harness import Host
+from tests.e2e.harness import PHONE, Host
 
 PLOTTING = "plotting.js.bin"
 
 SHOWN_THOUGH_HIDDEN = """() => [...Bokeh.index.all_views()]
   .filter(({ model, el }) => model?.visible === false && el?.matches("[class]"))
   .map(({ el }) => el.checkVisibility())"""
+
+INKED = """() => [...Bokeh.index.all_views()].filter(({ repainted }) => repainted).map((plot) => {
+  const { ctx } = plot.canvas_view.primary;
+  return new Set(ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height).data).size > 20;
+})"""
+
+SOME_FRAMES = (
+    "async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame); }"
+)
 
 REDRAW = """(fold) => {
   const { model } = [...Bokeh.index.all_views()].find(({ el }) => el === fold.getRootNode().host);
@@ -49,3 +58,16 @@ def test_a_slider_that_is_greyed_out_takes_no_typing(visitor):
     expect(field).to_be_enabled()
     visitor.open("view=lab&optimizer=newton")
     expect(field).to_be_disabled()
+
+
+def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_visitor):
+    page = new_visitor(viewport=PHONE).open("view=classify&data=titanic").page
+    assert page.evaluate(INKED) == [False, False, False]
+    # As the Tab key does.
+    page.get_by_role("button", name="Enlarge Odds ratios").focus()
+    page.evaluate(SOME_FRAMES)
+    odds_ratios, _, curve = page.evaluate(INKED)
+    assert (odds_ratios, curve) == (True, False)
+    page.evaluate(f"addEventListener('beforeprint', () => (window.printed = ({INKED})()))")
+    page.pdf()
+    assert page.evaluate("printed") == [True, True, True]

@@ -1,7 +1,7 @@
 """A view as a Bokeh document that is kept in step with its copy in the page.
 
 The document has no session, so Panel runs every callback at once and needs no event loop.
-All of Panel's private names that lrweb relies on are in this file.
+All of Panel's private names that lrweb relies on are in this file, and Bokeh's in `models.py`.
 """
 
 import hashlib
@@ -9,7 +9,6 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import (
     ColumnDataChangedEvent,
@@ -22,8 +21,10 @@ from panel.pane import HTML
 from panel.reactive import Syncable
 from panel.theme import Design
 from panel.viewable import Viewable
+from panel.widgets import Widget
 
 from lrweb.app.transport.columns import ColumnPacker
+from lrweb.app.transport.models import ModelIndex, PatchSerializer, adapt_models
 from lrweb.app.transport.overriding import override
 
 _FROM_PAGE: Any = object()
@@ -34,7 +35,9 @@ class ViewDocument:
 
     def __init__(self, view: Viewable) -> None:
         self._document = Document()
+        self._models = self._document.models = ModelIndex(self._document)
         self._document.add_root(view.get_root(self._document))
+        self._models.catch_up()
         # Otherwise Panel drops a layout's changes, as not yet of use to anyone.
         state._connected[self._document] = True
         self._changes: list[DocumentPatchedEvent] = []
@@ -43,7 +46,8 @@ class ViewDocument:
 
     def signature(self) -> str:
         """Equal for two documents if patches for one fit the other."""
-        models = sorted(f"{model.id} {type(model).__name__}" for model in self._document.models)
+        self._models.catch_up()
+        models = sorted(f"{model.id} {type(model).__name__}" for model in self._models)
         return hashlib.sha256(" ".join(models).encode()).hexdigest()
 
     def whole(self) -> Any:
@@ -54,15 +58,15 @@ class ViewDocument:
     def assume_known(self) -> None:
         """Let patches start from here, since the page has this document already."""
         self._forget_changes()
-        self._document.models.flush_synced()
+        self._models.flush_synced()
 
     def take_patch(self) -> dict[str, Any] | None:
         if not (self._changes or self._columns):
             return None
-        models = self._document.models
-        known = models.synced_references if self._changes else set()
-        serializer = Serializer(references=known)
-        events = serializer.encode([event for event in self._changes if _fits(event, known)])
+        models = self._models
+        models.catch_up()
+        serializer = PatchSerializer(models)
+        events = serializer.encode([event for event in self._changes if _fits(event, models)])
         packer = ColumnPacker(serializer.encode)
         sources = []
         for source, names in self._columns.items():
@@ -91,6 +95,7 @@ class ViewDocument:
             self._changes.append(event)
 
     def _forget_changes(self) -> None:
+        self._models.catch_up()
         self._changes.clear()
         self._columns.clear()
 
@@ -99,13 +104,14 @@ def _subject(event: DocumentPatchedEvent) -> tuple[str, str] | None:
     return (event.model.id, event.attr) if isinstance(event, ModelChangedEvent) else None
 
 
-def _fits(event: DocumentPatchedEvent, known: set[Any]) -> bool:
+def _fits(event: DocumentPatchedEvent, models: ModelIndex) -> bool:
     """A model that the page does not know is new and travels whole, or has come and gone."""
-    return not isinstance(event, ModelChangedEvent) or event.model in known
+    return not isinstance(event, ModelChangedEvent) or models.is_in_page(event.model)
 
 
 def adapt_panel(patch: Callable[[Any, str, Any], None] = override) -> None:
     """Switch off what Panel and Bokeh do for servers and notebooks, by `patch`."""
+    adapt_models(patch)
     process = Syncable._process_param_change
 
     # Panel links each component to style sheets on a CDN. The page brings its own.
@@ -126,5 +132,7 @@ def adapt_panel(patch: Callable[[Any, str, Any], None] = override) -> None:
     # Panel's busy flag, which nothing reads, adds over a tenth to a turn and would start a timer.
     for name in ("_add_busy_event", "_remove_busy_event"):
         patch(type(state), name, lambda *_: None)
+    # A slider's label holds its value. Copying that to its unused `name` adds a tenth too.
+    patch(Widget, "_sync__name", lambda *_: None)
     # Panel logs every exception that passes through a widget, refusals included.
     patch(logging.getLogger("panel.reactive"), "disabled", True)
