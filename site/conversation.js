@@ -7,6 +7,9 @@ import { addAlert, announce, copy, reveal, save, showAlert, showProgress, showSt
 import { asPng } from "./picture.js";
 import { Views } from "./views.js";
 
+// Chores wait this long after the visitor's last doing, since another is likely to follow.
+const LULL_MS = 250;
+
 const isLoud = ({ quiet }) => !quiet;
 const isNavigation = ({ navigation }) => navigation;
 // A hidden tab gets no frames.
@@ -24,6 +27,9 @@ export class Conversation {
   #session = null;
   #pythonFree = false;
   #rest;
+  #chore;
+  #lastActed = -Infinity;
+  #stocked = false;
   #showing = Promise.resolve();
   #unshown = 0;
   #lastFrame = null;
@@ -33,13 +39,18 @@ export class Conversation {
   /** Opens with `greeting`. What the visitor did while Python was starting follows in the next turn. */
   begin(session, greeting) {
     this.#session = session;
+    // A chore may import a pack, and waiting for its download would hold up the visitor.
+    session.stocked.then(() => {
+      this.#stocked = true;
+      this.#offerChore();
+    });
     this.#dispatch(greeting.map((message) => ({ message, navigation: true })));
   }
 
   /** Python has gone. With `forget`, so has all that was meant for it. */
   interrupt({ forget }) {
     this.#session = null;
-    this.#pythonFree = this.established = false;
+    this.#pythonFree = this.#stocked = this.established = false;
     this.status = {};
     this.#outbox.answered();
     if (!forget) return;
@@ -50,6 +61,7 @@ export class Conversation {
   send(entry) {
     this.#outbox.add(entry);
     if (isLoud(entry) && this.established) {
+      this.#lastActed = performance.now();
       showAlert("");
       showState("busy");
     }
@@ -137,16 +149,17 @@ export class Conversation {
     };
     const refocus = holdFocus();
     for (const message of messages) await handlers[message.type](message);
-    painted().then(() => {
-      refocus();
-      // A task that starts in a frame's callback runs after that frame is painted.
-      for (const name of marks) setTimeout(() => performance.mark(name));
-    });
+    const frame = painted().then(refocus);
+    if (!marks.length) return;
+    // What is marked has a frame to itself. A task that starts in a frame's callback runs after its paint.
+    await frame.then(() => new Promise((resolve) => setTimeout(resolve)));
+    for (const name of marks) performance.mark(name);
   }
 
   async #afterShowing() {
     this.#unshown -= 1;
     this.#animate();
+    this.#offerChore();
     if (!this.#atRest() || document.documentElement.dataset.state === "ready") return;
     await this.views.settled();
     await painted();
@@ -155,9 +168,18 @@ export class Conversation {
     if (this.#place) reveal(this.#place, document.getElementById(this.status.view));
     this.#place = null;
     showState("ready");
+    this.#offerChore();
     if (this.established) return;
     this.established = true;
     this.onEstablished();
+  }
+
+  #offerChore() {
+    clearTimeout(this.#chore);
+    const idle = () => this.status.chores && document.documentElement.dataset.state === "ready";
+    if (!this.#stocked || !idle()) return;
+    const ask = () => idle() && this.send({ message: { type: "chore" }, key: "chore", quiet: true });
+    this.#chore = setTimeout(ask, this.#lastActed + LULL_MS - performance.now());
   }
 
   #atRest() {

@@ -6,6 +6,8 @@ export class Session {
   #worker;
   #listener;
   ended = false;
+  /** Resolves when the worker has fetched the packs that it may need later. */
+  stocked;
 
   /** `listener` has `progress(fraction)`, `started()`, `reply(reply, buffers)`, `stocked()` and `failed(failure)`. */
   constructor(release, useSnapshot, listener) {
@@ -13,12 +15,15 @@ export class Session {
     const lock = `lrweb ${Math.random()}`;
     const fail = (failure) => this.fail(failure);
     this.#listener = listener;
+    let stocked;
+    this.stocked = new Promise((resolve) => (stocked = resolve));
+    this.stocked.then(listener.stocked);
     const handlers = {
       alive: () => navigator.locks.request(lock, () => fail({ reason: "the browser ended it" })),
       progress: ({ fraction }) => listener.progress(fraction),
       started: listener.started,
       reply: ({ reply, buffers }) => listener.reply(JSON.parse(reply), buffers),
-      stocked: listener.stocked,
+      stocked,
       failed: fail,
     };
     this.#worker.onmessage = ({ data }) => this.ended || handlers[data.type](data);

@@ -4,26 +4,10 @@ import { loadPython } from "./loader.js";
 
 let running;
 let mostFileBytes;
-let readerIsDue = false;
-let lastReply;
 
 // Python sees from the size that such a file has not arrived, and says why.
 const read = (file) =>
   file.size > mostFileBytes ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer());
-
-// Importing the reader of large files takes half a second, best spent while the visitor picks one.
-function warmReader() {
-  if (!readerIsDue) return;
-  const { view, working } = JSON.parse(lastReply).status;
-  if (view !== "classify" || working) return;
-  readerIsDue = false;
-  try {
-    running.python.pyimport("lrweb.data.grid.arrow").warm_up();
-    performance.mark("lrweb:reader");
-  } catch (error) {
-    console.warn(error);
-  }
-}
 
 const handlers = {
   async start({ release, useSnapshot, view, lock }) {
@@ -43,16 +27,12 @@ const handlers = {
     const [reply, contents] = running.boot.turn(request, given);
     const buffers = contents.map((content) => content.buffer);
     postMessage({ type: "reply", reply, buffers }, buffers);
-    lastReply = reply;
-    warmReader();
   },
 
   // Best done now, but a pack that is missed here is asked for again when it is needed.
   stock: () =>
     running.spare
       .fetchAll()
-      .then(() => (readerIsDue = true))
-      .then(warmReader)
       .catch(() => {})
       .then(() => postMessage({ type: "stocked" })),
 };

@@ -47,6 +47,8 @@ class Runner:
         self._page = page
         self._jobs: dict[str, _Job] = {}
         self._animations: dict[str, _Animation] = {}
+        self._chores: dict[str, Work[None]] = {}
+        self._deadline = 0.0
 
     @property
     def busy(self) -> bool:
@@ -95,6 +97,23 @@ class Runner:
         """Call `frame(seconds since the last frame)` once per paint, while it returns True."""
         self._animations[key] = _Animation(frame, pause)
 
+    def when_idle(self, view: str, chore: Work[None]) -> None:
+        """Work that nobody waits for, done while the visitor rests in that view."""
+        self._chores[view] = chore
+
+    def has_chore(self, view: str) -> bool:
+        return view in self._chores
+
+    def step_chore(self, view: str) -> None:
+        """One step only, so that whatever the visitor does next is not kept waiting."""
+        chore = self._chores.pop(view, None)
+        if chore and next(chore, None):
+            self._chores[view] = chore
+
+    def end_slice(self) -> None:
+        """Let what has been drawn so far leave for the page before any more work is done."""
+        self._deadline = 0.0
+
     def pause_animations(self) -> None:
         """Nobody is watching: call each one's `pause`, and drop it."""
         for animation in list(self._animations.values()):
@@ -117,8 +136,8 @@ class Runner:
 
     def advance(self) -> None:
         """Work for one slice of time."""
-        deadline = time.perf_counter() + SLICE_SECONDS
-        while (now := time.perf_counter()) < deadline:
+        self._deadline = time.perf_counter() + SLICE_SECONDS
+        while (now := time.perf_counter()) < self._deadline:
             key = next((key for key, job in self._jobs.items() if job.due <= now), None)
             if key is None:
                 break

@@ -185,3 +185,23 @@ def test_a_file_that_did_not_arrive_is_refused_with_the_cause(talk, size, words)
 def test_first_plots_from_another_document_are_replaced_not_patched():
     reply, _ = Bridge().turn(json.dumps([{"type": "adopt", "signature": "another"}]))
     assert [message["type"] for message in json.loads(reply)["messages"]] == ["document"]
+
+
+def test_a_chore_waits_to_be_asked_for_and_fails_without_an_alert(talk, capsys):
+    def failing():
+        yield "a step"
+        raise OSError("no connection")
+
+    talk.bridge._runner.when_idle("lab", failing())
+    for message in ("frame", "chore"):
+        talk(type=message, seconds=0)
+        assert (talk.status["chores"], talk.status["working"]) == (True, False)
+    assert talk(type="chore") == []
+    assert not talk.status["chores"]
+    assert "no connection" in capsys.readouterr().err
+
+
+def test_a_new_part_reaches_the_page_though_a_control_moves_in_the_same_turn(talk):
+    unfold = {"type": "action", "name": "more", "key": "", "value": "unfolded"}
+    reply, _ = talk.bridge.turn(json.dumps([unfold, talk.sliding(0.4)]))
+    assert "unfolded" in reply

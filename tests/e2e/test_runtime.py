@@ -11,7 +11,7 @@ from tests.e2e.tables import patients
 NATIVE_ONLY = ("lessons/render.py", "lessons/syntax.py", "lessons/markup.py")
 READER_IS_WARM = """() => new Promise((resolve, reject) => {
   setTimeout(reject, 100_000, "arro3 was not imported");
-  setInterval(() => performance.getEntriesByName("lrweb:reader").length && resolve(), 100);
+  setInterval(() => performance.getEntriesByName("lrweb:warm").length && resolve(), 100);
 })"""
 
 
@@ -56,8 +56,7 @@ def test_arro3_comes_after_ready_and_is_imported_before_a_file_arrives(browser, 
         visitor.open("view=classify&data=credit")
         (pack,) = site.glob("python-*/more-arro3.bin")
         ready = visitor.page.evaluate("performance.timeOrigin / 1000") + visitor.mark("ready")
-        (worker,) = visitor.page.workers
-        worker.evaluate(READER_IS_WARM)
+        visitor.page.evaluate(READER_IS_WARM)
         assert min(asked for asked, size in host.sent if size == pack.stat().st_size) > ready
         visitor.wait_until_stored().page.context.set_offline(True)
         header, _, rows = patients().partition("\n")

@@ -1,9 +1,12 @@
 """The page from top to bottom, and which of its sections show."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lrweb.app.classify.data.panel import DataSection
+from lrweb.app.classify.data.rehearsal import rehearsing
 from lrweb.app.classify.data.welcome import welcome
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.model.panel import ModelSection
@@ -16,10 +19,11 @@ from lrweb.app.classify.takeaway import TakeAwayPanel
 from lrweb.app.classify.validation.panel import ValidationPanel
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.undo import UndoButtons
-from lrweb.app.runner import SLICE_SECONDS
 from lrweb.core.work import Progress, Work, finish
 from lrweb.markup import tag
 from lrweb.wording import say
+
+_COMPLETE = "classify.draw"
 
 
 class Section(Part):
@@ -43,13 +47,16 @@ class Section(Part):
 class Sections:
     """What leads up to the coefficients is built at once, so that a file only has to fill it in.
 
-    The rest is far slower to build, and follows the first result.
+    The rest is far slower to build, which is done while the visitor looks for a file. It is shown
+    only after the coefficients.
     """
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._welcome, self._heading = Html(classes="welcome"), Html(classes="unseen")
-        self._results = box(ResultsSection(state, EstimateTabs(state)), classes="stack results")
+        self._details = box(classes="stack results")
+        leading = ResultsSection(state, EstimateTabs(state))
+        self._results = box(leading, self._details, classes="stack results")
         self._data = Section("data", say("Data"), lambda _: DataSection(state, PrepareFold(state)))
         self._model = Section("model", say("Model"), ModelSection)
         self._estimates = Section("results", say("Results"), lambda _: self._results)
@@ -65,7 +72,15 @@ class Sections:
         self.layout = box(*parts, classes="classify")
         self._fitted = False  # whether this file has had a result, which keeps its place
         self._predicts = True
-        self._rest: Work[None] | None = None
+        self._complete = False  # whether the rest has joined the first result
+        self._unbuilt: deque[Callable[[], None]] = deque(
+            [
+                lambda: self._details.append(Pictures(state)),
+                lambda: self._details.append(analysis_folds(state)),
+                *(partial(section.build, state) for section in self._later),
+            ]
+        )
+        state.runner.when_idle("classify", self._getting_ready())
         state.param.watch(self.arrange, ["file", "table", "study", "result", "problem"])
         state.settings.param.watch(self._follow_settings, list(state.settings.fields()))
         self.arrange()
@@ -77,36 +92,44 @@ class Sections:
         self._fitted = not stale or (self._fitted and same_file and state.problem is None)
         if shared:
             self.predict.build(state)
-        if self._fitted and self._rest is None:
-            rest = self._rest = self._building_the_rest()
-            # The delay lets the coefficients leave for the page first.
-            state.runner.start(
-                "classify.draw", rest, stopped=lambda _: finish(rest), delay=SLICE_SECONDS
-            )
+        if self._fitted and not (self._complete or state.runner.running(_COMPLETE)):
+            rest = self._completing()
+            state.runner.start(_COMPLETE, rest, stopped=lambda _: finish(rest), urgent=True)
         self._welcome.write(welcome(state.settings) if state.file is None and not shared else None)
         position = "adrift" if "bar" in state.settings.hide else "docked"
         self._undo.layout.css_classes = ["undo", position]
         self._heading.write(tag("h1", say("Classify")) if has_file or shared else None)
         self._data.show(has_file)
         self._model.show(state.planned or self._fitted)
-        for section in (self._estimates, self._validation, self._take_away):
-            section.show(self._fitted, stale)
+        self._estimates.show(self._fitted, stale)
+        whole = self._fitted and self._complete
+        self._details.visible = self._complete
+        for section in (self._validation, self._take_away):
+            section.show(whole, stale)
         if not stale:
             self._predicts = state.result.family.has_probabilities
-        self.predict.show((self._fitted and self._predicts) or shared, stale and not shared)
+        self.predict.show((whole and self._predicts) or shared, stale and not shared)
 
     def _follow_settings(self, *_: object) -> None:
         """With no file, nothing else says that a link has been followed."""
         if self._state.file is None:
             self.arrange()
 
-    def _building_the_rest(self) -> Work[None]:
-        state = self._state
-        self._results.extend([Pictures(state), analysis_folds(state)])
-        yield Progress("drawing")
-        for section in self._later:
-            section.build(state)
+    def _getting_ready(self) -> Work[None]:
+        yield from rehearsing()
+        yield from self._building()
+        self._state.page.mark("warm")
+
+    def _building(self) -> Work[None]:
+        while self._unbuilt:
+            self._unbuilt.popleft()()
+            yield Progress("drawing")
+
+    def _completing(self) -> Work[None]:
+        late = bool(self._unbuilt)
+        yield from self._building()
+        self._complete = True
         self.arrange()
-        if state.refining:
+        if late and self._state.refining:
             # To the back of the queue, since the scores are quicker and matter more.
-            state.refine()
+            self._state.refine()

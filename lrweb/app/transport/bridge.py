@@ -75,6 +75,8 @@ class Bridge:
                 self._shell.open(message["fragment"])
             case "switch":
                 self._shell.switch(message["view"], message["fragment"])
+            case "chore":
+                self._step_chore()
             case "share":
                 self._shell.copy_link()
             case _:
@@ -114,6 +116,13 @@ class Bridge:
         self._outbox.append({"type": "language", "language": wanted})
         self._shell = self._shell.successor(page, self._runner)
 
+    def _step_chore(self) -> None:
+        """The visitor asked for nothing, so a failure, as when offline, is only logged."""
+        try:
+            self._runner.step_chore(self._shell.name)
+        except Exception:
+            traceback.print_exc()
+
     def _take_file(self, message: Envelope, content: bytes) -> None:
         check_file_size(message["size"])
         if len(content) != message["size"]:
@@ -150,6 +159,7 @@ class Bridge:
             "fragment": name and self._shell.address(),
             "working": self._runner.busy,
             "restSeconds": self._runner.seconds_until_due(),
+            "chores": self._runner.has_chore(name),
             "animating": self._runner.animating,
             "progress": progress
             and {"label": str(progress.message), "fraction": progress.fraction},

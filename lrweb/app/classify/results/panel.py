@@ -1,10 +1,14 @@
 """The Results section: plain sentences, then notices, then tables, then plots and detail."""
 
+from collections.abc import Callable
+from functools import partial
+
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import details, flow, notice_list
 from lrweb.app.kit.figures import Figure
 from lrweb.app.kit.panes import Html, Part, box
+from lrweb.core.work import Work
 from lrweb.markup import Content, tag
 from lrweb.notices import Notice
 from lrweb.plots.odds_ratios import OddsRatioPlot
@@ -31,8 +35,13 @@ class ResultsSection(Part):
         self._summary, self._notices = Html(), Html()
         self.layout = box(self._summary, self._notices, estimates, classes="stack results")
         page.on_action(REMEDY, lambda action: state.apply(action.key))
-        state.param.watch(lambda event: page.mark("coefficients") if event.new else None, "result")
+        state.param.watch(self._hurry, "result")
         state.follow(self._draw_summary, "result", "refined", "validation", "threshold")
+
+    def _hurry(self, _: object) -> None:
+        if self._state.result is not None:
+            self._state.page.mark("coefficients")
+            self._state.runner.end_slice()
 
     def _draw_summary(self) -> None:
         state, validation = self._state, self._state.validation
@@ -46,15 +55,24 @@ class ResultsSection(Part):
 
 
 class Pictures(Part):
-    """The two plots that every result has."""
+    """The two plots that every result has. They wait their turn, so that the table comes first."""
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._ratios = Figure(say("Odds ratios"), OddsRatioPlot())
         self._sigmoid = Figure(say("From score to probability"), SigmoidPlot())
         self.layout = box(self._ratios, self._sigmoid, classes="pair")
-        state.follow(self._draw_ratios, "result", "refined")
-        state.follow(self._draw_sigmoid, "result", "threshold")
+        state.follow(partial(self._queue, self._draw_sigmoid), "result", "threshold")
+        state.follow(partial(self._queue, self._draw_ratios), "result", "refined")
+
+    def _queue(self, draw: Callable[[], None]) -> None:
+        def drawing() -> Work[None]:
+            draw()
+            yield from ()
+
+        if self._state.result is not None:
+            key = f"classify.{draw.__name__}"
+            self._state.runner.start(key, drawing(), stopped=lambda _: draw(), urgent=True)
 
     def _draw_ratios(self) -> None:
         if result := self._state.latest:
