@@ -24,12 +24,18 @@
     return null;
   };
 
-  const start = () => {
+  const start = async () => {
+    const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+    const { page, python, sizes, previewed } = JSON.parse(byId("release").textContent);
+    const still = `${python}still-${document.documentElement.lang.split("-")[0]}.bin`;
+    if (!obstacle() && still in sizes && previewed.includes(location.hash.slice(1)))
+      await showStill(still, parsed).catch(console.warn);
+    await parsed;
     if (obstacle()) return fail(obstacle());
-    const { page } = JSON.parse(byId("release").textContent);
+    for (const waiting of document.head.querySelectorAll("template")) waiting.replaceWith(waiting.content);
     import(new URL(`${page}main.js`, location.href)).catch(({ message }) =>
       fail(`lrweb's scripts did not arrive or did not run (${message}). Check your connection, then try again.`),
     );
   };
-  addEventListener("DOMContentLoaded", start);
+  start();
 }

@@ -22,7 +22,8 @@ export function watchStrokes(element, press) {
     if (!down.isPrimary || down.button !== 0) return;
     const target = press(down);
     holdsFinger = Boolean(target.drag && !target.sideways);
-    element.setPointerCapture(down.pointerId);
+    // A stroke that handover.js repeats has no pointer.
+    if (down.isTrusted) element.setPointerCapture(down.pointerId);
     follow(down, target);
   });
   // `touch-action` cannot differ from pixel to pixel, so a point claims its finger here.

@@ -1,6 +1,7 @@
 // Starts Python, and starts it again if it dies.
 import * as address from "./address.js";
 import { asJson, download, DownloadError } from "./download.js";
+import { handOver, veilLab } from "./handover.js";
 import { storeOffline } from "./offline.js";
 import { showAlert, showProgress, showState } from "./outputs.js";
 import { Session } from "./session.js";
@@ -36,7 +37,8 @@ export class Supervisor {
       query.onchange = () => conversation.send({ message: surroundings(), quiet: true });
     }
     conversation.onEstablished = () => {
-      markOnce("lrweb:preview");
+      handOver();
+      veilLab(false);
       markOnce("lrweb:ready");
       document.getElementById("views").inert = false;
       this.#session.stock();
@@ -49,10 +51,12 @@ export class Supervisor {
     this.#launch();
     address.visit(fragment);
     const open = { type: "open", fragment };
-    const opening = this.#release.previewed.includes(fragment)
-      ? this.#preview(hello.values.dark)
-      : null;
-    this.#greeting = Promise.resolve(opening).then((adopt) => [hello, adopt ?? open]);
+    // Any link to the Lab is reached sooner by changing the default one, drawn while Python starts.
+    const isDefault = this.#release.previewed.includes(fragment);
+    const adopting = address.viewOf(fragment) === "lab" ? this.#preview(hello.values.dark, isDefault) : null;
+    this.#greeting = Promise.resolve(adopting).then((adopt) =>
+      adopt ? [hello, adopt, ...(isDefault ? [] : [open])] : [hello, open],
+    );
   }
 
   /** Starts again on the settings that each view had, and on the visitor's table. */
@@ -90,8 +94,6 @@ export class Supervisor {
       (error) => ({ reason: error.message, download: error instanceof DownloadError }),
     );
     const useSnapshot = !this.#snapshotFailed && (await hasSnapshot(this.#release));
-    // Python's download and start would compete with the first plots, which the greeting waits for.
-    if (!useSnapshot) await this.#greeting;
     const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) =>
         showProgress(
@@ -113,22 +115,23 @@ export class Supervisor {
   }
 
   /** Draws the default Lab as the build left it. Resolves to the message that lets Python take it over. */
-  async #preview(dark) {
+  async #preview(dark, isDefault) {
+    const [language] = document.documentElement.lang.split("-");
+    const url = `${this.#release.python}preview-${language}-${dark ? "dark" : "light"}.bin`;
+    if (!(url in this.#release.sizes)) return null;
+    veilLab(!isDefault);
     const { views } = this.#conversation;
+    views.show("lab");
     try {
-      const { message, contents } = asJson(
-        await download(`${this.#release.python}preview-${dark ? "dark" : "light"}.bin`),
-      );
-      if (!this.#release.previewed.includes(address.currentFragment())) return null;
-      views.show("lab");
+      const { message, contents } = asJson(await download(url));
       await views.embed(
         message,
         contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer),
       );
-      views.settled().then(() => requestAnimationFrame(() => markOnce("lrweb:preview")));
+      views.settled().then(handOver);
       return { type: "adopt", signature: message.signature };
     } catch (error) {
-      console.warn("The first plots must wait for Python:", error);
+      console.warn("The Lab must wait for Python:", error);
       return null;
     }
   }

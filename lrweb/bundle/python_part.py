@@ -57,7 +57,7 @@ def _make(application: Files, folder: Path) -> None:
             withApp=bool(application),
             folder=scratch,
         )
-        for path in [scratch / "snapshot", *scratch.glob("preview-*")]:
+        for path in [scratch / "snapshot", *scratch.glob("preview-*"), *scratch.glob("still-*")]:
             write_compressed(folder / f"{path.name}.bin", path.read_bytes())
         findings = json.loads((scratch / "findings.json").read_text())
         files |= read_zip(scratch / "own.zip")

@@ -20,8 +20,10 @@ from lrweb.bundle.sources import SITE, application
 from lrweb.data.grid.limits import MAX_FILE_BYTES
 from lrweb.notices import Refusal
 
-_PAGE_SHEETS = ["tokens.css", "page.css", "starting.css", "lesson.css"]
-_FIRST_SHARED_SHEETS = ["kit.css", "widgets.css"]
+# The first plots need these, so they are written into the page.
+_PAGE_SHEETS = ["tokens.css", "page.css", "starting.css"]
+_FIRST_SHARED_SHEETS = ["kit.css", "widgets.css", "charts.css", "lab.css"]
+_FIRST_SCRIPTS = ["still.js", "start.js"]
 _IN_WORKER = ["worker.js", "loader.js", "python.js"]
 _ROOT_FILES = ["icon.svg", "manifest.webmanifest"]
 _WRITTEN_FILES = [*_ROOT_FILES, "licences.txt", "service-worker.js", "index.html"]
@@ -74,7 +76,7 @@ def _check_replaceable(target: Path) -> None:
 
 def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
     page = parts["page"]
-    sheets = [*_FIRST_SHARED_SHEETS, *sorted(path.name for path in page.glob("*.css"))]
+    placed = {*_PAGE_SHEETS, *_FIRST_SHARED_SHEETS, *_FIRST_SCRIPTS, *_IN_WORKER, "lesson.css"}
     release = {
         **{stage: f"{folder.name}/" for stage, folder in parts.items()},
         "sizes": {name: size for name, size in sizes.items() if name.endswith(".bin")},
@@ -83,15 +85,23 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
         "draft": draft,
     }
     template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)
-    start = (SITE / "start.js").read_text("utf-8")
+    start = _joined(_FIRST_SCRIPTS)
     return template.render(
         start=start,
         start_hash=base64.b64encode(hashlib.sha256(start.encode()).digest()).decode(),
         release=release,
-        page_sheets=_PAGE_SHEETS,
-        shared_sheets=[name for name in dict.fromkeys(sheets) if name not in _PAGE_SHEETS],
-        modules=sorted(path.name for path in page.glob("*.js") if path.name not in _IN_WORKER),
+        page_styles=_joined(_PAGE_SHEETS),
+        shared_styles=_joined(_FIRST_SHARED_SHEETS),
+        shared_sheets=[
+            *_FIRST_SHARED_SHEETS,
+            *sorted({x.name for x in page.glob("*.css")} - placed),
+        ],
+        modules=sorted({path.name for path in page.glob("*.js")} - placed),
     )
+
+
+def _joined(names: list[str]) -> str:
+    return "".join((SITE / name).read_text("utf-8") for name in names)
 
 
 def _write_service_worker(target: Path, index: str, files: list[str]) -> None:

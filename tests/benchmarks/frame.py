@@ -66,7 +66,7 @@ class Bench(ExitStack):
     def __init__(self, smoke=False, draft=False):
         super().__init__()
         self.smoke = smoke
-        self._draft = draft
+        self.draft = draft
 
     @cached_property
     def folder(self):
@@ -75,7 +75,7 @@ class Bench(ExitStack):
 
     @cached_property
     def host(self):
-        build_site(self.folder / "site", self._draft)
+        build_site(self.folder / "site", self.draft)
         return self.enter_context(Host(self.folder / "site"))
 
     @cached_property

@@ -47,19 +47,45 @@ class _Handler(SiteHandler):
         super().end_headers()
 
     def copyfile(self, source, destination):
-        self.server.host.sent.append((time.time(), os.fstat(source.fileno()).st_size))
-        super().copyfile(source, destination)
+        host = self.server.host
+        if line := host.line:
+            for piece in line.carry(source):
+                host.sent.append((time.time(), len(piece)))
+                destination.write(piece)
+        else:
+            host.sent.append((time.time(), os.fstat(source.fileno()).st_size))
+            super().copyfile(source, destination)
+
+
+class Line:
+    """A connection of limited speed, which all of a host's answers share."""
+
+    def __init__(self, megabits, round_trip):
+        self._bytes_a_second, self._round_trip = megabits * 1e6 / 8, round_trip
+        self._free_at, self._lock = 0.0, threading.Lock()
+
+    def carry(self, source):
+        """The file in pieces, each when it would have arrived."""
+        due = time.time() + self._round_trip
+        time.sleep(self._round_trip)
+        while piece := source.read(8192):
+            with self._lock:
+                due = self._free_at = max(self._free_at, due) + len(piece) / self._bytes_a_second
+            time.sleep(max(due - time.time(), 0))
+            yield piece
 
 
 class Host:
     """Serves a folder under a sub-path, with no special headers and no compression.
 
     `overrides` maps the end of a path to a function that answers in the file's place.
+    With a `line`, files take their time.
     """
 
     def __init__(self, folder, cacheable=True):
         self.folder, self.cacheable = Path(folder), cacheable
         self.requests, self.sent, self.overrides = [], [], {}
+        self.line = None
         handler = partial(_Handler, directory=str(folder))
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         self._server.host = self
@@ -162,9 +188,9 @@ class Visitor:
         script = "name => performance.getEntriesByName(name)[0].startTime / 1000"
         return self.page.evaluate(script, f"lrweb:{name}")
 
-    def bytes_before_ready(self):
-        ready = self.page.evaluate("performance.timeOrigin / 1000") + self.mark("ready")
-        return sum(size for asked, size in self.host.sent if asked < ready)
+    def bytes_before(self, mark):
+        then = self.page.evaluate("performance.timeOrigin / 1000") + self.mark(mark)
+        return sum(size for when, size in self.host.sent if when < then)
 
     def wait_until_stored(self):
         """Wait for the service worker, which needs `service_workers="allow"`, to hold the site."""

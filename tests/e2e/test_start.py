@@ -68,6 +68,7 @@ def test_the_lab_shows_before_python_and_keeps_a_control_moved_meanwhile(new_vis
     visitor = new_visitor(host, color_scheme="dark")
     visitor.page.goto(host.url)
     degree = visitor.page.get_by_role("slider", name="Polynomial degree")
+    visitor.page.locator("canvas").first.wait_for()
     degree.press("ArrowRight")
     first = visitor.plotted("boundary")
     assert visitor.state == "loading"
@@ -76,8 +77,7 @@ def test_the_lab_shows_before_python_and_keeps_a_control_moved_meanwhile(new_vis
 
     assert visitor.ready().link["degree"] == ["2"]
     assert visitor.plotted("boundary") != first
-    assert visitor.mark("preview") < visitor.mark("ready")
-    assert visitor.bytes_before_ready() < 14e6
+    assert visitor.bytes_before("ready") < 11.8e6
     degree.press("ArrowLeft")
     assert visitor.ready().plotted("boundary") == first
 
@@ -93,10 +93,12 @@ def test_before_python_no_other_plot_shows_but_lessons_read_and_files_drop(new_v
 
     host.requests.clear()
     page.reload()
+    expect(page.locator("canvas").first).to_be_attached()
+    expect(page.locator("canvas").first).to_be_hidden()
     page.get_by_role("link", name="Learn").click()
     page.locator("#lesson [data-lesson]").first.click()
     expect(page.locator("#lesson math").first).to_be_visible()
-    assert not any("preview" in request for request in host.requests)
+    assert not any("still-" in request for request in host.requests)
     assert page.locator("html").get_attribute("data-state") == "loading"
     page.evaluate(GIVE, ["drop", patients()])
     allowed.set()

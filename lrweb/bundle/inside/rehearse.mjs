@@ -29,9 +29,9 @@ for (const name in python.loadedPackages) delete python.loadedPackages[name];
 write("snapshot", python.makeMemorySnapshot());
 let [later, previewed] = [[], []];
 if (job.withApp) {
-  write("preview-light", python.runPython("preview(dark=False)"));
-  write("preview-dark", python.runPython("preview(dark=True)"));
+  const pictures = JSON.parse(python.runPython("previews()"));
   previewed = JSON.parse(python.runPython("previewed_links()"));
   later = JSON.parse(python.runPython("look_around()"));
+  for (const [name, content] of Object.entries(pictures)) write(name, content);
 }
 write("findings.json", JSON.stringify({ layout, ...loaded, later, previewed }));

@@ -36,7 +36,24 @@ def warm_up(with_app: bool) -> str:
     return json.dumps({"atStart": _loaded(), "forClassify": sorted(for_classify)})
 
 
-def preview(dark: bool) -> str:
+def previews() -> str:
+    """What the page shows ahead of Python, by file name."""
+    files = {"preview-en-dark": _preview(dark=True), "preview-en-light": _preview(dark=False)}
+    return json.dumps(files | {"still-en": _still()})
+
+
+def _still() -> str:
+    before = set(sys.modules)
+    from lrweb.app.still.markup import still_of
+
+    still = still_of(boot.bridge()._documents["lab"]._document.roots[0])
+    # No visit needs what only this has imported.
+    for name in sys.modules.keys() - before:
+        del sys.modules[name]
+    return still
+
+
+def _preview(dark: bool) -> str:
     """The default Lab, as the message and contents that would bring it to the page."""
     bridge = boot.bridge()
     bridge._in_page.clear()

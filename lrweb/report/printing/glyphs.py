@@ -104,6 +104,7 @@ class _Pen:
         lines, size = str(self["text"]).split("\n"), self["text_font_size"]
         drop = _DROPS.get(self["text_baseline"], -0.5) * (SIZE + LINE * (len(lines) - 1))
         x, y = self.x.at(self["x"]) + self["x_offset"], self.y.at(self["y"]) + self["y_offset"]
+        x += np.ravel(self["padding"])[0] * {"left": 1, "right": -1}.get(self["text_align"], 0)
         look = {
             "font_size": size,
             "font_weight": "bold" if "bold" in self["text_font_style"] else None,

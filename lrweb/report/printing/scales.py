@@ -44,10 +44,10 @@ class Ruler:
         return bool(min(self.start, self.end) <= value <= max(self.start, self.end))
 
 
-def rulers(figure: Any, aspect: float) -> tuple[dict[str, Ruler], dict[str, Ruler]]:
-    """For x and y, by the range's name. `aspect` is the frame's width over its height."""
+def rulers(figure: Any, aspect: float | None) -> tuple[dict[str, Ruler], dict[str, Ruler]]:
+    """For x and y, by the range's name. `aspect` is the frame's width over its height, if known."""
     x, y = _along(figure, "x"), _along(figure, "y")
-    if figure.match_aspect:
+    if figure.match_aspect and aspect:
         across, up = x["default"], y["default"]
         excess = aspect / figure.aspect_scale * (up.end - up.start) / (across.end - across.start)
         x["default"], y["default"] = _widened(across, excess), _widened(up, 1 / excess)

@@ -5,7 +5,7 @@ from statistics import median
 
 from lrweb.bundle import downloads
 from tests.benchmarks.frame import Row, within
-from tests.e2e.harness import Host
+from tests.e2e.harness import Host, Line
 
 LINKS = {
     "Lab": "",
@@ -25,36 +25,63 @@ BARE_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide();
 
 def measure(bench):
     repeats = 1 if bench.smoke else 3
-    bare = median(bare_start(bench) for _ in range(repeats))
+    folder = shutil.copytree(downloads.pyodide(), bench.folder / "bare")
+    (folder / "index.html").write_text(BARE_PAGE)
+    (folder / "bare.js").write_text(BARE_WORKER)
+    with Host(folder) as bare_host:
+        bare = median(bare_start(bench, bare_host) for _ in range(repeats))
+        yield from first_visits(bench, bare, repeats)
+        yield from return_visits(bench, bare, repeats)
+        yield from slow_line(bench, bare_host)
+
+
+def first_visits(bench, bare, repeats):
     for name, link in LINKS.items():
         visits = [first_visit(bench, link) for _ in range(repeats)]
-        preview, ready, megabytes = map(median, zip(*visits, strict=True))
-        if not link:
-            yield within("first plot on screen", preview, "bare Pyodide", bare, at_most=0.3)
-            yield Row("bytes before ready, first visit", megabytes, " MB", at_most=14)
-        yield within(f"ready, first visit: {name}", ready, "bare Pyodide", bare, at_most=1.4)
+        ready, size, *plot = map(median, zip(*visits, strict=True))
+        if plot:
+            yield within("first plot on screen", plot[0], "bare Pyodide", bare, at_most=0.1)
+        yield within(f"ready, first visit: {name}", ready, "bare Pyodide", bare, at_most=1.25)
+        yield Row(f"bytes before ready: {name}", size / 1e6, " MB", at_most=11.8)
+
+
+def return_visits(bench, bare, repeats):
     with bench.visitor(service_workers="allow") as visitor:
         visitor.open().wait_until_stored()
         for name, link in LINKS.items():
             ready = median(return_visit(visitor, link) for _ in range(repeats))
-            yield within(f"ready, return visit: {name}", ready, "bare Pyodide", bare, at_most=0.7)
+            yield within(f"ready, return visit: {name}", ready, "bare Pyodide", bare, at_most=0.6)
 
 
-def bare_start(bench):
+def slow_line(bench, bare_host):
+    """One visit each, since the line sets the pace."""
+    megabits = 1000 if bench.smoke else 10
+    bare_host.line = bench.host.line = Line(megabits, round_trip=0.04)
+    try:
+        bare = bare_start(bench, bare_host)
+        ready, _, *plot = first_visit(bench, "")
+    finally:
+        bench.host.line = None
+    if plot:
+        yield within("first plot, at 10 Mbit/s", plot[0], "bare Pyodide", bare, at_most=0.1)
+        yield Row("bytes before the first plot, at 10 Mbit/s", plot[1] / 1e3, " kB", at_most=100)
+    yield within("ready, first visit, at 10 Mbit/s", ready, "bare Pyodide", bare, at_most=1.25)
+
+
+def bare_start(bench, host):
     """Stock `loadPyodide()` in a worker, with nothing imported."""
-    folder = shutil.copytree(downloads.pyodide(), bench.folder / "bare", dirs_exist_ok=True)
-    (folder / "index.html").write_text(BARE_PAGE)
-    (folder / "bare.js").write_text(BARE_WORKER)
-    with Host(folder) as host, bench.visitor() as visitor:
+    with bench.visitor() as visitor:
         visitor.host = host
         return visitor.open().mark("ready")
 
 
 def first_visit(bench, link):
+    """Seconds and bytes until ready, then until the first plot if it comes ahead of Python."""
     with bench.visitor() as visitor:
         bench.host.sent.clear()
         visitor.open(link)
-        return visitor.mark("preview"), visitor.mark("ready"), visitor.bytes_before_ready() / 1e6
+        marks = ["ready"] if link or bench.draft else ["ready", "still"]
+        return [x for name in marks for x in (visitor.mark(name), visitor.bytes_before(name))]
 
 
 def return_visit(visitor, link):
