@@ -112,3 +112,10 @@ def test_calibration_bins_hold_equal_shares_of_the_rows():
     np.testing.assert_allclose(bins.observed, y.reshape(5, 20).mean(axis=1))
     expected = proportion_confint(y.reshape(5, 20).sum(axis=1), 20, method="wilson")
     np.testing.assert_allclose([bins.low, bins.high], expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("probability", [1e-9, 0.3, 0.999])
+def test_probabilities_that_differ_by_rounding_alone_are_tied(probability):
+    positive = np.array([True, False])
+    assert Ranking.of(np.array([np.nextafter(probability, 1), probability]), positive).auc() == 0.5
+    assert Ranking.of(np.array([probability * (1 + 1e-11), probability]), positive).auc() == 1

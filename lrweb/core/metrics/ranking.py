@@ -79,15 +79,15 @@ class Ranking:
         """`counts` are the cases observed, where `sample_weight` are sampling weights."""
         sample_weight = np.ones(len(positive)) if sample_weight is None else sample_weight
         counted = sample_weight > 0
-        negated, step = np.unique(-probabilities[counted], return_inverse=True)
+        distinct, step = _steps(probabilities[counted])
         sample_weight, positive = sample_weight[counted], positive[counted].astype(bool)
         counts = sample_weight if counts is None else counts[counted]
         positives = np.bincount(step, sample_weight * positive).astype(float)
         negatives = np.bincount(step, sample_weight * ~positive).astype(float)
         if units is None:
-            return cls(-negated, positives, negatives)
+            return cls(distinct, positives, negatives)
         rows = Sampled(positive, sample_weight, counts, units[counted])
-        return cls(-negated, positives, negatives, (step, rows))
+        return cls(distinct, positives, negatives, (step, rows))
 
     @cached_property
     def _true_positives(self) -> Vector:
@@ -238,6 +238,18 @@ def variance_of_mean(values: Sequence[Vector], counts: Sequence[Vector]) -> floa
         return math.inf
     cases = float(count.sum())
     return float(count @ (value - count @ value / cases) ** 2) / cases / (cases - 1)
+
+
+def _steps(probabilities: Vector) -> tuple[Vector, Indices]:
+    """The distinct probabilities, highest first, and the place of each row among them.
+
+    A matrix product may round its last rows in another way, so equal rows can differ by a few bits.
+    """
+    negated, step = np.unique(-probabilities, return_inverse=True)
+    distinct = -negated
+    rounding = np.abs(distinct) * (1e-13 * np.clip(1 - distinct, 0, 1) + 2.3e-16)
+    is_new = np.diff(negated, prepend=-np.inf) > rounding
+    return distinct[is_new], (np.cumsum(is_new) - 1)[step]
 
 
 def _share(part: float, rest: float) -> float | None:

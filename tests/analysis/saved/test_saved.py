@@ -200,17 +200,20 @@ def test_a_refusal_names_the_field_and_the_way_out_briefly(change, place):
     assert len(str(refusal.value)) < 300
 
 
-def test_msgspec_is_imported_only_to_load_a_model(tmp_path):
+def test_the_page_imports_msgspec_only_to_load_a_model():
     script = """if True:
-        import sys, lrweb, lrweb.app.classify.view
-        result = lrweb.fit(lrweb.read_table(sys.argv[1]), lrweb.Settings(target="left"))
-        lrweb.validate(result, sys.argv[1])
-        lrweb.save_model(result, sys.argv[2])
+        import sys, lrweb.app.classify.view
+        from lrweb.analysis.validation.validate import validate
+        from tests.analysis.saved.test_saved import *
+        table = read_table(MEMBERS)
+        result = fit(table, Settings(target="left"))
+        finish(validate(result, table))
+        written = model_json(SavedModel.of(result))
         assert "msgspec" not in sys.modules
-        lrweb.load_model(sys.argv[2])
+        load_model(written.encode())
+        assert "msgspec" in sys.modules
     """
-    arguments = [sys.executable, "-c", script, MEMBERS, tmp_path / "model.json"]
-    subprocess.run(arguments, check=True, cwd=STORED.parents[2])
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=STORED.parents[2])
 
 
 def places(value):
