@@ -1,16 +1,26 @@
 """Sentences, numbers and lists written for people. Exports keep full precision, elsewhere."""
 
 import math
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from string import Formatter
 from typing import Any
 
-from lrweb.translation import Template, translate
+from lrweb.translation import N_, NC_, Template, translate
 from lrweb.widths import width
 
 MISSING = "–"
 MINUS = "−"
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_QUOTED = N_('"{name}"')
+_AND, _OR = N_("{items} and {last}"), N_("{items} or {last}")
+_AND_PHRASE = NC_("phrases and figures", "{items} and {last}")
+"""Chinese has a word for "and" between nouns only."""
+_HAN, _STOPS = "\u3400-\u9fff", "。？！："
+_CHINESE = f"{_HAN}{_STOPS}，、；（）“”"
+_HAS_CHINESE = re.compile(f"[{_CHINESE}]")
+_SET_CLOSE = re.compile(f"[{_CHINESE}]{{2}}")
+_SET_APART = re.compile(f"[{_HAN}][A-Za-z0-9{MINUS}]|[A-Za-z0-9%][{_HAN}]")
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -92,29 +102,35 @@ def count(amount: float) -> str:
 
 def quoted(name: str) -> str:
     """A column's or a level's name, set apart from the sentence around it."""
-    return f'"{name}"'
+    return translate(_QUOTED).format(name=name)
 
 
 def listing(items: Iterable[object], conjunction: str = "and", limit: int = 6) -> str:
     """Items as a phrase: a, b and c. Past `limit`, the rest are counted."""
     words = list(map(str, items))
-    if len(words) > limit:
-        words = [*words[: limit - 1], say("{n:count} more", n=len(words) - limit + 1)]
-    if len(words) < 2:
-        return "".join(words)
-    ends = {"items": say(", ").join(words[:-1]), "last": words[-1]}
-    either = conjunction == "or"
-    return say("{items} or {last}", **ends) if either else say("{items} and {last}", **ends)
+    both = _AND if len(words) > limit else _AND_PHRASE
+    return _listed(words, _OR if conjunction == "or" else both, limit)
 
 
 def names(items: Iterable[str], conjunction: str = "and", limit: int = 6) -> str:
     """Quoted names as a phrase: "Age", "Sex" and "Fare"."""
-    return listing(map(quoted, items), conjunction, limit)
+    return _listed(list(map(quoted, items)), _OR if conjunction == "or" else _AND, limit)
+
+
+def _listed(words: list[str], ending: str, limit: int) -> str:
+    if len(words) > limit:
+        words = [*words[: limit - 1], say("{n:count} more", n=len(words) - limit + 1)]
+    if len(words) < 2:
+        return "".join(words)
+    return say(ending, items=say(", ").join(words[:-1]), last=words[-1])
 
 
 def paragraph(*sentences: object) -> str:
     """Whole sentences in a row. Empty ones and None are left out."""
-    return " ".join(text for each in sentences if each and (text := str(each)))
+    texts = [text for each in sentences if each and (text := str(each))]
+    # A full-width stop has its space built in.
+    spaced = (text if text[-1] in _STOPS else f"{text} " for text in texts[:-1])
+    return "".join([*spaced, *texts[-1:]])
 
 
 def shortened(text: str, length: int) -> str:
@@ -157,4 +173,34 @@ def say(template: Template, /, **values: Any) -> str:
     A style may end in its digits or its limit, as `{share:percent1}` and `{columns:names3}` do.
     """
     text = translate(template, values.get("n", 1))
-    return _Styles().vformat(text, (), values) if values else text
+    if not values:
+        return text
+    return (_in_chinese if _HAS_CHINESE.search(text) else _filled)(text, values)
+
+
+def _filled(text: str, values: Mapping[str, Any]) -> str:
+    return _Styles().vformat(text, (), values)
+
+
+def _in_chinese(text: str, values: Mapping[str, Any]) -> str:
+    """A space stands between Chinese and a Latin word or a number, but not within Chinese.
+
+    A translator cannot know which of the two a place will hold.
+    """
+    said, gap, styles = "", "", _Styles()
+    for literal, name, style, conversion in styles.parse(text):
+        gap = literal
+        if words := literal.strip(" "):
+            before, _, gap = literal.partition(words)
+            said = _joined(said, before, words)
+        if name is not None:
+            value = styles.convert_field(styles.get_field(name, (), values)[0], conversion)
+            said, gap = _joined(said, gap, styles.format_field(value, style or "")), ""
+    return said + gap
+
+
+def _joined(before: str, gap: str, after: str) -> str:
+    seam = before[-1:] + after[:1]
+    if _SET_CLOSE.match(seam):
+        return before + after
+    return before + (" " if _SET_APART.match(seam) else gap) + after

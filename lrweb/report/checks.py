@@ -137,7 +137,7 @@ def comparison_table(comparison: Comparison) -> TextTable:
     rows = [[name, pinned[name], current[name]] for name in pinned]
     studies = comparison.pinned.study, comparison.current.study
     if any(study.steps for study in studies):
-        steps = ("; ".join(map(step_label, study.steps)) or MISSING for study in studies)
+        steps = (say("; ").join(map(step_label, study.steps)) or MISSING for study in studies)
         rows.insert(1, [say("Preparation"), *steps])
     header = [say("Measure"), say("Pinned"), say("Current")]
     return TextTable(say("The two models"), header, rows, labels=3)

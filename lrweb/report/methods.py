@@ -12,7 +12,6 @@ from lrweb.report.families import say_of, words
 from lrweb.report.prediction.calibration import calibration_methods
 from lrweb.report.prediction.optimism import bootstrap_methods, shrinkage_methods
 from lrweb.report.preparation import pooling_sentences, step_sentences, subject
-from lrweb.settings.model import SHAPES
 from lrweb.translation import N_, Plural, Template
 from lrweb.wording import listing, paragraph, quoted, say, short
 
@@ -21,10 +20,22 @@ _MARKED = N_(
     "Missing values of {names:names30} were marked by a level or an indicator of their own "
     "(missing-indicator method)."
 )
-_SELECTED = Plural(
-    "Up to {n:count} predictor was selected ({how}).",
-    "Up to {n:count} predictors were selected ({how}).",
-)
+_SHAPES = {
+    "log": N_("{name:q} (logarithm)"),
+    "poly2": N_("{name:q} (quadratic)"),
+    "poly3": N_("{name:q} (cubic)"),
+    "poly4": N_("{name:q} (quartic)"),
+}
+_SELECTED = {
+    "chi2": Plural(
+        "Up to {n:count} predictor was selected (chi-square).",
+        "Up to {n:count} predictors were selected (chi-square).",
+    ),
+    "subset": Plural(
+        "Up to {n:count} predictor was selected (best subset).",
+        "Up to {n:count} predictors were selected (best subset).",
+    ),
+}
 _ESTIMATED = {
     "mle": N_("Coefficients were estimated by maximum likelihood."),
     "firth": N_("Coefficients were estimated by Firth's penalised likelihood."),
@@ -86,8 +97,10 @@ def describe_input(column: Input) -> str:
         return say("{name:q} (reference {level:q})", name=column.name, level=column.levels[0])
     if column.shape == "linear":
         return quoted(column.name)
-    title = next(title for title, shape in SHAPES.items() if shape == column.shape)
-    return say("{name:q} ({shape})", name=column.name, shape=say(title).lower())
+    if column.shape in _SHAPES:
+        return say(_SHAPES[column.shape], name=column.name)
+    terms = int(column.shape.removeprefix("spline"))
+    return say("{name:q} (spline, {terms} terms)", name=column.name, terms=terms)
 
 
 def knot_sentences(features: Features) -> list[str]:
@@ -153,8 +166,7 @@ def _rows(result: Result) -> Iterator[str]:
 def _estimation(result: Result) -> Iterator[str]:
     settings, method = result.study.settings, result.pipeline.method
     if settings.select != "none":
-        how = settings.param.select.titles[settings.select].lower()
-        yield say(_SELECTED, n=settings.select_count, how=how)
+        yield say(_SELECTED[settings.select], n=settings.select_count)
     if settings.balance != "none":
         how = settings.param.balance.titles[settings.balance]
         yield say("Classes were balanced in the training rows ({how}).", how=how)

@@ -6,7 +6,7 @@ from lrweb.analysis.study.pooling import pool_size
 from lrweb.analysis.study.study import Study
 from lrweb.data.prepare.steps import PreparationStep
 from lrweb.report.text_table import TextTable
-from lrweb.translation import N_, Plural
+from lrweb.translation import N_, NC_, Plural
 from lrweb.wording import count, say, shortened
 
 _LONGEST = 60
@@ -49,7 +49,8 @@ def steps_table(study: Study) -> TextTable | None:
     rows.append((say("Fitted"), counts.fitted))
     cells = [[label, count(n)] for label, n in rows]
     notes = list(pooling_sentences(study))
-    return TextTable(say("From the table to the fit"), [say("Step"), say("Rows")], cells, notes)
+    header = [say(NC_("preparation", "Step")), say("Rows")]
+    return TextTable(say("From the table to the fit"), header, cells, notes)
 
 
 def step_label(step: PreparationStep) -> str:

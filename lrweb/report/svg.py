@@ -18,6 +18,7 @@ from lrweb.report.printing.glyphs import bare_lines, kind_of, shapes
 from lrweb.report.printing.lettering import FONT, LINE, SIZE, legal, words, wrapped
 from lrweb.report.printing.margins import GAP, Beside, Legend, Level, Upright, rule
 from lrweb.report.printing.scales import rulers
+from lrweb.translation import language
 
 _OBLONG, _SQUARE, _ROWS = (330, 240), (300, 300), (250, 60)
 """Frames, in pixels of which 96 make an inch. Labels may stretch them."""
@@ -45,7 +46,9 @@ def plot_svg(plot: Plot) -> Markup:
 
 
 def svg_file(svg: Markup) -> str:
-    return str(svg).replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1) + "\n"
+    """It states its language, by which a viewer tells Chinese characters from Japanese ones."""
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" xml:lang="{language()}"'
+    return str(svg).replace("<svg", start, 1) + "\n"
 
 
 class _Printed:

@@ -16,6 +16,7 @@ from lrweb.analysis.inference.contrasts import contrasts
 from lrweb.analysis.inference.estimates import Effect, Estimates
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
+from lrweb.data.features.terms import INTERCEPT
 from lrweb.report.checks import TEST_NAMES, proportional_odds_table
 from lrweb.report.designs import imputation
 from lrweb.report.families import event, listed_classes, say_of, words
@@ -89,7 +90,8 @@ def coefficient_tables(result: Result) -> list[TextTable]:
     for row, label in enumerate(estimates.classes):
         rows = [
             [
-                *(term, number(each.value, 4), number(estimates.errors[row, at], 4)),
+                say("(Intercept)") if term == INTERCEPT else term,
+                *(number(each.value, 4), number(estimates.errors[row, at], 4)),
                 *(*_uncertainty(each), imputation.missing_information(result, row, at)),
             ]
             for at in estimates.shown_terms
@@ -197,7 +199,8 @@ def _grouped_rows(rows: Sequence[TableRow]) -> Iterator[Row]:
             yield Row([column], "group")
             others.insert(0, first)
         else:
-            yield Row([f"{column}, {first.label}", *_figures(first)], "group")
+            heading = say("{column}, {comparison}", column=column, comparison=first.label)
+            yield Row([heading, *_figures(first)], "group")
         yield from (Row([str(row.label), *_figures(row)], "level") for row in others)
 
 

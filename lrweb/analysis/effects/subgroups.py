@@ -16,6 +16,7 @@ from lrweb.core.arrays import Vector
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.features.terms import Category
 from lrweb.notices import Message, Refusal
+from lrweb.translation import SOURCE_LANGUAGE, speaking
 
 _FITTING = Progress("subgroups")
 Tally = tuple[float, float]
@@ -58,6 +59,7 @@ class SubgroupAnalysis:
     overall: list[SubgroupEffect]
     divisions: list[Division]
 
+    @speaking(SOURCE_LANGUAGE)
     def to_dict(self) -> dict[str, object]:
         """Each subgroup has an entry for each of the comparisons."""
         columns = {

@@ -114,8 +114,8 @@ def _gaps(
     present = np.zeros((len(labels), study.family.n_classes), dtype=bool)
     present[level_positions(column, sample.values), sample.target] = True
     gaps = study.family.separating_gaps(present)
-    kind = "trials" if sample.outcome.trials else "class"
     for code, label in enumerate(sample.outcome.classes):
+        kind = label if sample.outcome.trials else "class"
         absent = np.flatnonzero(gaps[:, code])
         gap = {"column": name, "levels": [labels[at] for at in absent], "label": label}
         lost = unused[(their_classes == code) & np.isin(in_file[unused], absent)]

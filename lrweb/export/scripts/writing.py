@@ -17,12 +17,14 @@ from lrweb.export.scripts.effects import (
 )
 from lrweb.export.scripts.recipe import Recipe
 from lrweb.settings.file import SEPARATORS
+from lrweb.translation import SOURCE_LANGUAGE, speaking
 
 Literal: TypeAlias = str | float | Iterable["Literal"] | None
 _GAPS = {"python": "\n\n\n", "r": "\n\n"}
 _DEFINED = re.compile(r"^(?:def )?(\w+)", re.MULTILINE)
 
 
+@speaking(SOURCE_LANGUAGE)
 def script(
     templates: Environment,
     language: str,
@@ -32,7 +34,8 @@ def script(
 ) -> str:
     """The head, the functions that are needed, and the analysis with any subgroups.
 
-    `worded` gives a recipe's columns, terms and steps in this language.
+    `worded` gives a recipe's columns, terms and steps in this language. Labels and comments are
+    English, so that an analysis has one script whoever exports it.
     """
     recipe, gap = Recipe(result), _GAPS[language]
 

@@ -18,7 +18,7 @@ from lrweb.report.svg import plot_svg, svg_file
 from lrweb.report.terminal import printable, text_block
 from lrweb.report.text_table import TextTable
 from lrweb.settings.classify import Settings
-from lrweb.translation import N_
+from lrweb.translation import N_, SOURCE_LANGUAGE, speaking
 from lrweb.wording import say
 
 T = TypeVar("T")
@@ -83,8 +83,11 @@ class Findings:
             {"title": x.title, "header": [*x.header], "rows": [row.cells for row in x.padded()]}
             for x in self.tables
         ]
+        # Programs look values up by their labels, so those are the same in every language.
+        with speaking(SOURCE_LANGUAGE):
+            values = {name: _plain(value) for name, value in self.values.items()}
         return {
-            **{name: _plain(value) for name, value in self.values.items()},
+            **values,
             **{each.name: each.chosen for each in self.choices if each.name not in self.values},
             **({"code": [*self.code]} if self.code else {}),
             "words": [*self.words, *self.hints],

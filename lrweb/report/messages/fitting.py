@@ -114,13 +114,17 @@ MESSAGES: dict[str, Template] = {
     "separation.all_lack_class": N_(
         "No row where {column:q} is {levels:list_or} has the outcome {label:q}."
     ),
-    "separation.all_lack_trials": N_("No row where {column:q} is {levels:list_or} has a {label}."),
+    "separation.all_lack_success": N_("No row where {column:q} is {levels:list_or} has a success."),
+    "separation.all_lack_failure": N_("No row where {column:q} is {levels:list_or} has a failure."),
     "separation.used_lack_class": N_(
         "Among the rows used, no row where {column:q} is {levels:list_or} has the outcome "
         "{label:q}."
     ),
-    "separation.used_lack_trials": N_(
-        "Among the rows used, no row where {column:q} is {levels:list_or} has a {label}."
+    "separation.used_lack_success": N_(
+        "Among the rows used, no row where {column:q} is {levels:list_or} has a success."
+    ),
+    "separation.used_lack_failure": N_(
+        "Among the rows used, no row where {column:q} is {levels:list_or} has a failure."
     ),
     "input.level": "{value:q}",
     "input.number": "{value:short6}",
