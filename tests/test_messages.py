@@ -60,7 +60,7 @@ def test_no_sentence_is_unused_or_declared_twice():
 
 
 def test_every_sentence_said_on_the_spot_is_given_its_values():
-    said = [(at, call) for at, call in calls("say") if not at.startswith("bundle/")]
+    said = calls("say")
     assert [at for at, call in said if isinstance(call.args[0], ast.JoinedStr | ast.BinOp)] == []
     assert [at for at, call in said for each in literals(call.args[0]) if lacking(call, each)] == []
 

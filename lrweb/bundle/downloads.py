@@ -9,8 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from lrweb.bundle.cache import cached
-from lrweb.bundle.tools import run, say
+from lrweb.bundle.tools import announce, run
 from lrweb.notices import Refusal
+from lrweb.translation import N_
+from lrweb.wording import say
 
 PINS = Path(__file__).parent / "pins"
 PYODIDE = tomllib.loads((PINS / "pyodide.toml").read_text())
@@ -39,23 +41,26 @@ def provide_tools() -> None:
 
 
 def _fetch_tools(folder: Path) -> None:
-    say("Fetching the build's tools from PyPI (first build only)")
+    announce(say("Fetching the build's tools from PyPI (first build only)"))
     run(
         sys.executable,
         *["-m", "pip", "install", "--no-deps", "--no-user", "--only-binary=:all:"],
         f"--requirement={PINS / 'tools.txt'}",
         f"--target={folder}",
-        failure="The build's tools could not be fetched. The first build needs PyPI.",
+        failure=say("The build's tools could not be fetched. The first build needs PyPI."),
     )
 
 
 def _fetch_from_npm(package: str, sha256: str, folder: Path) -> None:
-    say(f"Fetching {package} from npm (first build only)")
-    failure = f"{package} could not be fetched. The first build needs the npm registry."
+    announce(say("Fetching {package} from npm (first build only)", package=package))
+    failure = say(
+        "{name} could not be fetched. The first build needs the npm registry.", name=package
+    )
     run("npm", "pack", package, "--pack-destination", folder, failure=failure)
     (archive,) = folder.iterdir()
     if hashlib.sha256(archive.read_bytes()).hexdigest() != sha256:
-        raise Refusal(f"The {package} that npm fetched does not match its pinned hash.")
+        altered = N_("The {package} that npm fetched does not match its pinned hash.")
+        raise Refusal(say(altered, package=package))
     with tarfile.open(archive) as members:
         for member in members:
             if content := members.extractfile(member):
@@ -64,7 +69,7 @@ def _fetch_from_npm(package: str, sha256: str, folder: Path) -> None:
 
 
 def _fetch_wheels(folder: Path) -> None:
-    say("Fetching the browser's Python packages from PyPI (first build only)")
+    announce(say("Fetching the browser's Python packages from PyPI (first build only)"))
     run(
         sys.executable,
         *["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--require-hashes"],
@@ -73,5 +78,5 @@ def _fetch_wheels(folder: Path) -> None:
         "--platform=manylinux2014_x86_64",
         f"--requirement={PINS / 'wheels.txt'}",
         f"--dest={folder}",
-        failure="The pinned wheels could not be fetched. The first build needs PyPI.",
+        failure=say("The pinned wheels could not be fetched. The first build needs PyPI."),
     )

@@ -6,7 +6,8 @@ from pathlib import Path
 from lrweb.bundle import downloads
 from lrweb.bundle.cache import cached
 from lrweb.bundle.packs import SITE_PACKAGES, STANDARD_LIBRARY, Files, precompile, read_zip
-from lrweb.bundle.tools import INSIDE, say
+from lrweb.bundle.tools import INSIDE, announce
+from lrweb.wording import say
 
 # Tests, build tools, servers, scripts that the page loads itself, and code for other machines.
 _NEVER_LOADED = re.compile(
@@ -39,7 +40,7 @@ def libraries() -> Path:
 
 
 def _compile(folder: Path) -> None:
-    say("Compiling the libraries (first build only)")
+    announce(say("Compiling the libraries (first build only)"))
     standard = read_zip(downloads.pyodide() / "python_stdlib.zip")
     files: Files = {STANDARD_LIBRARY + name: content for name, content in standard.items()}
     for wheel in downloads.wheels().iterdir():

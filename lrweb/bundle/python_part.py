@@ -19,8 +19,9 @@ from lrweb.bundle.packs import (
     zipped,
 )
 from lrweb.bundle.sources import SITE, files_under, fingerprint
-from lrweb.bundle.tools import INSIDE, run_in_pyodide, say
+from lrweb.bundle.tools import INSIDE, announce, run_in_pyodide
 from lrweb.notices import Refusal
+from lrweb.wording import say
 
 _NAMESPACES = {"arro3"}
 """Packages with no file of their own, which must still be found before their modules."""
@@ -34,7 +35,7 @@ def python_part(application: Files) -> Path:
 
 
 def _make(application: Files, folder: Path) -> None:
-    say("Starting the application once, to see what it needs")
+    announce(say("Starting the application once, to see what it needs"))
     own = {f"{SITE_PACKAGES}lrweb_boot.py": (INSIDE / "boot.py").read_bytes(), **application}
     files = read_zip(libraries())
     extensions = [f"/{name}" for name in files if EXTENSIONS.fullmatch(name)]

@@ -19,6 +19,8 @@ from lrweb.bundle.runtime_part import runtime_part
 from lrweb.bundle.sources import SITE, application
 from lrweb.data.grid.limits import MAX_FILE_BYTES
 from lrweb.notices import Refusal
+from lrweb.translation import N_
+from lrweb.wording import say
 
 # The first plots need these, so they are written into the page.
 _PAGE_SHEETS = ["tokens.css", "page.css", "starting.css"]
@@ -64,14 +66,13 @@ def build_site(target: Path, draft: bool = False) -> None:
 
 def _check_replaceable(target: Path) -> None:
     if target.exists() and not target.is_dir():
-        raise Refusal(f"{target} is a file. Name a folder to build the site in.")
+        raise Refusal(say("{path} is a file. Name a folder to build the site in.", path=target))
     index = target / "index.html"
     if index.exists() and b'id="release"' in index.read_bytes():
         return
     if taken := [name for name in _WRITTEN_FILES if (target / name).exists()]:
-        raise Refusal(
-            f"{target} already holds another site's {taken[0]}. Name a new or empty folder."
-        )
+        used = N_("{path} already holds another site's {file}. Name a new or empty folder.")
+        raise Refusal(say(used, path=target, file=taken[0]))
 
 
 def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
