@@ -10,6 +10,9 @@ const PLACES = ["view", "lesson", "data"];
 const [WINDOW_MS, MOST_AT_ONCE, PAUSE_MS] = [10_000, 150, 600];
 
 const remembered = new Map();
+// The fragments that this tab has been at. Python's, like these, hold no language.
+const seen = new Set();
+let language = words.named(location.hash.slice(1));
 let known;
 let writes = [];
 let timer;
@@ -23,7 +26,21 @@ function release() {
   postponed();
 }
 
-export const currentFragment = () => location.hash.slice(1);
+export const currentFragment = () => words.without(location.hash.slice(1));
+
+/** The language that the visitor or a link chose, if any. It stands last in the address. */
+export const chosenLanguage = () => language;
+
+/** The choice that the address makes. Back does not take a choice away, but a new link does. */
+export const addressedLanguage = () =>
+  words.named(location.hash.slice(1)) ?? (seen.has(currentFragment()) ? language : undefined);
+
+export function chooseLanguage(code) {
+  language = code;
+  history.replaceState(history.state, "", `#${withLanguage(currentFragment())}`);
+}
+
+const withLanguage = (fragment) => [fragment, language && `lang=${language}`].filter(Boolean).join("&");
 
 export function viewOf(fragment) {
   const view = new URLSearchParams(fragment)
@@ -73,11 +90,12 @@ function remember(fragment) {
 
 function write(fragment, method) {
   const isNewEntry = method === "pushState" && fragment !== currentFragment();
-  if (fragment !== currentFragment()) {
+  seen.add(fragment);
+  if (withLanguage(fragment) !== location.hash.slice(1)) {
     writes.push(performance.now());
     if (isNewEntry) keepPlace();
     try {
-      history[method](isNewEntry ? null : history.state, "", `#${fragment}`);
+      history[isNewEntry ? "pushState" : "replaceState"](isNewEntry ? null : history.state, "", `#${withLanguage(fragment)}`);
     } catch {
       // Safari allows fewer, and says so.
       postpone(fragment, PAUSE_MS);
@@ -94,7 +112,12 @@ function write(fragment, method) {
   for (const link of document.querySelectorAll("nav [data-view]")) {
     link.ariaCurrent = link.dataset.view === view ? "page" : null;
   }
+  showText(fragment);
+}
+
+/** Shows the lesson that the fragment names, if any, in the present language. */
+export function showText(fragment) {
   showLesson(fragment).catch(() =>
-    showAlert("The lesson could not be downloaded. Check your connection, then reload."),
+    showAlert(say("The lesson could not be downloaded. Check your connection, then reload.")),
   );
 }

@@ -75,6 +75,12 @@ export class Conversation {
     this.#navigate(fragment, { type: "open", fragment });
   }
 
+  /** Tells Python of a language. Until it has started, the first plots would stand in the old one. */
+  reword(message) {
+    if (!this.established) veilLab(true);
+    this.send({ message });
+  }
+
   switchTo(view) {
     const fragment = address.fragmentOf(view);
     this.views.show(view);
@@ -94,6 +100,9 @@ export class Conversation {
     }
     for (const { type, view } of messages) {
       if (type === "document") this.#outbox.discard((entry) => entry.view === view);
+      if (type !== "language") continue;
+      this.#outbox.discard((entry) => entry.view);
+      this.views.retire();
     }
     if (status.working && this.established) showState("busy");
     if (status.progress) showProgress({ ...status.progress, cancellable: true });
@@ -135,6 +144,7 @@ export class Conversation {
     const handlers = {
       document: (message) => this.views.embed(message, buffers),
       patch: (message) => this.views.patch(message, buffers, overtaken),
+      language: () => this.views.removeRetired(),
       alert: ({ text }) => addAlert(text),
       announce: ({ text }) => announce(text),
       copy: (message) => void copy(message),

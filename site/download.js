@@ -12,13 +12,13 @@ export async function download(url, { onBytes = () => {}, priority = "high" } = 
   });
   try {
     const response = await fetch(url, { priority });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
     const unzipped = response.body
       .pipeThrough(counter)
       .pipeThrough(new DecompressionStream("gzip"));
     return new Uint8Array(await new Response(unzipped).arrayBuffer());
   } catch (error) {
-    throw new DownloadError(`${url.split("/").pop()} did not arrive whole: ${error.message}`);
+    throw new DownloadError(`${url.split("/").pop()}: ${error.message}`);
   }
 }
 
@@ -36,7 +36,7 @@ export function startWorker(url) {
     const loading = import(${JSON.stringify(url)});
     onmessage = (event) => loading.then(() => onmessage(event), (error) => {
       const download = error instanceof TypeError;
-      postMessage({ type: "failed", download, reason: download ? "its scripts did not arrive" : error.message });
+      postMessage({ type: "failed", download, reason: download ? "worker.js" : error.message });
     });`;
   return new Worker(asScript(source), { type: "module" });
 }

@@ -42,7 +42,7 @@ export function watchFiles(choose) {
     // Spreadsheets put a picture of the cells on the clipboard too, so text comes first.
     const text = event.clipboardData.getData("text/plain");
     const file = text.trim().includes("\n")
-      ? new File([text], "Pasted cells")
+      ? new File([text], say("Pasted cells"))
       : event.clipboardData.files[0];
     if (file) choose("data", file);
   });

@@ -4,17 +4,20 @@ import { startPython, unpack } from "./python.js";
 
 const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
 
-/** `release` holds absolute addresses. `onProgress` gets the share of the bytes that has arrived. */
-export async function loadPython(release, { useSnapshot, view, onProgress = () => {} }) {
+/** `release` holds absolute addresses. `onProgress` gets the share of the bytes that has arrived.
+ * `packs` names those that this visit needs at once, if they exist.
+ */
+export async function loadPython(release, { useSnapshot, packs: own = [], onProgress = () => {} }) {
   const get = counting(release.sizes, onProgress);
   const wasm = get(`${release.runtime}python.wasm.bin`);
   const plan = get(`${release.python}plan.bin`).then(asJson);
   const packs = [get(`${release.python}base.bin`)];
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
-  // The snapshot holds these modules. A view may have a pack of its own.
-  const first = (useSnapshot ? [] : ["start.bin", `${view}.bin`]).filter(
-    (name) => release.python + name in release.sizes,
-  );
+  // The snapshot holds the modules of the start and of every view, but no language.
+  const first = ["start", ...own]
+    .filter((name) => !useSnapshot || name.startsWith("language-"))
+    .map((name) => `${name}.bin`)
+    .filter((name) => release.python + name in release.sizes);
   packs.push(...first.map((name) => get(release.python + name)));
   const snapshot = useSnapshot ? get(`${release.python}snapshot.bin`) : undefined;
   const scripts = ["pyodide.js.bin", "pyodide.asm.js.bin"].map(

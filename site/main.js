@@ -1,7 +1,8 @@
 // Connects the visitor's doings to the conversation with Python.
-import { currentFragment, viewOf } from "./address.js";
+import { addressedLanguage, chosenLanguage, currentFragment, viewOf } from "./address.js";
 import { Conversation } from "./conversation.js";
 import { watchActions, watchFiles, watchLinks, watchUndoKeys } from "./inputs.js";
+import { languageMessage, watchLanguage } from "./language.js";
 import { showAlert } from "./outputs.js";
 import { readRelease } from "./release.js";
 import { Supervisor } from "./supervisor.js";
@@ -23,9 +24,14 @@ watchActions((action, continuous) => {
 });
 watchUndoKeys((step) => conversation.send({ message: { type: "history", step } }));
 watchLinks(({ dataset: { view }, hash }) =>
-  view ? conversation.switchTo(view) : conversation.open(hash.slice(1)),
+  view ? conversation.switchTo(view) : conversation.open(words.without(hash.slice(1))),
 );
-addEventListener("hashchange", () => conversation.open(currentFragment()));
+const changeLanguage = watchLanguage(() => conversation.reword(languageMessage()));
+addEventListener("hashchange", async () => {
+  const [fragment, language] = [currentFragment(), addressedLanguage()];
+  if (language !== chosenLanguage()) await changeLanguage(language);
+  conversation.open(fragment);
+});
 addEventListener("beforeunload", (event) => {
   if (conversation.status.unsaved) event.preventDefault();
 });

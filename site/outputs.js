@@ -40,7 +40,7 @@ export function showState(state) {
   }
 }
 
-export function showProgress({ label = "Working", fraction = null, cancellable = false } = {}) {
+export function showProgress({ label = say("Working"), fraction = null, cancellable = false } = {}) {
   const bar = byId("progress").querySelector("progress");
   if (byId("progress-label").textContent !== label) byId("progress-label").textContent = label;
   if (fraction === null) bar.removeAttribute("value");

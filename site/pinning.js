@@ -7,11 +7,12 @@ const isPinned = () => toggle.ariaExpanded === "true";
 
 export function pinPlots(pinned) {
   toggle.ariaExpanded = String(pinned);
-  toggle.textContent = pinned ? "Hide plot" : "Show plot";
+  toggle.textContent = pinned ? say("Hide plot") : say("Show plot");
   views.toggleAttribute("data-unpinned", !pinned);
 }
 
 pinPlots(true);
+words.follow(() => pinPlots(isPinned()));
 views.after(toggle);
 toggle.onclick = () => {
   pinPlots(!isPinned());

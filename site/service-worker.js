@@ -14,7 +14,7 @@ async function keepRelease() {
   for (const name of RELEASE.files) {
     const url = new URL(name, registration.scope).href;
     const response = (isVersioned(url) && (await caches.match(url))) || (await fetch(url));
-    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+    if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
     await cache.put(url, response);
   }
   // The page travels in this script, since hosts differ on the address at which they serve it.
@@ -24,7 +24,7 @@ async function keepRelease() {
 
 async function giveUp(error) {
   await caches.delete(CACHE);
-  const notStored = error.name === "QuotaExceededError" ? "the browser has no room" : error.message;
+  const notStored = { reason: error.message, full: error.name === "QuotaExceededError" };
   for (const tab of await clients.matchAll({ includeUncontrolled: true }))
     tab.postMessage({ notStored });
   throw error;

@@ -19,7 +19,7 @@ export class Session {
     this.stocked = new Promise((resolve) => (stocked = resolve));
     this.stocked.then(listener.stocked);
     const handlers = {
-      alive: () => navigator.locks.request(lock, () => fail({ reason: "the browser ended it" })),
+      alive: () => navigator.locks.request(lock, () => fail({ reason: say("the browser ended it") })),
       progress: ({ fraction }) => listener.progress(fraction),
       started: listener.started,
       reply: ({ reply, buffers }) => listener.reply(JSON.parse(reply), buffers),
@@ -29,10 +29,10 @@ export class Session {
     this.#worker.onmessage = ({ data }) => this.ended || handlers[data.type](data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      fail({ reason: event.message ?? "its scripts did not arrive", download: !event.message });
+      fail({ reason: event.message ?? "worker.js", download: !event.message });
     };
-    const view = viewOf(currentFragment());
-    this.#worker.postMessage({ type: "start", release, useSnapshot, view, lock });
+    const packs = [viewOf(currentFragment()), `language-${words.language}`];
+    this.#worker.postMessage({ type: "start", release, useSnapshot, packs, lock });
   }
 
   fail(failure) {

@@ -12,9 +12,9 @@ export function adaptSliders() {
     if (field.parentNode !== this.title_el || handle.ariaLabel !== name) {
       if (field.parentNode !== this.title_el) this.title_el.replaceChildren("", field);
       this.title_el.firstChild.data = handle.ariaLabel = name;
-      field.ariaLabel = `${name}, typed`;
+      field.ariaLabel = say("{name}, typed", { name });
     }
-    if (words.length !== field.words?.length) field.style.setProperty("--letters", words.length);
+    if (words !== field.words) field.style.setProperty("--letters", widthInLetters(words));
     field.words = words;
     // What is being typed stays, even while Play moves the slider.
     if (field.entered || !field.matches(":focus")) field.value = words;
@@ -34,6 +34,9 @@ export function adaptSliders() {
     yield (this.field ??= valueField(this));
   });
 }
+
+// A Chinese character takes the room of two letters.
+const widthInLetters = (text) => text.replace(/[\u2e80-\uffef]/g, "..").length;
 
 // Left to itself, a slider jumps to any finger that lands on it, also one that means to scroll.
 function takeStrokes({ model, slider_el: track }) {

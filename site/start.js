@@ -16,25 +16,25 @@
 
   const obstacle = () => {
     if (location.protocol === "file:")
-      return "lrweb cannot start from a file:// address. Put it on a web server, or run “lrweb serve”.";
+      return say("lrweb cannot start from a file:// address. Put it on a web server, or run “lrweb serve”.");
     if (origin === "null")
-      return "lrweb cannot start in this frame. Its sandbox attribute must have allow-scripts and allow-same-origin.";
+      return say("lrweb cannot start in this frame. Its sandbox attribute must have allow-scripts and allow-same-origin.");
     if (!window.DecompressionStream || !CSS.supports("selector(:has(&))"))
-      return "This browser is too old for lrweb, which needs Chrome or Edge 120, Firefox 121 or Safari 16.5.";
+      return say("This browser is too old for lrweb, which needs Chrome or Edge 120, Firefox 121 or Safari 16.5.");
     return null;
   };
 
   const start = async () => {
-    const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+    const parsed = words.begin();
     const { page, python, sizes, previewed } = JSON.parse(byId("release").textContent);
-    const still = `${python}still-${document.documentElement.lang.split("-")[0]}.bin`;
-    if (!obstacle() && still in sizes && previewed.includes(location.hash.slice(1)))
+    const still = `${python}still-${words.language}.bin`;
+    if (!obstacle() && still in sizes && previewed.includes(words.without(location.hash.slice(1))))
       await showStill(still, parsed).catch(console.warn);
     await parsed;
     if (obstacle()) return fail(obstacle());
     for (const waiting of document.head.querySelectorAll("template")) waiting.replaceWith(waiting.content);
-    import(new URL(`${page}main.js`, location.href)).catch(({ message }) =>
-      fail(`lrweb's scripts did not arrive or did not run (${message}). Check your connection, then try again.`),
+    import(new URL(`${page}main.js`, location.href)).catch(({ message: reason }) =>
+      fail(say("lrweb's scripts did not arrive or did not run ({reason}). Check your connection, then try again.", { reason })),
     );
   };
   start();

@@ -2,6 +2,7 @@
 import * as address from "./address.js";
 import { asJson, download, DownloadError } from "./download.js";
 import { handOver, veilLab } from "./handover.js";
+import { languageMessage } from "./language.js";
 import { storeOffline } from "./offline.js";
 import { showAlert, showProgress, showState } from "./outputs.js";
 import { Session } from "./session.js";
@@ -47,7 +48,7 @@ export class Supervisor {
 
   start() {
     const fragment = address.currentFragment();
-    const hello = surroundings();
+    const [hello, language] = [surroundings(), languageMessage()];
     this.#launch();
     address.visit(fragment);
     const open = { type: "open", fragment };
@@ -55,7 +56,7 @@ export class Supervisor {
     const isDefault = this.#release.previewed.includes(fragment);
     const adopting = address.viewOf(fragment) === "lab" ? this.#preview(hello.values.dark, isDefault) : null;
     this.#greeting = Promise.resolve(adopting).then((adopt) =>
-      adopt ? [hello, adopt, ...(isDefault ? [] : [open])] : [hello, open],
+      adopt ? [hello, language, adopt, ...(isDefault ? [] : [open])] : [hello, language, open],
     );
   }
 
@@ -65,7 +66,7 @@ export class Supervisor {
     showAlert(apology);
     document.getElementById("views").inert = true;
     const links = address.everyFragment();
-    this.#greeting = [surroundings(), ...links.map((fragment) => ({ type: "open", fragment }))];
+    this.#greeting = [surroundings(), languageMessage(), ...links.map((fragment) => ({ type: "open", fragment }))];
     if (this.#openFile) this.hand("restored", this.#openFile);
     this.#launch();
   }
@@ -97,7 +98,7 @@ export class Supervisor {
     const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) =>
         showProgress(
-          fraction < 1 ? { label: "Downloading Python", fraction } : { label: "Starting Python" },
+          fraction < 1 ? { label: say("Downloading Python"), fraction } : { label: say("Starting Python") },
         ),
       started: async () => {
         const greeting = await this.#greeting;
@@ -116,8 +117,7 @@ export class Supervisor {
 
   /** Draws the default Lab as the build left it. Resolves to the message that lets Python take it over. */
   async #preview(dark, isDefault) {
-    const [language] = document.documentElement.lang.split("-");
-    const url = `${this.#release.python}preview-${language}-${dark ? "dark" : "light"}.bin`;
+    const url = `${this.#release.python}preview-${words.language}-${dark ? "dark" : "light"}.bin`;
     if (!(url in this.#release.sizes)) return null;
     veilLab(!isDefault);
     const { views } = this.#conversation;
@@ -139,9 +139,10 @@ export class Supervisor {
   #recover({ reason, download }, usedSnapshot) {
     if (this.#conversation.established) {
       this.#openFile = this.#files[this.#conversation.status.ticket];
-      const kept = this.#openFile ? "your settings and file" : "your settings";
       this.restart(
-        `Python stopped, perhaps for lack of memory (${reason}). It has been started again with ${kept}.`,
+        this.#openFile
+          ? say("Python stopped, perhaps for lack of memory ({reason}). It has been started again with your settings and file.", { reason })
+          : say("Python stopped, perhaps for lack of memory ({reason}). It has been started again with your settings.", { reason }),
       );
       return;
     }
@@ -169,8 +170,8 @@ async function hasSnapshot({ python, draft }) {
 
 function explain(reason, download, file) {
   if (download)
-    return `lrweb could not be downloaded (${reason}). Check your connection, then try again.`;
+    return say("lrweb could not be downloaded ({reason}). Check your connection, then try again.", { reason });
   if (file)
-    return `Python stopped while working on "${file.name}" (${reason}). It may be too large for this device. Try again to go on without it.`;
-  return `Python could not start (${reason}). lrweb needs a recent browser and about 500 MB of free memory.`;
+    return say("Python stopped while working on \"{name}\" ({reason}). It may be too large for this device. Try again to go on without it.", { name: file.name, reason });
+  return say("Python could not start ({reason}). lrweb needs a recent browser and about 500 MB of free memory.", { reason });
 }

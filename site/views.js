@@ -74,6 +74,15 @@ export class Views {
     for (const entry of this.#shown.values()) entry.live = false;
   }
 
+  /** They are in another language, and must not be shown while Python builds them anew. */
+  removeRetired() {
+    for (const [view, { live }] of this.#shown) {
+      if (live) continue;
+      this.#remove(view);
+      this.#shown.delete(view);
+    }
+  }
+
   /** `overtaken(key)` says whether the visitor has changed that property again since. */
   patch({ view, events, sources, numbers }, buffers, overtaken) {
     const current = events.filter(

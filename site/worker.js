@@ -10,14 +10,14 @@ const read = (file) =>
   file.size > mostFileBytes ? new ArrayBuffer() : file.arrayBuffer().catch(() => new ArrayBuffer());
 
 const handlers = {
-  async start({ release, useSnapshot, view, lock }) {
+  async start({ release, useSnapshot, packs, lock }) {
     // The page waits for this lock: getting it is the only sign that a worker has been killed.
     navigator.locks
       ?.request(lock, () => new Promise(() => postMessage({ type: "alive" })))
       .catch(console.warn);
     ({ mostFileBytes } = release);
     const onProgress = (fraction) => postMessage({ type: "progress", fraction });
-    running = await loadPython(release, { useSnapshot, view, onProgress });
+    running = await loadPython(release, { useSnapshot, packs, onProgress });
     running.boot.bridge().destroy();
     postMessage({ type: "started" });
   },

@@ -64,11 +64,12 @@ class Page(param.Parameterized):
         self._file_handlers: dict[str, Callable[[ChosenFile], None]] = {}
         self._action_handlers: dict[str, Callable[[Action], None]] = {}
 
-    def successor(self) -> "Page":
+    def successor(self, keeping: bool) -> "Page":
         """The same browser, for views that are built anew. The old ones hear no more of it."""
         page = Page(self._send)
         page.param.update(**{k: x for k, x in self.param.values().items() if k != "name"})
-        page.keep = self.keep.successor()
+        if keeping:
+            page.keep = self.keep.successor()
         return page
 
     def download(self, name: str, content: bytes, media_type: str) -> None:

@@ -23,6 +23,7 @@ from lrweb.bundle.tools import INSIDE, announce, run_in_pyodide
 from lrweb.notices import Refusal
 from lrweb.wording import say
 
+_LOCALE = f"{SITE_PACKAGES}lrweb/locale/"
 _NAMESPACES = {"arro3"}
 """Packages with no file of their own, which must still be found before their modules."""
 
@@ -83,7 +84,11 @@ def _cut(
     packs: dict[str, Files] = defaultdict(dict)
     for name, content in files.items():
         path, owner = f"/{name}", _owner(name)
-        if path in at_start - extensions:
+        if language := _language_of(name):
+            pack = f"language-{language}"
+            # So that it is known which languages there are, before any is installed.
+            packs["base"][f"{_LOCALE}{language}/messages.po"] = b""
+        elif path in at_start - extensions:
             pack = "classify" if path in for_classify else "start"
         elif path in extensions or path in later:
             pack = "base"
@@ -96,8 +101,13 @@ def _cut(
     return packs
 
 
+def _language_of(name: str) -> str:
+    return name.removeprefix(_LOCALE).partition("/")[0] if name.startswith(_LOCALE) else ""
+
+
 def _modules(pack: Files) -> list[str]:
     names = {_module_name(file) for file in pack if _is_module(file)}
+    names |= {f"lrweb.locale.{code}" for code in map(_language_of, pack) if code}
     return sorted(names | (_NAMESPACES & {name.partition(".")[0] for name in names}))
 
 

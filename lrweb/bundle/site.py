@@ -17,18 +17,24 @@ from lrweb.bundle.page_part import page_part
 from lrweb.bundle.python_part import python_part
 from lrweb.bundle.runtime_part import runtime_part
 from lrweb.bundle.sources import SITE, application
+from lrweb.bundle.words import manifests
 from lrweb.data.grid.limits import MAX_FILE_BYTES
 from lrweb.notices import Refusal
-from lrweb.translation import N_
+from lrweb.translation import N_, languages
 from lrweb.wording import say
 
 # The first plots need these, so they are written into the page.
 _PAGE_SHEETS = ["tokens.css", "page.css", "starting.css"]
 _FIRST_SHARED_SHEETS = ["kit.css", "widgets.css", "charts.css", "lab.css"]
-_FIRST_SCRIPTS = ["still.js", "start.js"]
+_FIRST_SCRIPTS = ["words.js", "still.js", "start.js"]
 _IN_WORKER = ["worker.js", "loader.js", "python.js"]
-_ROOT_FILES = ["icon.svg", "manifest.webmanifest"]
-_WRITTEN_FILES = [*_ROOT_FILES, "licences.txt", "service-worker.js", "index.html"]
+_WRITTEN_FILES = [
+    "icon.svg",
+    "manifest.webmanifest",
+    "licences.txt",
+    "service-worker.js",
+    "index.html",
+]
 
 
 def build_site(target: Path, draft: bool = False) -> None:
@@ -49,8 +55,9 @@ def build_site(target: Path, draft: bool = False) -> None:
         for earlier in target.glob(f"{stage}-{'[0-9a-f]' * 12}"):
             shutil.rmtree(earlier)
         shutil.copytree(folder, target / folder.name)
-    for name in _ROOT_FILES:
-        shutil.copyfile(SITE / name, target / name)
+    at_the_root = {"icon.svg": (SITE / "icon.svg").read_bytes(), **manifests()}
+    for name, content in at_the_root.items():
+        (target / name).write_bytes(content)
     # The mark at its start tells browsers the encoding, which hosts seldom do.
     (target / "licences.txt").write_text(licences(), encoding="utf-8-sig")
 
@@ -61,7 +68,7 @@ def build_site(target: Path, draft: bool = False) -> None:
     }
     index = _index(parts, sizes, draft)
     (target / "index.html").write_text(index, encoding="utf-8")
-    _write_service_worker(target, index, [*sizes, *_ROOT_FILES, "licences.txt"])
+    _write_service_worker(target, index, [*sizes, *at_the_root, "licences.txt"])
 
 
 def _check_replaceable(target: Path) -> None:
@@ -83,6 +90,7 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
         "sizes": {name: size for name, size in sizes.items() if name.endswith(".bin")},
         "previewed": json.loads((parts["python"] / "previewed.json").read_text()),
         "mostFileBytes": MAX_FILE_BYTES,
+        "languages": languages(),
         "draft": draft,
     }
     template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)

@@ -10,8 +10,9 @@ export function showSnippets(article) {
   stop();
   article.querySelectorAll(".snippet").forEach((element, index) => {
     const key = `${article.dataset.page} ${index}`;
-    if (kept.has(key)) element.replaceWith(kept.get(key).element);
-    else kept.set(key, new Snippet(element));
+    const before = kept.get(key);
+    if (before?.language === words.language) element.replaceWith(before.element);
+    else kept.set(key, new Snippet(element, before));
   });
 }
 
@@ -20,7 +21,10 @@ class Snippet {
   #original;
   #stage = "original";
 
-  constructor(element) {
+  language = words.language;
+
+  /** `before` is the same snippet in another language. */
+  constructor(element, before) {
     this.element = element;
     const find = (selector) => element.querySelector(selector);
     const parts = (this.#parts = { code: find("textarea"), numbers: find(".line-numbers") });
@@ -35,6 +39,10 @@ class Snippet {
     // On a phone, the plots and the keyboard would leave no room between them.
     parts.code.onfocus = () => pinPlots(false);
     this.enter("original");
+    if (!before || before.#stage === "original") return;
+    parts.code.value = before.#parts.code.value;
+    for (const name of ["printed", "fault"]) parts[name].textContent = before.#parts[name].textContent;
+    this.enter(before.#busy ? "edited" : before.#stage);
   }
 
   enter(stage) {

@@ -68,7 +68,7 @@ def test_a_host_that_forbids_the_bare_folder_still_gives_an_offline_copy(new_vis
     assert visitor.ready().state == "ready"
 
 
-@pytest.mark.parametrize("cause", ["403 for licences.txt", "no room"])
+@pytest.mark.parametrize("cause", ["licences.txt: HTTP 403", "no room"])
 def test_a_copy_that_cannot_be_stored_is_said_and_takes_no_room(new_visitor, host, cause):
     visitor = new_visitor(host, service_workers="allow")
     page = visitor.page

@@ -115,7 +115,7 @@ def test_a_cut_download_is_named_and_can_be_tried_again(new_visitor, host):
         visitor = new_visitor(host)
         visitor.expected = name
         visitor.page.goto(f"{host.url}#view=classify&data=titanic")
-        expect(visitor.page.get_by_role("alert")).to_contain_text(f"{name} did not arrive whole")
+        expect(visitor.page.get_by_role("alert")).to_contain_text(f"downloaded ({name}: ")
         assert visitor.state == "failed"
 
     host.overrides.clear()

@@ -11,10 +11,12 @@ from lrweb import wording
 from lrweb.app.kit.bound import Control, as_list
 from lrweb.app.kit.typed import typed_value
 from lrweb.settings.fields import Many, Strength, Whole
+from lrweb.translation import N_
+from lrweb.wording import say
 
 _ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)
 _STRENGTHS = (1e-5, 100)
-_AUTOMATIC = "automatic"
+_AUTOMATIC = N_("automatic")
 
 
 class TypedSlider(pn.widgets.FloatSlider):
@@ -43,14 +45,14 @@ class Slider(Control):
 
     def _take_typed(self, text: str) -> None:
         """Any value within the setting's bounds will do, also one that the slider cannot reach."""
-        text = "" if text.strip() == _AUTOMATIC else text
+        text = "" if text.strip() in (_AUTOMATIC, say(_AUTOMATIC)) else text
         setattr(self._settings, self._name, typed_value(self._field, text, self._label))
 
     def _display(self, value: Any) -> dict[str, Any]:
         values = as_list(value)
         texts = [each if isinstance(each, str) else wording.short(each, 4) for each in values]
         numbers = [each for each in values if not isinstance(each, str)]
-        title = f"{self._label}\n{', '.join(texts) or _AUTOMATIC}"
+        title = f"{self._label}\n{', '.join(texts) or say(_AUTOMATIC)}"
         return {"label": title, "tooltips": False, **self._position(numbers[0] if numbers else 0)}
 
     def _read(self, shown: float) -> Any:

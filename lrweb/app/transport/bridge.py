@@ -6,6 +6,7 @@ can pile up. Bytes travel beside the JSON, which names them by position.
 """
 
 import importlib
+import itertools
 import json
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +17,7 @@ from bokeh.core.serialization import Buffer
 from lrweb.app.page import ChosenFile, Envelope, Page
 from lrweb.app.runner import Runner, explain
 from lrweb.app.shell import Shell
-from lrweb.app.transport.documents import ViewDocument
+from lrweb.app.transport.documents import ViewDocument, number_models_from
 from lrweb.data.grid.limits import check_file_size
 from lrweb.notices import Message, Refusal
 from lrweb.plots.base import Plot
@@ -34,6 +35,7 @@ class Bridge:
         self._documents: dict[str, ViewDocument] = {}
         self._in_page: set[str] = set()
         self._language = language()  # the one that the visitor wants
+        self._first_ids = itertools.count(10**8, 10**8)
 
     def prepare_lab(self) -> None:
         """Build the default Lab with no page attached. The memory snapshot holds the result."""
@@ -108,13 +110,19 @@ class Bridge:
             # In the browser, this is what installs the language's pack.
             importlib.import_module(f"lrweb.locale.{wanted}")
         self._runner.pause_animations()
-        page = self._page.successor()
+        # The Lab in the snapshot has never been shown, and is simply dropped.
+        shown = bool(self._in_page)
+        page = self._page.successor(keeping=shown)
+        number_models_from(next(self._first_ids))
         set_language(wanted)
         self._language, self._page, self._runner = wanted, page, Runner(page)
         self._documents.clear()
         self._in_page.clear()
-        self._outbox.append({"type": "language", "language": wanted})
-        self._shell = self._shell.successor(page, self._runner)
+        if shown:
+            self._outbox.append({"type": "language", "language": wanted})
+            self._shell = self._shell.successor(page, self._runner)
+        else:
+            self._shell = Shell(page, self._runner)
 
     def _step_chore(self) -> None:
         """The visitor asked for nothing, so a failure, as when offline, is only logged."""

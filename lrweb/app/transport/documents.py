@@ -16,6 +16,7 @@ from bokeh.document.events import (
     DocumentPatchedEvent,
     ModelChangedEvent,
 )
+from bokeh.util import serialization
 from panel.io.state import state
 from panel.pane import HTML
 from panel.reactive import Syncable
@@ -107,6 +108,11 @@ def _subject(event: DocumentPatchedEvent) -> tuple[str, str] | None:
 def _fits(event: DocumentPatchedEvent, models: ModelIndex) -> bool:
     """A model that the page does not know is new and travels whole, or has come and gone."""
     return not isinstance(event, ModelChangedEvent) or models.is_in_page(event.model)
+
+
+def number_models_from(first: int) -> None:
+    """So that a view gets the ids that it had at build time, whatever was built before it."""
+    serialization._simple_id = first
 
 
 def adapt_panel(patch: Callable[[Any, str, Any], None] = override) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_file
 
-from lrweb.bundle.sources import PACKAGE, SITE
+from lrweb.bundle.sources import PACKAGE
+from lrweb.bundle.words import site_messages
 from lrweb.report.messages import STAGES
 from lrweb.translation import NC_, Plural, Template
 
@@ -66,9 +66,7 @@ def _for_codes() -> Iterator[tuple[str, Template]]:
 
 
 def _in_site() -> Iterator[tuple[str, Template]]:
-    for path in sorted(SITE.rglob("*.js")):
-        for _, text, _, _ in extract_from_file("javascript", path, dict.fromkeys(_MARKS)):
-            yield f"site/{path.relative_to(SITE).as_posix()}", str(text)
+    return ((f"site/{name}", text) for name, text in site_messages())
 
 
 def _place(path: Path) -> str:

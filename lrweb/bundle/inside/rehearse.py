@@ -7,6 +7,7 @@ import json
 import pkgutil
 import sys
 from types import ModuleType
+from typing import Any
 
 boot = importlib.import_module("lrweb_boot")
 
@@ -38,24 +39,41 @@ def warm_up(with_app: bool) -> str:
 
 def previews() -> str:
     """What the page shows ahead of Python, by file name."""
-    files = {"preview-en-dark": _preview(dark=True), "preview-en-light": _preview(dark=False)}
-    return json.dumps(files | {"still-en": _still()})
+    from lrweb.translation import language, languages, speaking
+
+    files = {}
+    for code in languages():
+        with speaking(language()):
+            bridge = _lab_in(code)
+            for scheme in ("dark", "light"):
+                files[f"preview-{code}-{scheme}"] = _preview(bridge, dark=scheme == "dark")
+            files[f"still-{code}"] = _still(bridge)
+    return json.dumps(files)
 
 
-def _still() -> str:
+def _lab_in(code: str) -> Any:
+    """Built as on a visit, so that the two have the same ids."""
+    bridge = boot.bridge()
+    if code != bridge._language:
+        bridge = type(bridge)()
+        bridge.turn(json.dumps([{"type": "language", "language": code, "chosen": False}]))
+        bridge.prepare_lab()
+    return bridge
+
+
+def _still(bridge: Any) -> str:
     before = set(sys.modules)
     from lrweb.app.still.markup import still_of
 
-    still = still_of(boot.bridge()._documents["lab"]._document.roots[0])
+    still = still_of(bridge._documents["lab"]._document.roots[0])
     # No visit needs what only this has imported.
     for name in sys.modules.keys() - before:
         del sys.modules[name]
     return still
 
 
-def _preview(dark: bool) -> str:
+def _preview(bridge: Any, dark: bool) -> str:
     """The default Lab, as the message and contents that would bring it to the page."""
-    bridge = boot.bridge()
     bridge._in_page.clear()
     request = [{"type": "surroundings", "values": {"dark": dark}}]
     reply, contents = bridge.turn(json.dumps(request))
