@@ -7,6 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from lrweb.translation import N_, translate
+
+_USUAL_REASONS = (
+    N_("No such file or directory"),
+    N_("Permission denied"),
+    N_("Is a directory"),
+    N_("Not a directory"),
+    N_("No space left on device"),
+    N_("Read-only file system"),
+)
+
 
 def is_folder(path: str | os.PathLike[str]) -> bool:
     """One that is yet to be made is known by its final slash."""
@@ -67,3 +78,9 @@ def _draft_of(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def reason_for(error: OSError) -> str:
+    """Python has the system's words in English, whatever the locale."""
+    reason = str(error.strerror)
+    return translate(reason) if reason in _USUAL_REASONS else reason

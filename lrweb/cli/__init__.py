@@ -11,6 +11,7 @@ from lrweb.cli.arguments import parser
 from lrweb.cli.language import asked_language, for_programs, locale_language
 from lrweb.cli.progress import progress_line
 from lrweb.cli.usage import argparse_translated
+from lrweb.files import reason_for
 from lrweb.notices import Refusal
 from lrweb.translation import speaking
 from lrweb.wording import say
@@ -39,7 +40,8 @@ def _run(options: argparse.Namespace) -> int:
     except BrokenPipeError:  # As in `lrweb predict ... | head`.
         return _PIPE_CLOSED
     except OSError as error:
-        return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        named = say("{path}: {reason}.", path=error.filename, reason=reason_for(error))
+        return _refuse(named if error.filename else str(error))
     except MemoryError:
         return _refuse(say("There is not enough memory. Try fewer rows or columns."))
     except KeyboardInterrupt:

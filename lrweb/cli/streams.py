@@ -12,7 +12,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.cli.progress import clear_progress
 from lrweb.data.grid.limits import MAX_FILE_BYTES, check_file_size
 from lrweb.data.io.source import read_file
-from lrweb.files import naming
+from lrweb.files import naming, reason_for
 from lrweb.notices import Message, Refusal
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -43,7 +43,7 @@ def opened(name: str) -> Iterator[IO[bytes]]:
     try:
         file = Path(name).open("rb")  # noqa: SIM115
     except OSError as error:
-        raise Refusal(Message("cannot_read", path=name, reason=error.strerror)) from None
+        raise Refusal(Message("cannot_read", path=name, reason=reason_for(error))) from None
     with file:
         yield file
 

@@ -89,6 +89,11 @@ def test_argparses_own_errors_are_chinese(run, arguments):
     assert not ENGLISH.search(error)
 
 
+@pytest.mark.parametrize("arguments", [("fit", "no/a.csv"), (*FIT, "--save", "no/model.json")])
+def test_the_systems_reason_is_chinese(run, arguments):
+    assert "没有这个文件或文件夹" in run(*arguments, "--lang=zh").err
+
+
 def test_the_summary_has_no_english_sentence(run):
     text = run(*FIT, "--lang", "zh").out
     assert "优势比" in text

@@ -14,6 +14,7 @@ from lrweb.data.io.formats import WORKBOOK_SIGNATURES
 from lrweb.data.io.quotes import StrayQuotes
 from lrweb.data.io.text import read_text
 from lrweb.data.rows.body import Body, find_body
+from lrweb.files import reason_for
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered, ask
 from lrweb.settings.file import FileSettings
@@ -30,7 +31,8 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
             # A pipe states no size, and may never end.
             return file.read(size or MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise Refusal(Message("cannot_read", path=os.fspath(path), reason=error.strerror)) from None
+        reason = reason_for(error)
+        raise Refusal(Message("cannot_read", path=os.fspath(path), reason=reason)) from None
 
 
 def read_body(content: bytes, settings: FileSettings) -> Work[Body]:
