@@ -133,3 +133,15 @@ def test_levels_stay_text_in_other_dialects(dialect):
     assert "MATERIALIZED" not in query
     tree = sqlglot.parse_one(query.replace("\\u0024", "$"), dialect)
     assert {each.name for each in tree.find_all(sqlglot.exp.Literal)} >= set(levels)
+
+
+@pytest.mark.parametrize("blanks", ["", "blank age: 50\nblank sex: male"])
+def test_a_typed_in_model_answers_a_blank_only_if_it_says_what_stands_in(blanks, run):
+    terms = "intercept -2\nage 0.04\nlog(crp) 0.3\nsex = male 0.6\nsex = female reference\n"
+    model = lrweb.typed_model(terms + blanks)
+    lines = ["age,crp,sex", "60,2,male", "70,3,Female", ",2,male", "60,0,male", "60,2,", "60,2,x"]
+    table = [line.split(",") for line in lines]
+    expected = lrweb.predict(model, written(table).encode()).probabilities[:, 1]
+    assert np.isnan(expected).sum() == (1 if blanks else 4)
+    found = np.array(answers(model, run, table)["probability"], dtype=float)
+    assert found == pytest.approx(expected, nan_ok=True)

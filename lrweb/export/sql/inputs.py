@@ -82,6 +82,17 @@ class Inputs(SqlWriter):
         return self.workings.cell(name, reading, inline, careful=bool(self.steps))
 
     def _value(self, each: Input) -> str:
+        if each.name not in self._model.pipeline.unfilled:
+            return self._number_or_level(each)
+        # Nothing stands in for a blank or for an unknown level, so their rows get no answer.
+        if isinstance(each, Category):
+            value = f"NULLIF({self._number_or_level(replace(each, fill=''))}, '')"
+        else:
+            value = self._number_or_level(each)
+        self.workings.give_up(f"{value} IS NULL", each.name)
+        return value
+
+    def _number_or_level(self, each: Input) -> str:
         made = self._made.get(each.name)
         if isinstance(each, Number):
             if made is None:

@@ -92,7 +92,8 @@ class _Writer:
     def _curve(self, curve: Curve) -> str:
         number = self.pipeline.features.needed[curve.column]
         assert isinstance(number, Number)
-        x = f"COALESCE({self.values[number.name]}, {real(number.fill)})"
+        value, unfilled = self.values[number.name], number.name in self.pipeline.unfilled
+        x = value if unfilled else f"COALESCE({value}, {real(number.fill)})"
         if isinstance(curve, Log):
             x = case([(f"{x} > {real(-curve.shift)}", x)], real(number.low))
         return _SYNTAX.curve(curve, x)
