@@ -19,11 +19,15 @@ for at, row in enumerate(ROWS):
     row[2] = "annexe" if float(row[HEADER.index("share")]) > 800 else row[2]
 CONTENT = written([HEADER, *ROWS]).encode()
 RULE = urlencode({"holdout": "share > 500"})
+SUBGROUPS = urlencode(
+    {"column.big": 'if_else(share > 300, "big", "small")', "exposure": DOSE, "subgroup": "big"}
+)
 CASES = {
     "blanks and a new level": link(extra=RULE),
     "filtered, with curves": link(extra=f"{RULE}&filter=share>150&missing=fill&{CURVES}"),
     "marked, with counts": link(extra=f"{RULE}&missing=indicator&weights=cases"),
     "trials and an offset": link("successes", (DOSE, WARD), f"{RULE}&trials=trials&{OFFSET}"),
+    "before subgroups, which prepare the table again": link(extra=f"{RULE}&{SUBGROUPS}"),
     "shrunk": link(extra=f"{RULE}&shrink=true&resamples=20&cut.share=300"),
 }
 

@@ -81,6 +81,8 @@ LISTED = [
     *("year(iso)", "2 * month(iso)", "days_between(born, iso)", "iso + a", "year(iso + a * 1e6)"),
     *('iso >= "2021-03-01"', 'iso in ("2020-01-11", "2020-01-28")', 'max(iso, "2021-01-01")'),
     *("iso + 0.5 > timed", 'if_else(a > 0, iso, "0001-01-01")', "month(born - 0.5)"),
+    *(f"{name}(" * 55 + "a" + ")" * 55 for name in ("abs", "sqrt")),
+    "if_else(a > 0, " * 55 + "t" + ', ")")' * 55,
 ]
 GRAMMAR = {
     "N": (

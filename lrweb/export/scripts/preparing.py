@@ -5,8 +5,9 @@ In a script, a date is a count of days, and a text has the one spelling that its
 
 import datetime
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,12 +23,18 @@ from lrweb.data.table import Column
 from lrweb.export.expression import ATOM, SIGN, Code, ExpressionWriter, Form
 
 _MAY_BE_INFINITE = ("+", "-", "*", "/", "**", "exp", "log", "sqrt")
+_STRING_OR_BRACKET = re.compile(r"""(["'])(?:\\.|[^\\])*?\1|[()]""")
+_NESTING = {"(": 1, ")": -1}
+_MOST_NESTING = 20
+"""R reads no more than 50 brackets inside each other, and an operation adds several."""
 
 
 class Statement(NamedTuple):
     step: PreparationStep
     code: str | None
     """None where the values stay as they are."""
+    parts: dict[str, str]
+    """By name, the deeply nested parts of the code, which are worked out first."""
 
     @property
     def comment(self) -> str:
@@ -51,32 +58,21 @@ class StepWriter(ExpressionWriter):
     columns: dict[str, Column]
     """As they stand before the step at hand."""
     n_rows: int
+    _parts: dict[str, str] = field(default_factory=dict)
 
     def statements(self, preparation: Preparation) -> Iterator[Statement]:
         for step, tree in preparation.steps:
+            self._parts = {}
             code = self._every_row(tree)
             if tree.kind == "date" and any(each.op in ("+", "-") for each in tree.walk()):
                 code = self.forms["whole_days"](code)
             same = tree.op == "column" and tree.value == step.name
-            yield Statement(step, None if same else code.text)
+            yield Statement(step, None if same else code.text, self._parts)
             if step.role not in ("filter", "holdout"):
                 self.columns[step.name] = finish(self._evaluator.column(step.name, tree))
 
     def write(self, tree: Typed) -> Code:
-        tree = folded(tree)  # Python would stop at 1 / 0.
-        if tree.op == "literal":
-            return self._every_row(tree) if tree.value is None else self.literal(tree)
-        if tree.op == "same":
-            return self._same(*tree.args)
-        if tree.op == "cases" and tree.kind == "text":
-            return self._respelled(tree, super().write(tree))
-        if tree.op in ("min", "max") and (half := len(tree.args) // 2) > 1:
-            # R reads no more than 50 brackets inside each other.
-            halves = replace(tree, args=tree.args[:half]), replace(tree, args=tree.args[half:])
-            return self.forms[tree.op](*map(self.write, halves))
-        if tree.op in _MAY_BE_INFINITE:
-            return self.forms["finite"](self._unguarded(tree))
-        return super().write(tree)
+        return self._shallow(self._operation(folded(tree)))  # Python would stop at 1 / 0.
 
     def column(self, tree: Typed) -> Code:
         return Code(self.refer(str(tree.value)))
@@ -126,6 +122,30 @@ class StepWriter(ExpressionWriter):
     def _evaluator(self) -> Evaluator:
         return Evaluator(self.columns, self.n_rows)
 
+    def _operation(self, tree: Typed) -> Code:
+        if tree.op == "literal":
+            return self._every_row(tree) if tree.value is None else self.literal(tree)
+        if tree.op == "same":
+            return self._same(*tree.args)
+        if tree.op == "cases" and tree.kind == "text":
+            return self._respelled(tree, super().write(tree))
+        if tree.op in ("min", "max") and (half := len(tree.args) // 2) > 1:
+            # Taken one by one, each argument would add a bracket.
+            halves = replace(tree, args=tree.args[:half]), replace(tree, args=tree.args[half:])
+            return self.forms[tree.op](*map(self.write, halves))
+        if tree.op in _MAY_BE_INFINITE:
+            return self.forms["finite"](self._unguarded(tree))
+        return super().write(tree)
+
+    def _shallow(self, code: Code) -> Code:
+        """A name for it, if it is deeply nested."""
+        steps = (_NESTING.get(each[0], 0) for each in _STRING_OR_BRACKET.finditer(code.text))
+        if max(itertools.accumulate(steps), default=0) <= _MOST_NESTING:
+            return code
+        name = self.forms["part"](self._value(len(self._parts) + 1))
+        self._parts[name.text] = code.text
+        return name
+
     def _value(self, value: object) -> Code:
         text = self.quote(value)
         return Code(text, SIGN if text.startswith("-") else ATOM)
@@ -145,7 +165,7 @@ class StepWriter(ExpressionWriter):
         """One of the values of some cases. Labels are respelled once, around the outermost."""
         if (tree := folded(tree)).op == "literal":
             return self.literal(tree)
-        return super().write(tree) if tree.op == "cases" else self.write(tree)
+        return self._shallow(super().write(tree)) if tree.op == "cases" else self.write(tree)
 
     def _unguarded(self, tree: Typed) -> Code:
         """What is not finite stays so through most arithmetic, so one guard serves for all that."""
@@ -153,10 +173,12 @@ class StepWriter(ExpressionWriter):
             return self.write(tree)
         op, (first, *rest) = tree.op, tree.args
         if op == "**" and not (rest[0].op == "literal" and float(rest[0].value or 0) > 0):
-            return self.forms["power"](*map(self.write, tree.args))
-        if op == "/":
-            return self.forms[op](self._unguarded(first), self.write(rest[0]))
-        return self.forms[op](*map(self.write if op == "exp" else self._unguarded, tree.args))
+            code = self.forms["power"](*map(self.write, tree.args))
+        elif op == "/":
+            code = self.forms[op](self._unguarded(first), self.write(rest[0]))
+        else:
+            code = self.forms[op](*map(self.write if op == "exp" else self._unguarded, tree.args))
+        return self._shallow(code)
 
     def _text(self, tree: Typed) -> Column:
         if tree.op == "column":

@@ -44,6 +44,7 @@ _FORMS = {
     "not": Form("~{}", SIGN, (ATOM,)),
     "**": Form("{}**{}", POWER, (ATOM, ATOM)),
     "power": Form("power({}, {})"),
+    "part": Form("part_{}"),
     "in": Form("among({}, {})"),
     "if_else": Form("cases({})"),
     "fill": Form("{}.fillna({})"),

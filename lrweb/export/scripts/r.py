@@ -43,6 +43,7 @@ _FORMS = {
     "year": Form("calendar({})$year + 1900", SUM),
     "month": Form("calendar({})$mon + 1", SUM),
     "is_blank": Form("is.na({})"),
+    "part": Form("part.{}"),  # No column's name has a dot.
     "in": Form("among({}, {})"),
     "if_else": Form("ifelse({})"),
     "fill": Form("fill({}, {})"),
