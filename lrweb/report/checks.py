@@ -30,7 +30,7 @@ _CLEAR_AIC_GAP = 2
 _VERDICTS = {
     "clear": N_("On {rows}, {model}, which is the larger, fits clearly better ({test}, {p:p})."),
     "unclear": N_(
-        "On {rows}, {model}, which is the larger, fits not clearly better ({test}, {p:p})."
+        "On {rows}, {model}, which is the larger, does not fit clearly better ({test}, {p:p})."
     ),
     "unranked": N_("On {rows}, only scores on held-out rows can rank these two models."),
     "equal": N_("On {rows}, the two fit about equally well for their size."),

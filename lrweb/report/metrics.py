@@ -1,6 +1,6 @@
 """Held-out metrics as tables, for the page and the report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -88,10 +88,10 @@ def further_tables(validation: Validation) -> list[TextTable]:
 
 
 def _held_out_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
-    metrics = validation.metrics(threshold)
-    overall, calls = metrics_table(validation, threshold), confusion_table(outcome, metrics)
+    metrics, notes = validation.metrics(threshold), counting_notes(validation)
+    overall, calls = metrics_table(validation, threshold), confusion_table(outcome, metrics, notes)
     if not validation.family.has_threshold:
-        return [overall, calibration_table(validation), calls, class_table(outcome, metrics)]
+        return [overall, calibration_table(validation), calls, class_table(outcome, metrics, notes)]
     at = say("Classes are called at a threshold of {threshold:short6}.", threshold=threshold)
     noted = [replace(each, notes=[*each.notes, at]) for each in (overall, calls)]
     return [*noted, rates_table(validation, threshold)]
@@ -132,17 +132,25 @@ def metrics_table(validation: Validation, threshold: float) -> TextTable:
     return TextTable(title, header, rows, notes).trimmed()
 
 
-def confusion_table(outcome: Outcome, metrics: Metrics) -> TextTable:
+def counting_notes(validation: Validation) -> list[str]:
+    """Why the rows that a table counts are not whole numbers."""
+    pooled = validation.pooled
+    if pooled.counts is None or np.allclose(pooled.counts, pooled.sample_weight):
+        return []
+    return [say("Rows are counted by their sampling weights, scaled to average 1.")]
+
+
+def confusion_table(outcome: Outcome, metrics: Metrics, notes: Sequence[str] = ()) -> TextTable:
     # The positive class comes first, as it does beside the threshold slider.
     codes = outcome.listed[::-1] if outcome.positive is not None else outcome.listed
     header, rows = [say("Truth")], []
     for code, counts in zip(codes, metrics.confusion[np.ix_(codes, codes)].tolist(), strict=True):
         header.append(say("Called {label:q}", label=outcome.classes[code]))
         rows.append([say("Really {label:q}", label=outcome.classes[code]), *map(count, counts)])
-    return TextTable(say("Truth against prediction"), header, rows)
+    return TextTable(say("Truth against prediction"), header, rows, notes)
 
 
-def class_table(outcome: Outcome, metrics: Metrics) -> TextTable:
+def class_table(outcome: Outcome, metrics: Metrics, notes: Sequence[str] = ()) -> TextTable:
     rows = []
     for code in outcome.listed:
         own = metrics.by_class[code]
@@ -153,7 +161,7 @@ def class_table(outcome: Outcome, metrics: Metrics) -> TextTable:
         "are right. F1 blends the two."
     )
     header = [say("Class"), say("Rows"), "AUC", say("Recall"), say("Precision"), "F1"]
-    return TextTable(say("Class by class"), header, rows, [note])
+    return TextTable(say("Class by class"), header, rows, [note, *notes])
 
 
 def balancing_table(compared: Mapping[str, Validation], threshold: float) -> TextTable:

@@ -49,6 +49,8 @@ _PER_STEP = (
     N_("{step}, {odds} are {change} higher ({figures})."),
     N_("{step}, {odds} are {ratio:number} times as high ({figures})."),
 )
+_ALL_BUT_DOUBLE = 1.995
+"""From here a ratio is shown as 2.00."""
 _ODDS, _NOT_RISK = N_("the odds that {event}"), N_("the odds (not the risk) that {event}")
 _OPENING_ODDS = N_("the odds (not the risk)")
 _OPENING_HIGHER = N_("the odds (not the risk) of a higher class")
@@ -208,11 +210,12 @@ def _effect(result: Result, contrast: Contrast, odds: str, ratio: Effect) -> str
         bounds=interval(ratio.low, ratio.high, digits),
     )
     lower, higher, times = templates
+    doubles = ratio.value >= _ALL_BUT_DOUBLE
     text = say(
-        lower if ratio.value < 1 else higher if ratio.value < 2 else times,
+        lower if ratio.value < 1 else times if doubles else higher,
         odds=odds,
         ratio=ratio.value,
-        change=percent(change, int(change < 0.1)) if ratio.value < 2 else None,
+        change=None if doubles else percent(change, int(change < 0.1)),
         figures=figures,
         **setting,
     )

@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 
+import lrweb
 from lrweb.core.metrics.summary import score
-from lrweb.report.metrics import confusion_table
-from tests.analysis.models import fitted
+from lrweb.report.metrics import confusion_table, score_tables
+from tests.analysis.models import fitted, patients
 
 
 def test_the_confusion_table_of_two_classes_starts_with_the_positive_one():
@@ -13,3 +15,12 @@ def test_the_confusion_table_of_two_classes_starts_with_the_positive_one():
     table = confusion_table(result.pipeline.outcome, scores)
     assert table.header[1:] == ['Called "yes"', 'Called "no"']
     assert table.rows == [['Really "yes"', "3", "1"], ['Really "no"', "0", "2"]]
+
+
+@pytest.mark.parametrize(("role", "told"), [("survey_weights", True), ("weights", False)])
+def test_counts_that_are_sums_of_sampling_weights_say_so(role, told):
+    result = fitted(patients() | {"w": 1 + np.arange(300) % 3}, f"target=y&feature=age&{role}=w")
+    tables = score_tables(result.pipeline.outcome, lrweb.validate(result), 0.5)
+    (calls,) = (each for each in tables if each.header[0] == "Truth")
+    assert any("." in cell for row in calls.rows for cell in row[1:]) == told
+    assert any("sampling weights" in note for note in calls.notes) == told

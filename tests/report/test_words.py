@@ -277,3 +277,14 @@ def test_a_value_at_which_a_column_is_held_has_the_digits_of_the_sentence():
     held = f"{FRAME.age.median() / 7:.4g}"
     assert ("smoker", f"1 (at age = {held})") in paper_rows(link, columns)
     assert f'That holds when "age" is {held}.' in sentences(link, columns)["smoker"]
+
+
+@pytest.mark.parametrize(
+    ("events", "words"), [(1994, "are 99% higher"), (1998, "are 2.00 times as high")]
+)
+def test_an_odds_ratio_just_under_two_is_worded_as_it_is_shown(events, words):
+    counts = {"x": list("aabb"), "y": [0, 1, 0, 1], "n": [1000, 1000, 1000, events]}
+    assert (
+        words
+        in sentences("target=y&feature=x&weights=n&weights_are=counts&reference.x=a", counts)["x"]
+    )

@@ -89,13 +89,13 @@ MESSAGES: dict[str, Template] = {
         "{columns:names} alone tells the classes apart in every row, which usually means that it "
         "was recorded after the outcome or worked out from it.",
         "{columns:names} alone each tell the classes apart in every row, which usually means that "
-        "it was recorded after the outcome or worked out from it.",
+        "they were recorded after the outcome or worked out from it.",
     ),
     "separation.leak_used": Plural(
         "{columns:names} alone tells the classes apart in every row used, which usually means "
         "that it was recorded after the outcome or worked out from it.",
         "{columns:names} alone each tell the classes apart in every row used, which usually means "
-        "that it was recorded after the outcome or worked out from it.",
+        "that they were recorded after the outcome or worked out from it.",
     ),
     "separation.together_all": N_(
         "Together, {columns:names12} tell the classes apart in every row without a single error."
@@ -135,7 +135,7 @@ MESSAGES: dict[str, Template] = {
         "The file has {n:count} such row, left out for a blank {columns:names_or}.",
         "The file has {n:count} such rows, left out for a blank {columns:names_or}.",
     ),
-    "separation.more": N_("There are {n} more such gaps."),
+    "separation.more": Plural("There is {n} more such gap.", "There are {n} more such gaps."),
     "separation": N_("This is called separation."),
     "separation.infinite": N_(
         "Some maximum-likelihood estimates are then infinite, and no number is given for them."

@@ -18,7 +18,7 @@ from lrweb.markup import Content, tag
 from lrweb.report.further.base import Findings, Subject
 from lrweb.report.further.catalogue import FURTHER
 from lrweb.report.further.decisions import RULES
-from lrweb.report.metrics import class_table, confusion_table, metrics_table
+from lrweb.report.metrics import class_table, confusion_table, counting_notes, metrics_table
 from lrweb.report.prediction.calibration import calibration_table
 from lrweb.report.prediction.decisions import rates_table
 from lrweb.report.text_table import TextTable
@@ -75,7 +75,7 @@ class Decisions(Part):
         )
         if tab == "calls":
             rare = rare_class_notice(validation, settings)
-            square = _square(confusion_table(outcome, scores))
+            square = _square(confusion_table(outcome, scores, counting_notes(validation)))
             rates = _rates(validation.ranking.confusion(threshold), scores)
             self._calls.write(
                 flow(square, rates, notice_list([rare] if rare else [], REMEDY, "note"))
@@ -87,7 +87,7 @@ class Decisions(Part):
             self._tables[tab].write([metrics_table(validation, threshold), *by_class])
         else:
             table = class_table if tab == "classes" else confusion_table
-            self._tables[tab].write([table(outcome, scores)])
+            self._tables[tab].write([table(outcome, scores, counting_notes(validation))])
 
 
 class ThresholdsView(FindingsView):
@@ -124,7 +124,8 @@ def _square(table: TextTable) -> Content:
             for n, (name, kind) in zip(counts, calls, strict=True)
         )
         rows.append(tag("tr", tag("th", truth, scope="row"), cells))
-    return tag("table", tag("caption", table.title, class_="unseen"), rows, class_="confusion")
+    caption = tag("caption", table.title, class_="unseen")
+    return [tag("table", caption, rows, class_="confusion"), table.notes_html()]
 
 
 def _rates(confusion: Confusion, scores: Metrics) -> Content:
