@@ -1,5 +1,6 @@
 // The page's end of the conversation with Python, which goes in turns. See lrweb/app/transport/bridge.py.
 import * as address from "./address.js";
+import { veilLab } from "./handover.js";
 import { holdFocus } from "./inputs.js";
 import { tickOff } from "./lesson.js";
 import { Outbox } from "./outbox.js";
@@ -47,6 +48,13 @@ export class Conversation {
     this.#dispatch(greeting.map((message) => ({ message, navigation: true })));
   }
 
+  /** Draws a document that the build made, ahead of anything that Python sends. */
+  preview(message, buffers) {
+    const drawing = this.views.embed(message, buffers);
+    this.#showing = drawing.catch(console.warn);
+    return drawing.then(() => this.views.settled());
+  }
+
   /** Python has gone. With `forget`, so has all that was meant for it. */
   interrupt({ forget }) {
     this.#session = null;
@@ -71,7 +79,10 @@ export class Conversation {
 
   open(fragment) {
     // Until Python answers, the first plots would stand under a link that is not theirs.
-    if (!this.established) this.views.show(null);
+    if (!this.established) {
+      this.views.show(null);
+      veilLab(true);
+    }
     this.#navigate(fragment, { type: "open", fragment });
   }
 

@@ -2,7 +2,9 @@
 
 export class DownloadError extends Error {}
 
-/** The unzipped bytes of `url`. Gzip's checksum shows up a download that was cut short. */
+/** The unzipped bytes of `url`. Gzip's checksum shows up a download that was cut short.
+ * The service worker may have unzipped it already.
+ */
 export async function download(url, { onBytes = () => {}, priority = "high" } = {}) {
   const counter = new TransformStream({
     transform(piece, output) {
@@ -13,6 +15,7 @@ export async function download(url, { onBytes = () => {}, priority = "high" } = 
   try {
     const response = await fetch(url, { priority });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    if (response.headers.has("Unzipped")) return new Uint8Array(await response.arrayBuffer());
     const unzipped = response.body
       .pipeThrough(counter)
       .pipeThrough(new DecompressionStream("gzip"));

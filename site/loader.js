@@ -9,7 +9,7 @@ const EMPTY_ZIP = new Uint8Array([0x50, 0x4b, 5, 6, ...Array(18).fill(0)]);
  */
 export async function loadPython(release, { useSnapshot, packs: own = [], onProgress = () => {} }) {
   const get = counting(release.sizes, onProgress);
-  const wasm = get(`${release.runtime}python.wasm.bin`);
+  const wasm = get(`${release.runtime}python.wasm.bin`).then(WebAssembly.compile);
   const plan = get(`${release.python}plan.bin`).then(asJson);
   const packs = [get(`${release.python}base.bin`)];
   if (release.draft) packs.push(get(`${release.page}draft.bin`));
@@ -55,15 +55,13 @@ function counting(sizes, onProgress) {
   };
 }
 
-// Pyodide insists on fetching two files itself, and only logs a failure to compile.
-async function withRuntime(wasm, start) {
+// Pyodide insists on fetching and compiling files itself, and only logs a failure to instantiate.
+async function withRuntime(module, start) {
   const [realFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
-  globalThis.fetch = async (url) =>
-    new Response(String(url).endsWith(".wasm") ? wasm : EMPTY_ZIP, {
-      headers: { "Content-Type": "application/wasm" },
-    });
+  globalThis.fetch = async () => new Response(EMPTY_ZIP);
   const refused = new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(reject);
+    WebAssembly.instantiateStreaming = (_, imports) =>
+      WebAssembly.instantiate(module, imports).then((instance) => ({ instance, module }), reject);
   });
   try {
     return await Promise.race([refused, start({ indexURL: `${origin}/`, stderr: console.warn })]);

@@ -1,10 +1,12 @@
 // Gives Bokeh's and Panel's views the page's look, and what a keyboard or a screen reader needs.
 import { override, viewOf } from "./override.js";
 
-// One parsed copy of the page's `data-shared` sheets serves every shadow root. Their text is
+// One parsed copy of the page's `data-shared` sheets serves every shadow root. A link's text is
 // fetched again, from the cache, since `cssText` loses a shorthand that holds a `var()`.
 const shared = new CSSStyleSheet();
-const sources = [...document.querySelectorAll("link[data-shared]")].map(async ({ href }) => (await fetch(href)).text());
+const sources = [...document.querySelectorAll("[data-shared]")].map(async ({ href, textContent }) =>
+  href ? (await fetch(href)).text() : textContent,
+);
 Promise.all(sources).then((texts) => shared.replaceSync(texts.join("\n")));
 
 document.documentElement.toggleAttribute("data-framed", self !== top);

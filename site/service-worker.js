@@ -9,13 +9,21 @@ const CACHE = PREFIX + RELEASE.id;
 const PATIENCE_MS = 3000;
 const isVersioned = (url) => /-[0-9a-f]{12}\//.test(url.slice(registration.scope.length));
 
+// Unzipping these would be over a third of each return visit. See download.js.
+const KEPT_UNZIPPED = /\/(snapshot|base|python\.wasm)\.bin$/;
+
+async function obtain(name, url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
+  if (!KEPT_UNZIPPED.test(url)) return response;
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip")), { headers: { Unzipped: "1" } });
+}
+
 async function keepRelease() {
   const cache = await caches.open(CACHE);
   for (const name of RELEASE.files) {
     const url = new URL(name, registration.scope).href;
-    const response = (isVersioned(url) && (await caches.match(url))) || (await fetch(url));
-    if (!response.ok) throw new Error(`${name}: HTTP ${response.status}`);
-    await cache.put(url, response);
+    await cache.put(url, (isVersioned(url) && (await caches.match(url))) || (await obtain(name, url)));
   }
   // The page travels in this script, since hosts differ on the address at which they serve it.
   const headers = { "Content-Type": "text/html; charset=utf-8" };

@@ -98,7 +98,7 @@ export class Supervisor {
     const session = new Session(this.#release, useSnapshot, {
       progress: (fraction) =>
         showProgress(
-          fraction < 1 ? { label: say("Downloading Python"), fraction } : { label: say("Starting Python") },
+          fraction < 1 && !useSnapshot ? { label: say("Downloading Python"), fraction } : { label: say("Starting Python") },
         ),
       started: async () => {
         const greeting = await this.#greeting;
@@ -120,15 +120,12 @@ export class Supervisor {
     const url = `${this.#release.python}preview-${words.language}-${dark ? "dark" : "light"}.bin`;
     if (!(url in this.#release.sizes)) return null;
     veilLab(!isDefault);
-    const { views } = this.#conversation;
-    views.show("lab");
+    this.#conversation.views.show("lab");
     try {
       const { message, contents } = asJson(await download(url));
-      await views.embed(
-        message,
-        contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer),
-      );
-      views.settled().then(handOver);
+      const buffers = contents.map((text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+      // If Bokeh does not arrive, the session says so.
+      this.#conversation.preview(message, buffers).then(handOver, () => {});
       return { type: "adopt", signature: message.signature };
     } catch (error) {
       console.warn("The Lab must wait for Python:", error);

@@ -19,7 +19,7 @@ VIEWS = {
 
 
 class View(Protocol):
-    """A `pn.viewable.Viewer`, built once as `View(page, runner)` and opened straight away."""
+    """A `pn.viewable.Viewer`, built once as `View(page, runner)` and opened before it is shown."""
 
     @property
     def settings(self) -> BaseSettings:
@@ -42,6 +42,7 @@ class Shell:
         self._runner = runner
         self.views: dict[str, View] = {}
         self._left = set(left)  # those that were open in another language
+        self._prepared: dict[str, View] = {}
         self.name = ""
 
     def successor(self, page: Page, runner: Runner) -> "Shell":
@@ -68,6 +69,12 @@ class Shell:
         else:
             self.open(fragment)
 
+    def prepare(self, name: str) -> View:
+        """Build a view that has not been shown, ahead of its first link."""
+        if name not in self._prepared:
+            self._prepared[name] = pkgutil.resolve_name(VIEWS[name])(self._page, self._runner)
+        return self._prepared[name]
+
     def address(self) -> str:
         """The open view's fragment. A view whose settings do not say it all has an `address`."""
         write: Callable[[], str] = getattr(self.view, "address", self.view.settings.to_link)
@@ -78,6 +85,6 @@ class Shell:
 
     def _show(self, name: str) -> None:
         if name not in self.views:
-            self.views[name] = pkgutil.resolve_name(VIEWS[name])(self._page, self._runner)
+            self.views[name] = self.prepare(name)
             self._page.keep.hand_on()
         self.name = name

@@ -29,7 +29,10 @@ _NEVER_LOADED = re.compile(
 )
 
 # The native modules that are imported before the snapshot is made; see site/python.js.
-EXTENSIONS = re.compile(r".*/(_multiarray_umath|_umath_linalg|numpy/random/\w+|_contourpy)\..*\.so")
+EXTENSIONS = re.compile(
+    r".*/(_multiarray_umath|_umath_linalg|_contourpy"
+    r"|random/(_bounded_integers|_common|_mt19937|bit_generator|mtrand))\..*\.so"
+)
 
 
 def libraries() -> Path:

@@ -10,15 +10,21 @@ from lrweb.bundle.sources import SITE, application, files_under, fingerprint
 from lrweb.bundle.words import word_scripts
 from lrweb.translation import languages
 
+# The first plots need these, so they are written into the page.
+FIRST_SHEETS = ["tokens.css", "page.css", "starting.css"]
+FIRST_SHARED_SHEETS = ["kit.css", "widgets.css", "charts.css", "lab.css"]
+FIRST_SCRIPTS = ["words.js", "still.js", "start.js"]
 # These keep their addresses from release to release, or are a part of one that does.
 AT_THE_ROOT = [
-    *("index.html", "words.js", "start.js"),
+    *("index.html", *FIRST_SHEETS, *FIRST_SHARED_SHEETS, *FIRST_SCRIPTS),
     *("service-worker.js", "icon.svg", "manifest.webmanifest"),
 ]
 
 
 def page_part(draft: bool) -> Path:
     files = {name: text for name, text in files_under(SITE).items() if name not in AT_THE_ROOT}
+    shared = [name for name in files if name.endswith(".css") and name != "lesson.css"]
+    files["views.css"] = b"".join(map(files.pop, shared))
     files |= word_scripts()
     makers = (Path(each).read_bytes() for each in (__file__, font.__file__, font.PIN))
     inputs = [bytes(draft), *makers, *fingerprint(files | application())]

@@ -63,11 +63,13 @@ def _make(application: Files, folder: Path) -> None:
             write_compressed(folder / f"{path.name}.bin", path.read_bytes())
         findings = json.loads((scratch / "findings.json").read_text())
         files |= read_zip(scratch / "own.zip")
+        generated = (scratch / "generated").read_bytes()
 
     if strays := {n for n in findings["atStart"] if n.endswith(".so")} - {*extensions}:
         raise Refusal(f"The snapshot cannot hold {strays}: add them to EXTENSIONS.")
     needed = (set(findings[when]) for when in ("atStart", "forClassify", "later"))
     packs = _cut(files, set(extensions), *needed)
+    packs["start"][f"{SITE_PACKAGES}lrweb_generated"] = generated  # see boot.py
     on_demand = {f"{name}.bin": _modules(packs[name]) for name in sorted(packs) if name != "base"}
     plan |= {"layout": findings["layout"], "modules": on_demand}
     (folder / "previewed.json").write_text(json.dumps(findings["previewed"]))

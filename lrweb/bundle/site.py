@@ -13,7 +13,7 @@ from jinja2 import Template
 
 from lrweb.bundle.downloads import provide_tools
 from lrweb.bundle.licences import licences
-from lrweb.bundle.page_part import page_part
+from lrweb.bundle.page_part import FIRST_SCRIPTS, FIRST_SHARED_SHEETS, FIRST_SHEETS, page_part
 from lrweb.bundle.python_part import python_part
 from lrweb.bundle.runtime_part import runtime_part
 from lrweb.bundle.sources import SITE, application
@@ -23,10 +23,6 @@ from lrweb.notices import Refusal
 from lrweb.translation import N_, languages
 from lrweb.wording import say
 
-# The first plots need these, so they are written into the page.
-_PAGE_SHEETS = ["tokens.css", "page.css", "starting.css"]
-_FIRST_SHARED_SHEETS = ["kit.css", "widgets.css", "charts.css", "lab.css"]
-_FIRST_SCRIPTS = ["words.js", "still.js", "start.js"]
 _IN_WORKER = ["worker.js", "loader.js", "python.js"]
 _WRITTEN_FILES = [
     "icon.svg",
@@ -84,7 +80,6 @@ def _check_replaceable(target: Path) -> None:
 
 def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
     page = parts["page"]
-    placed = {*_PAGE_SHEETS, *_FIRST_SHARED_SHEETS, *_FIRST_SCRIPTS, *_IN_WORKER, "lesson.css"}
     release = {
         **{stage: f"{folder.name}/" for stage, folder in parts.items()},
         "sizes": {name: size for name, size in sizes.items() if name.endswith(".bin")},
@@ -94,18 +89,14 @@ def _index(parts: dict[str, Path], sizes: dict[str, int], draft: bool) -> str:
         "draft": draft,
     }
     template: Template = Template((SITE / "index.html").read_text("utf-8"), autoescape=True)
-    start = _joined(_FIRST_SCRIPTS)
+    start = _joined(FIRST_SCRIPTS)
     return template.render(
         start=start,
         start_hash=base64.b64encode(hashlib.sha256(start.encode()).digest()).decode(),
         release=release,
-        page_styles=_joined(_PAGE_SHEETS),
-        shared_styles=_joined(_FIRST_SHARED_SHEETS),
-        shared_sheets=[
-            *_FIRST_SHARED_SHEETS,
-            *sorted({x.name for x in page.glob("*.css")} - placed),
-        ],
-        modules=sorted({path.name for path in page.glob("*.js")} - placed),
+        page_styles=_joined(FIRST_SHEETS),
+        shared_styles=_joined(FIRST_SHARED_SHEETS),
+        modules=sorted(path.name for path in page.glob("*.js") if path.name not in _IN_WORKER),
     )
 
 

@@ -43,6 +43,11 @@ class Bridge:
         self._runner.finish()
         self._document("lab").assume_known()
 
+    def prepare(self, view: str) -> None:
+        """Build a view that no link has opened yet, also for the snapshot."""
+        self._document(view)
+        self._runner.finish()
+
     def turn(self, request: str, files: Sequence[Reader] = ()) -> tuple[str, list[bytes]]:
         """A file is copied in only when its message comes up, since that may run out of memory."""
         for message in json.loads(request):
@@ -146,7 +151,7 @@ class Bridge:
 
     def _document(self, name: str) -> ViewDocument:
         if name not in self._documents:
-            self._documents[name] = ViewDocument(self._shell.views[name].__panel__())
+            self._documents[name] = ViewDocument(self._shell.prepare(name).__panel__())
         return self._documents[name]
 
     def _send_changes(self) -> None:

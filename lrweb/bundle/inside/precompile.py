@@ -1,4 +1,7 @@
-"""Turns a pack of sources into a pack of bytecode, with the very Python that will load it."""
+"""Turns a pack of sources into a pack of bytecode, with the very Python that will load it.
+
+Tracebacks keep their lines but not their columns: precompile.mjs sets PYTHONNODEBUGRANGES.
+"""
 
 import py_compile
 import warnings

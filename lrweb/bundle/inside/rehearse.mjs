@@ -34,4 +34,5 @@ if (job.withApp) {
   later = JSON.parse(python.runPython("look_around()"));
   for (const [name, content] of Object.entries(pictures)) write(name, content);
 }
+write("generated", python.FS.readFile(python.runPython("save_generated()")));
 write("findings.json", JSON.stringify({ layout, ...loaded, later, previewed }));

@@ -4,7 +4,7 @@ import base64
 import gc
 import importlib
 import json
-import pkgutil
+import marshal
 import sys
 from types import ModuleType
 from typing import Any
@@ -27,10 +27,9 @@ def warm_up(with_app: bool) -> str:
     for_classify: set[str] = set()
     if with_app:
         boot.bridge().prepare_lab()
-        views = importlib.import_module("lrweb.app.shell").VIEWS
-        pkgutil.resolve_name(views["learn"])
+        boot.bridge().prepare("learn")
         before = set(_loaded())
-        pkgutil.resolve_name(views["classify"])
+        boot.bridge().prepare("classify")
         for_classify = set(_loaded()) - before
     gc.collect()
     gc.freeze()
@@ -96,3 +95,9 @@ def look_around() -> str:
     for name in _COMMON_MODULES:
         importlib.import_module(name)
     return json.dumps(_loaded())
+
+
+def save_generated() -> str:
+    """Returns the file's path."""
+    boot.GENERATED.write_bytes(marshal.dumps(boot.generated))
+    return str(boot.GENERATED)
