@@ -2,6 +2,8 @@
 
 import ast
 
+import numpy as np
+
 from lrweb.bundle.sources import application
 from tests.e2e.browsers import launch_chromium
 from tests.e2e.harness import Host, Visitor
@@ -48,6 +50,17 @@ def test_the_rest_of_the_libraries_comes_on_demand(browser_python):
         [sqlite3.connect(":memory:").execute("select 2").fetchone(), numpy.fft.fft([1, 1]).real]
     """
     assert browser_python.run(source) == [[2], [2, 0]]
+
+
+def test_what_is_put_off_at_the_start_is_whole_when_it_is_asked_for(browser_python):
+    source = """
+        import copy, jinja2, lrweb_boot, numpy as np
+        lrweb_boot.import_libraries()
+        draws = np.random.default_rng(1).random(), copy.deepcopy(np.random.RandomState(1)).rand()
+        [jinja2.Template("{{ 1 + 1 }}").render(), *draws]
+    """
+    draws = np.random.default_rng(1).random(), np.random.RandomState(1).rand()
+    assert browser_python.run(source) == ["2", *draws]
 
 
 def test_arro3_comes_after_ready_and_is_imported_before_a_file_arrives(browser, site):

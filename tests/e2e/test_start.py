@@ -159,6 +159,19 @@ def test_after_one_visit_everything_works_offline_and_no_data_is_stored(returnin
     tab.page.close()
 
 
+def test_the_snapshots_views_open_as_on_a_first_visit_in_any_language(returning, new_visitor):
+    tab, warnings = come_back(returning, "view=lab&data=circles&degree=2")
+    first = new_visitor(returning.host).open("view=lab&data=circles&degree=2")
+    assert tab.plotted("boundary") == first.plotted("boundary")
+    expect(tab.page.get_by_role("button", name="Undo")).to_be_disabled()
+    tab.page.locator("#language select").select_option("zh")
+    tab.ready().open("view=classify&data=titanic&lang=zh")
+    expect(tab.page.locator("#classify").get_by_text("Survived").first).to_be_attached()
+    assert tab.link["data"] == ["titanic"]
+    assert not any("snapshot" in warning for warning in warnings)
+    tab.page.close()
+
+
 @pytest.mark.parametrize("trouble", ["hangs", "answers 503"])
 def test_the_offline_copy_stands_in_for_a_host_in_trouble(returning, trouble):
     over = threading.Event()

@@ -46,7 +46,7 @@ def arrive(new_visitor, host, **options):
 
 def look(page):
     """Where the Lab's parts are, and its picture, blurred past the differences of antialiasing."""
-    shot = page.screenshot(full_page=True, style="#progress { display: none }")
+    shot = page.screenshot(style="#progress { display: none }")
     picture = Image.open(io.BytesIO(shot)).convert("RGB").filter(ImageFilter.BoxBlur(3))
     return np.array(page.locator(f"#lab {PARTS}").evaluate_all(BOXES)), np.asarray(picture, int)
 
@@ -81,6 +81,7 @@ def test_what_is_done_to_the_still_is_done_to_the_lab(new_visitor, host):
     page.get_by_label("Data set").select_option(label="Circles")
     page.get_by_role("slider", name="Polynomial degree").press("ArrowRight")
     page.get_by_text("Adam", exact=True).click()
+    page.get_by_role("button", name="More on the data").click()
     page.locator(".bk-Figure").nth(1).click()
     rows = page.get_by_role("textbox", name="Rows")
     rows.fill("7")
@@ -91,6 +92,7 @@ def test_what_is_done_to_the_still_is_done_to_the_lab(new_visitor, host):
 
     expect(page.locator("#still")).to_have_count(0)
     expect(rows).to_be_focused()
+    expect(page.get_by_role("slider", name="Seed")).to_be_visible()
     link = visitor.ready().link
     assert (link["data"], link["degree"], link["size"]) == (["circles"], ["2"], ["77"])
     assert "adam" in link["optimizer"]
