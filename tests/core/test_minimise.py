@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -94,3 +96,14 @@ def test_a_tall_table_with_a_level_that_the_sample_misjudges_equals_statsmodels(
     target = (rng.logistic(size=20_000) < blocks[0] - 4 * (codes == 5)) * 1.0
     found = coefficients(Objective(Design.standardized(blocks, 20_000), target))
     assert_allclose(found[0], sm.Logit(target, written_out(blocks)).fit(disp=0).params, atol=1e-7)
+
+
+def test_a_lasso_stops_where_its_gain_is_lost_in_the_penaltys_rounding():
+    matrix = np.random.RandomState(0).normal(size=(60, 40))
+    plain = Objective(Design.standardized(list(matrix.T[1:]), 60), outcome(matrix))
+    for strength in np.geomspace(0.1, 0.01, 10):
+        objective = replace(plain, penalty=ElasticNet(strength, 1))
+        solution = finish(minimise(objective, tolerance=1e-40))
+        assert solution.converged
+        pulls = objective.value_and_gradient(solution.coef)[1] + strength * np.sign(solution.coef)
+        assert_allclose(pulls[1:][solution.coef[1:] != 0], 0, atol=1e-8)

@@ -15,6 +15,7 @@ from lrweb.core.solvers.newton import Curvature, newton
 from lrweb.core.work import Progress, Work
 
 TOLERANCE = 1e-16
+_ROUNDING = 1e-15
 _MOST_STEPS = 200
 _MOST_STALLS = 10
 """Steps that go nowhere. The first few may still bring a fresh Hessian."""
@@ -48,7 +49,9 @@ def minimise(
         gain = predicted_decrease(objective, step, step.move)
         if stalls > _MOST_STALLS or not np.isfinite(gain + step.loss):
             break
-        if abs(gain) < tolerance:
+        # A lasso's gain is a difference of two penalties, and so no finer than their rounding.
+        rounding = 0.0 if objective.penalty.is_smooth else _ROUNDING * step.loss
+        if abs(gain) < tolerance + rounding:
             coef = step.coef + step.move
             intercepts = objective.by_output(coef)[:, 0]
             intercepts[:] = objective.loss.centred(intercepts)
