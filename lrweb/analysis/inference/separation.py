@@ -85,7 +85,7 @@ def _separating(sample: Sample, fit: Fit) -> Work[tuple[list[str], list[str]]]:
 
 def _one_by_one(study: Study, sample: Sample, columns: tuple[str, ...]) -> tuple[Message, bool]:
     """What each column does, and whether that blames rows that were left out."""
-    rows = np.setdiff1d(np.arange(study.table.n_rows), study.rows)
+    rows = np.delete(np.arange(study.table.n_rows), study.rows)
     unused = study.outcome.cases(study.table, rows, np.ones(len(rows)))[:2]
     gaps = {name: list(_gaps(study, sample, name, *unused)) for name in columns}
     details = [gap for own in gaps.values() for gap in own]
