@@ -12,7 +12,7 @@ _WORD = re.compile(r"[A-Za-z][A-Za-z']+")
 # Names, and the terms that the glossary keeps.
 _KEPT = """lrweb english python excel sql svg png auc roc smote adam nesterov adagrad rmsprop bfgs
     sigmoid softmax lasso logit log exp ln ctrl shift xlsx spark bigquery brier firth wald aic bic
-    ks cv se dpi sas spss stata latex ftrl sgd sag saga vs mcfadden nagelkerke unicode"""
+    ks cv se dpi sas spss stata latex ftrl sgd sag saga adaboost vs mcfadden nagelkerke unicode"""
 
 
 @cache
