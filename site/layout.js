@@ -36,12 +36,27 @@ function layOutOncePerPatch() {
 
 function restyleOnlyWhatChanged() {
   const current = new WeakSet();
+  const outdate = (changed) => {
+    for (let view = changed; view; view = view.parent) current.delete(view);
+  };
   for (const name of ["invalidate_layout", "render"]) {
     const change = override(layoutView(), name, function () {
-      for (let view = this; view; view = view.parent) current.delete(view);
+      outdate(this);
       change.call(this);
     });
   }
+  // A new child joins its parent at some point of this wait. Another view's layout may measure it from then on.
+  const building = new Set();
+  const build = override(layoutView(), "build_child_views", async function () {
+    const task = { view: this };
+    building.add(task);
+    try {
+      return await build.call(this);
+    } finally {
+      building.delete(task);
+      outdate(this);
+    }
+  });
   // A sheet is emptied and filled again, mostly as it was, and each write has the browser restyle its view.
   let drafts = null;
   const sheets = Bokeh.require("core/dom").InlineStyleSheet.prototype;
@@ -53,6 +68,7 @@ function restyleOnlyWhatChanged() {
     else if (css !== this.css) write.call(this, css);
   });
   const update = override(layoutView(), "update_layout", function () {
+    if (!drafts) for (const { view } of building) outdate(view);
     if (current.has(this)) return;
     current.add(this);
     if (drafts) return update.call(this);
