@@ -110,6 +110,8 @@ class Session:
         self._drafting_since = None
         self._show(frame)
         if self._outdated:
+            # The next draft begins in the next turn, which brings the newest values.
+            self.runner.end_slice()
             self.refresh()
         else:
             work = self._compute(self.experiment(), final=True)

@@ -212,3 +212,16 @@ def test_no_arrow_leaves_an_optimum_at_the_corner_of_a_penalty(lab):
     assert len(lab.drawn("gradient")["x"]) == 0
     lab.set(step=0)
     assert len(lab.drawn("gradient")["x"]) == 1
+
+
+def test_a_draft_that_was_overtaken_is_shown_before_the_next_begins(lab, monkeypatch):
+    monkeypatch.setattr("lrweb.app.runner.SLICE_SECONDS", 60)
+    monkeypatch.setattr("lrweb.app.lab.session._PATIENCE_SECONDS", 60)
+    lab.open().settings.seed = 1
+    next(lab.runner._jobs["lab.draw"].steps)
+    lab.settings.seed = 2
+    lab.runner.advance()
+    assert lab.session.frame.experiment.settings.seed == 1
+    lab.settings.seed = 3
+    lab.runner.advance()
+    assert lab.session.frame.experiment.settings.seed == 3

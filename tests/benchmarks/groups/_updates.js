@@ -14,7 +14,7 @@ async (seconds, move) => {
     if (sent > drafted) begunWith ??= sent;
     if (!messages.some(({ sources }) => sources?.length)) return;
     const outdated = status.working && !status.restSeconds;
-    [drafted, begunWith] = outdated ? [begunWith ?? drafted, sent] : [sent, null];
+    [drafted, begunWith] = [outdated ? (begunWith ?? drafted) : sent, null];
   };
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
