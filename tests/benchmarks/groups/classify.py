@@ -128,7 +128,7 @@ def million_rows(bench):
     what = f"File chosen to coefficients shown: {rows:,} rows × 20 mixed columns"
     yield within(what, seconds[1], "a tenth of it", seconds[0], at_most=12)
     detail = f"the whole tab, cross-validation included; shown after {duration(seconds[1])}"
-    yield Row("Peak memory for that", peak / 1e9, " GB", at_most=1.5, detail=detail)
+    yield Row("Peak memory for that", peak / 1e9, " GB", at_most=0.9, detail=detail)
 
 
 def until_shown(visitor, path, watch=_WATCH):
