@@ -1,5 +1,6 @@
 """HTML in which text stays text: whatever is not already `Markup` is escaped."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -7,13 +8,24 @@ from markupsafe import Markup, escape
 
 Content: TypeAlias = "str | Iterable[Content] | None"
 
+_SPECIAL = re.compile("[&<>'\"]")
 _VOID = frozenset({"br", "col", "hr", "img", "input", "meta"})
 
 
 def join(*children: Content) -> Markup:
     """Pieces in order. Lists and generators are flattened, and None is left out."""
-    given = (child for child in children if child is not None)
-    return Markup("".join(escape(x) if isinstance(x, str) else join(*x) for x in given))
+    return Markup(_joined(children))
+
+
+def _joined(children: Iterable[Content]) -> str:
+    # Making a `Markup` of every piece on the way doubles the time to write a table.
+    return "".join(
+        [_escaped(x) if isinstance(x, str) else _joined(x) for x in children if x is not None]
+    )
+
+
+def _escaped(text: str) -> str:
+    return text if isinstance(text, Markup) or not _SPECIAL.search(text) else escape(text)
 
 
 def tag(element: str, /, *children: Content, **attributes: object) -> Markup:
@@ -28,4 +40,4 @@ def tag(element: str, /, *children: Content, **attributes: object) -> Markup:
     )
     if element in _VOID:
         return Markup(f"<{element}{written}>")
-    return Markup(f"<{element}{written}>{join(*children)}</{element}>")
+    return Markup(f"<{element}{written}>{_joined(children)}</{element}>")

@@ -65,12 +65,16 @@ def _order_statistics(values: Vector, places: Indices) -> Matrix:
 
 def standard_deviation(values: Vector, sample_weight: Vector) -> float:
     """With the divisor n - 1, as tables of summary statistics give it."""
-    counts = _counts(sample_weight)
-    deviations = values - np.average(values, weights=counts)
-    return math.sqrt(counts @ deviations**2 / max(counts.sum() - 1, 1))
+    unit, total = _unit(sample_weight), sample_weight.sum()
+    deviations = values - sample_weight @ values / total
+    return math.sqrt(sample_weight @ deviations**2 / max(total - unit, unit))
+
+
+def _unit(sample_weight: Vector) -> float:
+    """Weights below 1 are scaled up, so that every value is there at least once."""
+    return min(1.0, float(sample_weight.min()))
 
 
 def _counts(sample_weight: Vector) -> Vector:
-    """Weights below 1 are scaled up, so that every value is there at least once."""
     # Rescaled whole numbers must come back whole, or a quantile could slip by one value.
-    return np.round(sample_weight / min(1.0, float(sample_weight.min())), 9)
+    return np.round(sample_weight / _unit(sample_weight), 9)

@@ -17,7 +17,7 @@ from lrweb.app.classify.results.estimates import EstimateTabs
 from lrweb.app.classify.results.panel import Pictures, ResultsSection
 from lrweb.app.classify.takeaway import TakeAwayPanel
 from lrweb.app.classify.validation.panel import ValidationPanel
-from lrweb.app.kit.panes import Html, Part, box
+from lrweb.app.kit.panes import Html, Part, box, set_changed
 from lrweb.app.kit.undo import UndoButtons
 from lrweb.core.work import Progress, Work, finish
 from lrweb.markup import tag
@@ -41,7 +41,7 @@ class Section(Part):
 
     def show(self, visible: bool, stale: bool = False) -> None:
         classes = ["section", "waiting"] if stale else ["section"]
-        self.layout.param.update(visible=visible and len(self.layout) > 0, css_classes=classes)
+        set_changed(self.layout, visible=visible and len(self.layout) > 0, css_classes=classes)
 
 
 class Sections:

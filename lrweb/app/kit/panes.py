@@ -3,6 +3,7 @@
 from typing import Any
 
 import panel as pn
+import param
 
 from lrweb.markup import Content, join
 
@@ -30,8 +31,7 @@ class Html(pn.pane.HTML):
         """Replace what is shown. An empty pane takes no room."""
         text = str(join(*content))
         mark = f"<!--{self._revision}-->" if self._revision else ""
-        if (text + mark, bool(text)) != (self.object, self.visible):
-            self.param.update(object=text + mark, visible=bool(text))
+        set_changed(self, object=text + mark, visible=bool(text))
 
     def revise(self) -> None:
         """Have the next `write` reach the page even if its text is the same.
@@ -39,6 +39,13 @@ class Html(pn.pane.HTML):
         That puts back a control whose change was refused.
         """
         self._revision += 1
+
+
+def set_changed(part: param.Parameterized, **values: Any) -> None:
+    """Setting a parameter is slow, even to the value that it has."""
+    for name, value in values.items():
+        if getattr(part, name) != value:
+            setattr(part, name, value)
 
 
 def box(*children: Any, classes: str = "stack") -> pn.Column:

@@ -79,6 +79,20 @@ class Present(param.Parameterized):
                 source.param.watch(lambda *_: draw(), own)
         draw()
 
+    def follow_later(self, draw: Callable[[], object], *names: str) -> None:
+        """As `follow`, for what is drawn from a result: it lets the coefficients leave first."""
+        key = f"classify.draw.{id(draw)}"
+
+        def drawing() -> Work[None]:
+            draw()
+            yield from ()
+
+        def queue() -> None:
+            if self.result is not None:
+                self.runner.start(key, drawing(), stopped=lambda _: draw(), urgent=True)
+
+        self.follow(queue, *names)
+
     def moments(self) -> Iterator[Moment]:
         """Those whose settings another layout of the file may take up again."""
         yield self.now
@@ -120,7 +134,9 @@ class Present(param.Parameterized):
 
     def _place(self, moment: Moment) -> None:
         self.now = moment
-        self.settings.param.update(**moment.settings.values())
+        shown, wanted = self.settings.values(), moment.settings.values()
+        if wanted != shown:
+            self.settings.param.update(**wanted)
 
     def _fitting(self, study: Study | None) -> Work[Result]:
         if study is None:

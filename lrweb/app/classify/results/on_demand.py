@@ -149,7 +149,7 @@ class OnDemand(Part):
         state.page.on_action(self._action, self._switch)
         state.page.keep(self._action, self, "_active", then=self._arrange)
         self.fold.param.watch(lambda _: self._arrange(), "opened")
-        state.follow(self._arrange, "result")
+        state.follow_later(self._arrange, "result")
 
     def _switch(self, action: Action) -> None:
         self._active = action.key

@@ -1,14 +1,10 @@
 """The Results section: plain sentences, then notices, then tables, then plots and detail."""
 
-from collections.abc import Callable
-from functools import partial
-
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import details, flow, notice_list
 from lrweb.app.kit.figures import Figure
 from lrweb.app.kit.panes import Html, Part, box
-from lrweb.core.work import Work
 from lrweb.markup import Content, tag
 from lrweb.notices import Notice
 from lrweb.plots.odds_ratios import OddsRatioPlot
@@ -55,24 +51,15 @@ class ResultsSection(Part):
 
 
 class Pictures(Part):
-    """The two plots that every result has. They wait their turn, so that the table comes first."""
+    """The two plots that every result has."""
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._ratios = Figure(say("Odds ratios"), OddsRatioPlot())
         self._sigmoid = Figure(say("From score to probability"), SigmoidPlot())
         self.layout = box(self._ratios, self._sigmoid, classes="pair")
-        state.follow(partial(self._queue, self._draw_sigmoid), "result", "threshold")
-        state.follow(partial(self._queue, self._draw_ratios), "result", "refined")
-
-    def _queue(self, draw: Callable[[], None]) -> None:
-        def drawing() -> Work[None]:
-            draw()
-            yield from ()
-
-        if self._state.result is not None:
-            key = f"classify.{draw.__name__}"
-            self._state.runner.start(key, drawing(), stopped=lambda _: draw(), urgent=True)
+        state.follow_later(self._draw_sigmoid, "result", "threshold")
+        state.follow_later(self._draw_ratios, "result", "refined")
 
     def _draw_ratios(self) -> None:
         if result := self._state.latest:
