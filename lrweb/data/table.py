@@ -38,7 +38,9 @@ class Categories:
     @cached_property
     def codes(self) -> Indices:
         """Each row's level, or BLANK."""
-        return self.by_spelling.take(self.spellings.codes)
+        codes = self.by_spelling.take(self.spellings.codes)
+        codes.flags.writeable = False  # A model's values share them.
+        return codes
 
     @cached_property
     def counts(self) -> Indices:
@@ -137,6 +139,8 @@ class Column(ABC):
         found = list(map(LabelIndex(levels, reading.mark, reading.match_case, labels).find, texts))
         recoding = np.where(self._blank_spellings, BLANK, UNSEEN).astype(np.intp)
         recoding[[each is not None for each in found]] = [i for i in found if i is not None]
+        if labels and np.array_equal(recoding, self.categories.by_spelling):
+            return self.categories.codes
         return recoding.take(self.spellings.codes)
 
     def among(self, labels: Sequence[str]) -> Mask:

@@ -62,7 +62,8 @@ def parse_amount(text: str, mark: Mark = "point") -> Amount | None:
     """What a cell holds, if it has one number. The mark only settles what could be two."""
     if text.isalpha() or len(text := _plain(text)) > _LONGEST:
         return None
-    if text.isdecimal():
+    digits = text.removeprefix("-")
+    if (digits.replace(".", "", 1) if mark == "point" else digits).isdecimal():
         return float(text), "", ""
     return _parse(text, mark) or _parse(text, OTHER_MARK[mark]) or _zero_or_duration(text)
 

@@ -164,11 +164,10 @@ def _rank(word: str, ladder: dict[str, int]) -> float:
     if word in ladder:
         return ladder[word]
     for sign, modifiers in _SIDES:
-        for modifier, strength in modifiers.items():
-            bare = word.removeprefix(modifier).removesuffix(modifier)
-            rung = ladder.get(bare, 0)
+        for modifier in filter(word.__contains__, modifiers):
+            rung = ladder.get(word.removeprefix(modifier).removesuffix(modifier), 0)
             if rung > 0 or (rung < 0 < sign):
-                return sign * (rung + math.copysign(_STEP, rung) * strength)
+                return sign * (rung + math.copysign(_STEP, rung) * modifiers[modifier])
     return 0 if _NEUTRAL.fullmatch(word) and min(ladder.values()) < 0 else math.nan
 
 

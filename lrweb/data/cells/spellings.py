@@ -17,7 +17,7 @@ from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.cells.numbers import Mark
 
 Offsets: TypeAlias = NDArray[np.int32]
-Rows: TypeAlias = slice | Indices | Mask | Offsets
+Rows: TypeAlias = slice | Indices | Mask | NDArray[np.signedinteger[Any]]
 
 SPELLINGS_PER_STEP = 20_000
 _BARE = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
@@ -27,8 +27,8 @@ _BARE = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 class Spellings:
     distinct: Any
     """An array of the spellings: from a reader, in the order in which they first appear."""
-    codes: Offsets
-    """Each row's spelling."""
+    codes: NDArray[np.signedinteger[Any]]
+    """Each row's spelling, in as few bytes as will do: index with them, but do no sums."""
     row_numbers: Offsets
 
     @staticmethod

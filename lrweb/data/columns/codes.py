@@ -53,14 +53,12 @@ def numbers_things(name: str) -> bool:
 
 def named_as_codes(name: str, spellings: Sequence[str]) -> bool:
     """Whether these different values stand for places, diagnoses or a few groups."""
-    # Two values give one model either way.
-    if sum(any(map(str.isdigit, text)) for text in spellings) <= 2:
-        return False
     words = name_words(name)
-    if _DIAGNOSIS.fullmatch(words):
-        return True
     groups = len(spellings) <= FEW_VALUES and named_as_identifier(name)
-    return bool(groups or _SCHEME.fullmatch(words)) and not any(map(_FRACTION.search, spellings))
+    whole = (groups or _SCHEME.fullmatch(words)) and not any(map(_FRACTION.search, spellings))
+    # Two values give one model either way.
+    is_named = bool(whole or _DIAGNOSIS.fullmatch(words))
+    return is_named and sum(any(map(str.isdigit, text)) for text in spellings) > 2
 
 
 def are_codes(

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lrweb.core.arrays import Vector
+from lrweb.core.arrays import Mask, Vector
 from lrweb.core.work import Progress, finish
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.dates import DAY_ROWS, are_day_numbers
@@ -45,9 +45,10 @@ def read_measurements(
     if whole and not _are_blank((x for x in texts if "." in x or "," in x), trial.reading):
         return None
     numbers = cells.numbers(None if whole else "point" if rules.native else trial.mark)
-    if _has_telling_end(numbers) or (may_be_padded(texts) and cells.has_leading_zero()):
+    blank = np.isnan(numbers)
+    if _has_telling_end(numbers, blank) or (may_be_padded(texts) and cells.has_leading_zero()):
         return None
-    if (blank := np.isnan(numbers)).any():
+    if blank.any():
         others = cells.coded(np.flatnonzero(blank))
         if len(others) > _FEW_BLANKS or not _are_blank(others.texts(), trial.reading):
             return None
@@ -73,6 +74,8 @@ def _are_blank(texts: Iterable[str], reading: ColumnReading) -> bool:
     return set(map(fold, texts)) <= reading.blank_words - MAYBE_ZERO
 
 
-def _has_telling_end(numbers: Vector) -> bool:
-    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+def _has_telling_end(numbers: Vector, blank: Mask) -> bool:
+    # In the browser, `fmin` takes several times as long.
+    least, most = (np.fmin, np.fmax) if blank.any() else (np.minimum, np.maximum)
+    low, high = least.reduce(numbers), most.reduce(numbers)
     return not max(-low, high) < EXACT_UP_TO or ends_in_code(numbers, low, high)

@@ -138,7 +138,7 @@ def encoded(column: core.ChunkedArray, row_numbers: Offsets) -> Spellings:
     codes, distinct = core.dictionary_indices(coded), core.dictionary_dictionary(coded)
     # Copies, since these have room for a spelling in every row.
     own = distinct if 2 * len(distinct) > len(cells) else distinct.take(np.arange(len(distinct)))
-    return ArrowSpellings(own, codes.to_numpy().copy(), row_numbers)
+    return ArrowSpellings(own, codes.to_numpy().astype(np.min_scalar_type(-len(own))), row_numbers)
 
 
 def _as_lines(texts: Array) -> bytes:

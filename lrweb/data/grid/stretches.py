@@ -56,7 +56,7 @@ class EvenRows:
 def joined(blocks: Sequence[RecordBatch], positions: Sequence[int]) -> Stretch:
     """Copies: a block's columns have room to spare."""
     check_room(sum(block.nbytes for block in blocks))
-    parts = {at: [block.column(at) for block in blocks] for at in positions}
+    parts = list(zip(*(block.columns for block in blocks), strict=True))
     return {at: ChunkedArray(parts[at]).combine_chunks() for at in positions}
 
 

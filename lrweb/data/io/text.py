@@ -21,6 +21,7 @@ SAMPLE_BYTES = 1 << 16
 _SAMPLE_LINES = 100
 _NOT_TEXT = Message("not_text") + SAVE_AS_TABLE
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _EXCEL_HINT = re.compile(rb'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _COMMA_BETWEEN_CELLS = re.compile(r"(?<!\d),|,(?!\d)|,[^\s;|]*,")
 
@@ -78,11 +79,11 @@ def _as_utf8(content: bytes, encoding: str) -> bytes:
 
 def tidied(text: bytes) -> bytes:
     """Text with one kind of line end, and without the marks that programs leave in it."""
-    if b"\r" in text:
+    if b"\r" in text and _LONE_RETURN.search(text):
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\xef" in text:
         text = text.replace(codecs.BOM_UTF8, b"")
-    text = text.replace(b"\0", b"").removesuffix(b"\x1a")
+    text = text.replace(b"\r", b"").replace(b"\0", b"").removesuffix(b"\x1a")
     return text if text.endswith(b"\n") else text + b"\n"
 
 
@@ -112,6 +113,8 @@ def _guess_separator(text: bytes) -> str:
 
 def _evenness(lines: list[str], separator: str) -> float:
     """The share of rows that the separator splits, plus the share that it splits alike."""
+    if not any(SEPARATORS[separator] in line for line in lines):
+        return 0.0
     rows = list(csv.reader(lines, delimiter=SEPARATORS[separator], skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return (widths.total() + max(widths.values())) / len(rows) if widths else 0.0

@@ -123,12 +123,10 @@ def _rows(
         starting.setdefault(top, []).append((column, bottom))
     spanning: dict[int, tuple[str, int]] = {}
     for index, cells in enumerate(sheet.iter_rows(), start=1):
-        row = margin + [_spelled(cell) for cell in cells]
-        native.update(
-            column
-            for column, cell in enumerate(cells, len(margin))
-            if type(cell) is float and column not in native and "." in row[column]
-        )
+        row = [*margin, *map(_spelled, cells)]
+        for column in set(range(len(margin), len(row))) - native:
+            if "." in row[column] and type(cells[column - len(margin)]) is float:
+                native.add(column)
         for column, bottom in starting.get(index, ()):
             if column < len(row):
                 spanning[column] = row[column], bottom

@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 import statistics
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -62,12 +62,12 @@ class OrdinaryRows:
     @cached_property
     def levels(self) -> dict[int, frozenset[str]]:
         """The folded cells of each column that has only a few different ones."""
-        return _few(map(fold, cells) for cells in self.columns)
+        return _few(self.columns, fold)
 
     @cached_property
     def _shapes(self) -> dict[int, frozenset[str] | None]:
         """None stands for any number."""
-        return {**_few(map(_shape, cells) for cells in self.columns), **dict.fromkeys(self.numeric)}
+        return {**_few(self.columns, _shape), **dict.fromkeys(self.numeric)}
 
     def is_typed(self, position: int) -> bool:
         """Whether the column has a pattern that a cell could break: numbers, levels or dates."""
@@ -114,11 +114,12 @@ def _shape(cell: str) -> str:
     return _DIGITS.sub("0", fold(cell))
 
 
-def _few(columns: Iterable[Iterable[str]]) -> dict[int, frozenset[str]]:
+def _few(columns: list[list[str]], key: Callable[[str], str]) -> dict[int, frozenset[str]]:
+    keys = (frozenset(map(key, set(cells))) for cells in columns)
     return {
         position: distinct
-        for position, cells in enumerate(map(list, columns))
-        if 0 < len(distinct := frozenset(cells)) <= min(_MOST_LEVELS, len(cells) / _CELLS_A_LEVEL)
+        for position, distinct in enumerate(keys)
+        if 0 < len(distinct) <= min(_MOST_LEVELS, len(columns[position]) / _CELLS_A_LEVEL)
     }
 
 

@@ -145,7 +145,7 @@ def _numbers(spellings: Spellings, sample: list[str]) -> Vector:
     values = spellings.plain_numbers(slice(None), mark)
     others = np.flatnonzero(np.isnan(values))
     values[others] = [parse_number(text, mark) for text in spellings.texts(others)]
-    return values[spellings.codes]
+    return values.take(spellings.codes)
 
 
 def _add_up(stated: Matrix, running: Matrix, may_be_means: Mask) -> Mask:

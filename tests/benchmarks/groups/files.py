@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
@@ -16,6 +17,7 @@ from tests.benchmarks.frame import faster, timed, within
 from tests.benchmarks.groups._jobs import saved
 from tests.benchmarks.groups._tables import made_table
 
+EUROPEAN = {"sep": ";", "decimal": ","}
 PEER_COMMAND = """
 import sys, pandas as pd, statsmodels.api as sm
 frame = pd.read_csv(sys.argv[1])
@@ -35,7 +37,13 @@ def measure(bench):
     narrow = made_table(200_000 // shrink, 2, (3,))
     yield from predicting(bench, "200,000 × 3", saved(bench, narrow))
     for name, target in (("credit", "Status"), ("churn", "Churn")):
-        yield from predicting(bench, f"{name}, quoted", repeated(bench, name, target, shrink))
+        path = repeated(bench, name, target, shrink)
+        yield from reading(bench, f"{name}, quoted", path)
+        yield from predicting(bench, "the same", path)
+    yield from reading(bench, "whole numbers with blanks, 100,000 × 12", counts(bench, shrink))
+    european = made_table(60_000 // shrink, 10, (4, 40), seed=1)
+    european.to_csv(path := bench.folder / "european.csv", **EUROPEAN, index=False)
+    yield from reading(bench, "decimal commas, 60,000 × 12", path, **EUROPEAN)
     dense.head(5000 // shrink).to_excel(bench.folder / "table.xlsx", index=False)
     yield from reading(bench, "a workbook, 5,000 × 50", bench.folder / "table.xlsx")
     yield command("1,000 rows", saved(bench, mixed.head(1000).iloc[:, [0, 1, 2, 6, 7, -1]]))
@@ -52,12 +60,25 @@ def repeated(bench, name, target, shrink):
     return path
 
 
-def reading(bench, name, path):
+def counts(bench, shrink):
+    """From a few values in the first column to one a row in the last, with CR LF."""
+    random, shape = np.random.RandomState(0), (100_000 // shrink, 12)
+    frame = pd.DataFrame(random.poisson(random.gamma(4, 3.0 ** np.arange(12), shape)))
+    frame = frame.astype("Int64").mask(random.random(shape) < 0.03).add_prefix("n")
+    frame.to_csv(path := bench.folder / "counts.csv", index=False, lineterminator="\r\n")
+    return path
+
+
+def reading(bench, name, path, **options):
     read = pd.read_csv if path.suffix == ".csv" else partial(pd.read_excel, engine="calamine")
-    peer_seconds, frame = timed(lambda: read(path))
-    for where, (seconds, total) in on_both(bench, path, "read"):
-        assert total == pytest.approx(frame["n0"].sum())
-        yield within(f"Reading {where}: {name}", seconds, "native pandas", peer_seconds)
+    # Left alone, pandas reads a large file on every core.
+    with pd.option_context("mode.max_threads", 1):
+        peer_seconds, frame = timed(lambda: read(path, **options))
+    column = frame.select_dtypes("number").std().idxmax()
+    for where, (seconds, total) in on_both(bench, path, "read", column):
+        assert total == pytest.approx(frame[column].sum())
+        goal = 1.5 if where == "natively" else 3
+        yield within(f"Reading {where}: {name}", seconds, "native pandas", peer_seconds, goal)
 
 
 def predicting(bench, name, path):
@@ -93,21 +114,23 @@ def command(name, path):
     return faster(what, seconds, "a statsmodels script without folds", peer_seconds)
 
 
-def on_both(bench, path, job):
-    yield "in the browser", bench.python.call(time_file_job, bench.python.put(path), job)
-    yield "natively", time_file_job(path, job)
+def on_both(bench, path, *job):
+    yield "in the browser", bench.python.call(time_file_job, bench.python.put(path), *job)
+    yield "natively", time_file_job(path, *job)
 
 
-def time_file_job(path, job):
+def time_file_job(path, job, column=None):
     """The least seconds of several runs, and an answer to hold against the peer's."""
     import time
+
+    import numpy as np
 
     import lrweb
     from lrweb.core.work import finish
     from lrweb.export.predictions import predictions_csv
 
     def read():
-        return float(lrweb.read_table(path)["n0"].numbers.sum())
+        return float(np.nansum(lrweb.read_table(path)[column].numbers))
 
     def score():
         content = finish(predictions_csv(lrweb.predict(result, path)))
@@ -116,7 +139,7 @@ def time_file_job(path, job):
     if job == "score":
         result = lrweb.fit(lrweb.read_table(path), lrweb.Settings(target="y"))
     times = []
-    while len(times) < 3 and sum(times) < 2:
+    while len(times) < 20 and sum(times) < 1:
         start = time.perf_counter()
         answer = score() if job == "score" else read()
         times.append(time.perf_counter() - start)
