@@ -115,6 +115,12 @@ def test_a_weighted_table_is_sampled_by_its_cases():
     assert (data.features[:, 0] == data.labels).mean() == pytest.approx(0.9, abs=0.02)
 
 
+def test_a_survey_is_sampled_in_its_populations_shares():
+    columns = {"x": np.arange(200) % 7, "y": [0, 1] * 100, "w": [90.0, 10.0] * 100}
+    data = source(experiment("data=own&size=100", study_of(columns, survey_weights="w")))
+    assert np.bincount(data.labels).tolist() == [90, 10]
+
+
 @pytest.mark.parametrize(
     ("features", "names"),
     [

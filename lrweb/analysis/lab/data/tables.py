@@ -64,10 +64,10 @@ def _sample(study: Study, size: int, seed: int) -> Indices:
     `stratified_share` would draw other rows from a seed, and links hold their edits by row.
     """
     random, weighted = np.random.RandomState(seed), bool((study.sample_weight != 1).any())
-    picked = []
+    totals, picked = np.bincount(study.target, study.sample_weight), []
     for code in np.argsort(study.class_strata):
-        members, cases = np.flatnonzero(study.target == code), study.class_sizes[code]
-        wanted = max(2, round(cases * min(1.0, size / study.class_sizes.sum())))
+        members, cases = np.flatnonzero(study.target == code), totals[code]
+        wanted = max(2, round(cases * min(1.0, size / totals.sum())))
         if weighted:
             picked.append(random.choice(members, wanted, p=study.sample_weight[members] / cases))
         else:
