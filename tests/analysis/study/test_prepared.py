@@ -253,6 +253,14 @@ def test_a_cutoff_stands_beside_the_ordinal_model(frame):
     assert (ordinal.link, cutoff.label) == ("multiclass=ordinal", 'Model whether "y" is over 5')
 
 
+def test_a_cutoff_forgets_the_weights_of_the_old_classes(frame):
+    frame = frame.assign(y=frame.ward % 12)
+    weighted = model(frame, "class_weight.3=2", "age")
+    cutoff = notice(weighted, "doubtful_classes").remedies[1]
+    result = fit(read(frame), with_remedy(weighted.study.settings, cutoff))
+    assert result.to_dict()["positives"] == (frame.y > 5).sum()
+
+
 def test_a_date_says_what_can_be_taken_from_it_until_something_is(frame):
     days = pd.date_range("2020-01-01", periods=400, freq="5D")
     frame = frame[["age", "y"]].assign(**{"Seen on": days})

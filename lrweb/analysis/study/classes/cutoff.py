@@ -11,17 +11,16 @@ from lrweb.data.table import Column, Table
 from lrweb.expressions import write_name, write_value
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Remedy
-from lrweb.settings.classify import Settings
+from lrweb.settings.classify import OF_ONE_OUTCOME, Settings
 
 _NEAR_THE_MEDIAN = (0.4, 0.5, 0.6)
-_NAMING_CLASSES = ("positive", "baseline", "order")
 
 
 def cutoff_offer(table: Table, column: Column, settings: Settings) -> Remedy:
     cutoff = write_value(_round_middle(column.numbers[~column.blank]))
     name = unused_name(f"{column.name} over {cutoff}", table.names)
     pairs = [(f"column.{name}", f"{write_name(column.name)} > {cutoff}"), ("target", name)]
-    pairs += [(key, "") for key in _NAMING_CLASSES if getattr(settings, key)]
+    pairs += [(key, "") for key in OF_ONE_OUTCOME if getattr(settings, key)]
     return Remedy(Message("outcome.cutoff", column=column.name, cutoff=cutoff), write_pairs(pairs))
 
 
