@@ -52,6 +52,14 @@ class Text(Field, param.String[Any]):
         return text or (None if self.allow_None else "")
 
 
+class CheckedText(Text):
+    """Its `parse` also judges a value that is given as a keyword."""
+
+    def _validate_value(self, value: str, allow_None: bool) -> None:
+        super()._validate_value(value, allow_None)
+        self.parse(value)
+
+
 class ShortText(Text):
     """Of at most `most` characters in a link."""
 

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from lrweb.settings.base import BaseSettings
-from lrweb.settings.fields import Choice, Many, OptionalText, PerColumn, Text, Whole
+from lrweb.settings.fields import CheckedText, Choice, Many, OptionalText, PerColumn, Text, Whole
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -21,8 +21,11 @@ SHAPES = {
 }
 
 
-class StepSize(Text):
+class StepSize(CheckedText):
     """A number above 0, or `sd`."""
+
+    def __init__(self) -> None:
+        super().__init__(default="sd")
 
     def parse(self, text: str) -> str:
         with suppress(ValueError):

@@ -4,13 +4,13 @@ import math
 from contextlib import suppress
 
 from lrweb.settings.base import BaseSettings
-from lrweb.settings.fields import Many, PerColumn, Text, Whole
+from lrweb.settings.fields import CheckedText, Many, PerColumn, Text, Whole
 from lrweb.wording import say
 
 MOST_CUTS = 50
 
 
-class CutPoints(Text):
+class CutPoints(CheckedText):
     """Numbers joined by commas. Empty text is none."""
 
     def parse(self, text: str) -> str:
@@ -24,10 +24,6 @@ class CutPoints(Text):
             if len(cuts) <= MOST_CUTS and all(map(math.isfinite, cuts)):
                 return cuts
         raise ValueError(say("at most {n:count} numbers joined by commas", n=MOST_CUTS))
-
-    def _validate_value(self, value: str, allow_None: bool) -> None:
-        super()._validate_value(value, allow_None)
-        self.numbers(value)
 
 
 class PoolSize(Whole):

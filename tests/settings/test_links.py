@@ -4,6 +4,7 @@ import pytest
 
 from lrweb.notices import Refusal
 from lrweb.settings.base import BaseSettings
+from lrweb.settings.classify import Settings
 from lrweb.settings.fields import Many, PerColumn, Real, Text, Whole
 
 
@@ -75,6 +76,12 @@ def test_a_bad_link_keeps_what_is_valid_and_says_what_is_not(bad, said):
 def test_keywords_are_checked_as_links_are(values):
     with pytest.raises(Refusal):
         Example(**values)
+
+
+@pytest.mark.parametrize("step", ["ten", "0", "-1", ""])
+def test_a_step_that_no_link_could_hold_is_refused_as_a_keyword(step):
+    with pytest.raises(Refusal, match="a number above 0, or sd"):
+        Settings(per={"Age": step})
 
 
 def test_a_piece_of_a_link_applies_on_top():
