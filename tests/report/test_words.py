@@ -57,6 +57,17 @@ def test_a_level_has_its_counts_and_the_crude_odds_ratio_of_the_rows_used():
     assert rows["smoker", "0"].reference
 
 
+def test_the_fill_of_a_marked_blank_plays_no_part_in_a_crude_odds_ratio():
+    gaps = np.append(np.flatnonzero(FRAME.y)[:50], np.flatnonzero(1 - FRAME.y)[:10])
+    columns = patients() | {name: blanked(FRAME[name], gaps) for name in ("age", "smoker")}
+    rows, seen = paper_rows(f"{MAIN}&missing=indicator&per.age=sd", columns), FRAME.drop(gaps)
+    (age,) = (row for (column, _), row in rows.items() if column == "age")
+    for row, name, step in ((age, "age", seen.age.std()), (rows["smoker", "1"], "smoker", 1)):
+        slope = smf.logit(f"y ~ {name}", seen).fit(disp=0).params[name]
+        assert row.crude.value == pytest.approx(math.exp(slope * step))
+    assert [rows["smoker", x].cases for x in "01"] == np.bincount(seen.smoker).tolist()
+
+
 @pytest.mark.parametrize(
     ("per", "step"), [("", 1), ("per.age=5", 5), ("per.age=sd", FRAME.age.std())]
 )

@@ -11,6 +11,7 @@ from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
+from lrweb.analysis.saved.model import indicators
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.features.terms import Input
 
@@ -71,7 +72,10 @@ def _fit_alone(result: Result, column: Input) -> Work[Result]:
         method=settings.method if keeps_method else "mle",
         intervals="profile" if all_profiled else settings.intervals,
     )
-    features = replace(result.pipeline.features, inputs=(column,), interactions=())
+    # Without the term that marks its blanks, a number's slope would depend on their fill.
+    marks, whole = indicators(result.study.prepared.preparation), result.pipeline.features
+    own = (x for x in whole.inputs if column.name in (x.name, marks.get(x.name)))
+    features = replace(whole, inputs=tuple(own), interactions=())
     study = replace(result.study, features=features, settings=plain)
     return (yield from refine((yield from fit_study(study))))
 
@@ -112,7 +116,7 @@ def _counts(
     counted = is_event | np.isin(sample.target, result.family.against(code))
     if value is not None:
         counted &= sample.values[column] == value
-        if result.imputed:
+        if result.sets_blanks_apart:
             counted &= ~result.study.table[column].blank[result.study.rows]
     counts = result.study.counts
     return float(counts[counted].sum()), float(counts[counted & is_event].sum())

@@ -50,10 +50,15 @@ class Result:
     def aliased(self) -> list[str]:
         return [self.estimates.terms[term] for term in self.trained.aliased]
 
+    @property
+    def sets_blanks_apart(self) -> bool:
+        """The fit does not take a blank's fill for a value: it imputes blanks, or marks them."""
+        return self.imputed is not None or self.study.settings.missing == "indicator"
+
     def observed(self, name: str) -> tuple[Vector, Vector]:
-        """An input's values in the fit, with their weights. Imputed ones are left out."""
+        """An input's values in the fit, with their weights, less any blanks that are set apart."""
         sample, study = self.trained.sample, self.study
-        kept = ~study.table[name].blank[study.rows] if self.imputed else slice(None)
+        kept = ~study.table[name].blank[study.rows] if self.sets_blanks_apart else slice(None)
         return sample.values[name][kept], sample.sample_weight[kept]
 
     @cached_property
