@@ -77,6 +77,7 @@ def _worded(recipe: Recipe) -> dict[str, object]:
     names = _names(recipe)
     return {
         "column": names.__getitem__,
+        "columns": lambda given: _literal([names[each] for each in given]),
         "terms": [_term(term, names) for term in recipe.terms()],
         "statements": recipe.statements(_FORMS, _literal, names.__getitem__),
     }

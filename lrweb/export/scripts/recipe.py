@@ -1,6 +1,5 @@
 """What a script must do to repeat an analysis, whatever its language."""
 
-import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +22,6 @@ from lrweb.export.scripts.imputing import ScriptImputation
 from lrweb.export.scripts.preparing import Statement, StepWriter
 from lrweb.settings.classify import Settings
 
-_LINE = 94
 _MOST_ROWS_A_SET = 800
 
 
@@ -112,24 +110,19 @@ class Recipe:
             codes = table[outcome.column].recode(outcome.classes)
             codes = np.maximum(codes, 0) if outcome.against_rest else codes
             found = [cleaner.levels(outcome.column, outcome.classes, codes)]
+        fills = self.settings.missing != "drop" and not self.imputing
         for each in study.features.inputs:
-            column = table[each.name]
-            filled = self.settings.missing != "drop" and each.name not in (
-                self.cluster,
-                self.strata,
-            )
-            fill = each.fill if filled and column.blank.any() and not self.imputing else None
+            column, is_design = table[each.name], each.name in (self.cluster, self.strata)
+            fill = each.fill if fills and not is_design and column.blank.any() else None
             if isinstance(each, Number):
                 found.append(cleaner.numbers(each.name, fill))
             else:
                 codes = level_codes(each, column)
                 found.append(cleaner.levels(each.name, each.levels, codes, fill))
-        for name in filter(
-            None, (self.weights, self.offset, self.cluster, self.strata, self.matched)
-        ):
+        amounts, labels = (self.weights, self.offset), (self.cluster, self.strata, self.matched)
+        for name in filter(None, (*amounts, *labels)):
             if all(each.name != name for each in found):
-                is_label = name not in (self.weights, self.offset)
-                found.append(cleaner.labels(name) if is_label else cleaner.numbers(name))
+                found.append(cleaner.numbers(name) if name in amounts else cleaner.labels(name))
         return found
 
     @cached_property
@@ -233,50 +226,6 @@ class Recipe:
     def reported_slopes(self) -> list[float]:
         """Of `terms`, in the first row, with NaN for those that do not exist."""
         return list(self.result.estimates.coefficients[0, self.result.trained.terms[1:]].tolist())
-
-    def remarks(self, method: str) -> list[str]:
-        """Lines on what a reader should know before comparing the script's output with lrweb's."""
-        return textwrap.wrap(" ".join([*self._remarks_on_rows(), *self._remarks(method)]), _LINE)
-
-    def _remarks_on_rows(self) -> Iterator[str]:
-        if self.sandwich == "survey" and self.result.study.prepared.kept is not None:
-            yield "The rows fitted are a domain: sampling units are counted in the whole file."
-        inputs = self.result.study.features.inputs
-        if any(isinstance(each, Category) and each.other for each in inputs):
-            yield "Rare levels are pooled as lrweb pooled them."
-
-    def _remarks(self, method: str) -> Iterator[str]:
-        trained, settings = self.result.trained, self.settings
-        if trained.aliased.size:
-            yield "Terms that earlier ones determine are left out."
-        if settings.select != "none":
-            yield "These are the terms that feature selection kept, so p-values would flatter them."
-        if settings.reweights_classes:
-            yield "The classes are reweighted, so probabilities are not real rates."
-        if trained.tuning:
-            yield "lrweb chose the strength of the penalty by cross-validation."
-        if method == "mle" and trained.separation:
-            yield "The classes separate: the estimates that lrweb leaves blank do not exist."
-        if self.sandwich == "survey":
-            yield "The errors are design-based, as those of R's survey::svyglm."
-        if self.sandwich and trained.separation:
-            yield "The error of a term that separation touches is wrong here; lrweb gives none."
-        yield from self._why_given(method)
-
-    def _why_given(self, method: str) -> Iterator[str]:
-        if (factor := self.result.pipeline.shrinkage) is not None:
-            yield (
-                f"lrweb multiplied the fitted slopes by {number(factor)}, from its bootstrap, and "
-                "fitted the intercept again. The script applies those coefficients."
-            )
-        elif self.method == "given":
-            yield (
-                "No library repeats this fit exactly (it drew rows at random, used the nuclear "
-                "norm, kept no term or set a far row aside), so the script applies the "
-                "coefficients that lrweb found."
-            )
-        elif method == "given":
-            yield "No library repeats this fit, so the script applies lrweb's coefficients."
 
     def _column(self, name: str | None) -> str | None:
         return None if name is None else self.result.study.table[name].name

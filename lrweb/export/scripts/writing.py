@@ -16,6 +16,7 @@ from lrweb.export.scripts.effects import (
     scripted_subgroups,
 )
 from lrweb.export.scripts.recipe import Recipe
+from lrweb.export.scripts.remarks import remarks
 from lrweb.settings.file import SEPARATORS
 from lrweb.translation import SOURCE_LANGUAGE, speaking
 
@@ -52,11 +53,10 @@ def script(
         again = renderer(effects)(result.family.name, cells_are_read=True)
         analysis.append(render("effects/subgroups", by=name, analysis=again, first=not done))
     parts = ["\n\n".join(filter(None, analysis))]
-    # A function stands before those that it calls.
     prepares = recipe.preparation.steps or result.study.settings.subgroup
-    for function in gap.join(map(render, [*["preparing"] * bool(prepares), "functions"])).split(
-        gap
-    ):
+    libraries = ["preparing", "functions"] if prepares else ["functions"]
+    # A function stands before those that it calls.
+    for function in (each for name in libraries for each in render(name).split(gap)):
         if _uses(gap.join(parts), _DEFINED.findall(function)[0]):
             parts.insert(-1, function)
     code = gap.join(parts)
@@ -68,6 +68,7 @@ def _values(effects: ScriptedEffects) -> dict[str, object]:
     result, study = recipe.result, recipe.result.study
     return {
         "recipe": recipe,
+        "remarks": remarks,
         "effects": effects,
         "cells_are_read": False,
         "study": study,
