@@ -4,10 +4,13 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from string import Formatter
-from typing import Any
+from typing import Any, TypeAlias
 
 from lrweb.translation import N_, NC_, Template, translate
 from lrweb.widths import width
+
+Style: TypeAlias = Callable[[float | None, int], str]
+"""Writes a value to so many digits or decimals."""
 
 MISSING = "–"
 MINUS = "−"
@@ -75,9 +78,19 @@ def p_equals(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {fixed(value)}"
 
 
-def interval(low: float | None, high: float | None, digits: int = 3) -> str:
+def interval(low: float | None, high: float | None, digits: int = 3, style: Style = number) -> str:
     """Two bounds joined by a word, since a dash reads as a minus sign: −0.120 to 0.480."""
-    return say("{low} to {high}", low=number(low, digits), high=number(high, digits))
+    if low is None or math.isnan(low):
+        return MISSING
+    return say("{low} to {high}", low=style(low, digits), high=style(high, digits))
+
+
+def with_interval(
+    value: float | None, low: float | None, high: float | None, digits: int, style: Style = number
+) -> str:
+    """The value, then any bounds in brackets."""
+    bounds = interval(low, high, digits, style)
+    return style(value, digits) + ("" if bounds == MISSING else f" ({bounds})")
 
 
 def ratio_digits(value: float | None, low: float | None, high: float | None) -> int:
@@ -91,8 +104,7 @@ def ratio_digits(value: float | None, low: float | None, high: float | None) -> 
 
 def ratio_with_interval(value: float | None, low: float | None, high: float | None) -> str:
     """As journals print it: 2.85 (1.55 to 5.25), or 1.025 (1.005 to 1.047)."""
-    digits = ratio_digits(value, low, high)
-    return number(value, digits) + ("" if low is None else f" ({interval(low, high, digits)})")
+    return with_interval(value, low, high, ratio_digits(value, low, high))
 
 
 def count(amount: float) -> str:

@@ -16,7 +16,6 @@ from lrweb.export.row_text import row_texts, written_columns, written_rows
 
 _CELLS_PER_STEP = 50_000
 _LEAST_WITHOUT_EXPONENT = 1e-4
-_Scored = tuple[list[str], list[float | None], int, list[str]]
 
 
 def predictions_csv(prediction: Prediction, semicolons: bool = False) -> Work[bytes]:
@@ -27,7 +26,7 @@ def predictions_csv(prediction: Prediction, semicolons: bool = False) -> Work[by
     content, n_rows = io.BytesIO(), prediction.table.n_rows
     content.write(csv_header(prediction, semicolons))
     for step, lines in enumerate(csv_rows(prediction, n_rows, semicolons)):
-        yield Progress("writing", step * _rows_per_step(prediction) / n_rows)
+        yield Progress("writing", step * rows_per_step(prediction) / n_rows)
         content.write(lines)
     return content.getvalue()
 
@@ -39,7 +38,7 @@ def csv_header(prediction: Prediction, semicolons: bool = False) -> bytes:
 
 def csv_rows(prediction: Prediction, n_rows: int, semicolons: bool = False) -> Iterator[bytes]:
     """The first so many, a few at a time."""
-    separator, step = ";" if semicolons else ",", _rows_per_step(prediction)
+    separator, step = ";" if semicolons else ",", rows_per_step(prediction)
     called, labels = prediction.called, [*prediction.classes, ""]
     probabilities = prediction.probabilities[:, prediction.family.shown]
     notes, note_codes = prediction.distinct_notes
@@ -69,25 +68,8 @@ def _digits(shares: Vector, commas: bool) -> list[bytes]:
     return [each.replace(b".", b",") for each in digits] if commas else digits
 
 
-def _rows_per_step(prediction: Prediction) -> int:
+def rows_per_step(prediction: Prediction) -> int:
     return _CELLS_PER_STEP // len(header(prediction)) + 1
-
-
-def scored_rows(prediction: Prediction) -> Iterator[list[_Scored]]:
-    """A few at a time: each row's cells, probabilities and class, and its note and reasons."""
-    table, called, notes = prediction.table, prediction.called, prediction.notes
-    probabilities = prediction.probabilities[:, prediction.family.shown]
-    step = _rows_per_step(prediction)
-    for start in range(0, table.n_rows, step):
-        part = slice(start, start + step)
-        shares = np.where(called[part, None] < 0, None, probabilities[part])  # type: ignore[call-overload]
-        reasons = reason_columns(prediction.reasons, part) if prediction.reasons else []
-        answers = (
-            shares.tolist(),
-            called[part].tolist(),
-            map(list, zip(notes[part], *reasons, strict=True)),
-        )
-        yield list(zip(table.cells(part), *answers, strict=True))
 
 
 def header(prediction: Prediction) -> list[str]:

@@ -4,10 +4,8 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
-from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.prediction import Prediction
@@ -15,12 +13,11 @@ from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.data.cells.numbers import Mark, parse_amount
 from lrweb.data.table import NumberColumn
-from lrweb.export.predictions import header, scored_rows
+from lrweb.export.predictions import header, rows_per_step
+from lrweb.export.reasons import reason_columns
 from lrweb.export.workbook import Cell, Sheet, Shown
-from lrweb.notices import Refusal
-from lrweb.report.checks import fit_table, tests_table
 from lrweb.report.further.base import Subject
-from lrweb.report.further.risks import RISKS, SAMPLE, SUBGROUPS
+from lrweb.report.further.catalogue import FURTHER
 from lrweb.report.metrics import score_tables
 from lrweb.report.preparation import steps_table
 from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables, odds_ratio_tables
@@ -35,7 +32,13 @@ _SHOWN_NUMBER = re.compile(rf"{MINUS}?\d[\d,]*(\.\d+)?(%?)", re.ASCII)
 
 
 def predictions_sheet(prediction: Prediction) -> Sheet:
-    table, names = prediction.table, header(prediction)
+    names = header(prediction)
+    rows = itertools.chain[Sequence[Cell]]([names], _predicted_rows(prediction))
+    return Sheet(say("Predictions"), rows, prediction.table.n_rows + 1, list(map(width, names)))
+
+
+def _predicted_rows(prediction: Prediction) -> Iterator[Sequence[Cell]]:
+    table, called, notes = prediction.table, prediction.called, prediction.notes
     # A true number in the file is spelled with a point, whatever the mark of its text cells.
     native = (at in table.layout.native_decimals for at in table.positions)
     marks: list[Mark | None] = [
@@ -45,13 +48,15 @@ def predictions_sheet(prediction: Prediction) -> Sheet:
     labels: Sequence[Cell] = [_own_cell(label, "point") for label in prediction.classes]
     if any(isinstance(each, str) for each in labels) or len(set(labels)) < len(labels):
         labels = prediction.classes
-    rows = (
-        [*map(_own_cell, cells, marks), *shares, labels[code] if code >= 0 else None, *words]
-        for part in scored_rows(prediction)
-        for cells, shares, code, words in part
-    )
-    everything = itertools.chain[Sequence[Cell]]([names], rows)
-    return Sheet(say("Predictions"), everything, table.n_rows + 1, list(map(width, names)))
+    probabilities = prediction.probabilities[:, prediction.family.shown]
+    step = rows_per_step(prediction)
+    for start in range(0, table.n_rows, step):
+        part = slice(start, start + step)
+        reasons = reason_columns(prediction.reasons, part) if prediction.reasons else []
+        answers = probabilities[part].tolist(), called[part].tolist(), notes[part], *reasons
+        for cells, shares, code, *words in zip(table.cells(part), *answers, strict=True):
+            answer = [*shares, labels[code]] if code >= 0 else [None] * (len(shares) + 1)
+            yield [*map(_own_cell, cells, marks), *answer, *words]
 
 
 def _own_cell(text: str, mark: Mark | None) -> Cell:
@@ -70,21 +75,18 @@ def result_sheets(
 ) -> Work[list[Sheet]]:
     """The tables as they are shown, and then the coefficients with every digit."""
     paper = yield from crude_and_adjusted(result)
-    tests = yield from effect_tests(result)
     subject = Subject(result, result.study.settings, strict=False)
+    tests = yield from FURTHER["tests"].findings(subject)
     further: dict[str | None, Sequence[TextTable]] = {}
-    for each in (RISKS, SAMPLE, SUBGROUPS):
-        with suppress(Refusal):
-            if each.applies_to(result):
-                further[say(each.title)] = (yield from each.findings(subject)).tables
+    for each in (FURTHER[key] for key in ("risks", "characteristics", "subgroups")):
+        further[say(each.title)] = (yield from each.findings_if_any(subject)).tables
     groups: dict[str | None, Sequence[TextTable | None]] = {
         say("Odds ratios"): odds_ratio_tables(result, all_odds_ratios(result)),
         say("Crude and adjusted"): crude_and_adjusted_tables(result, paper),
         **further,
         None: [
             *coefficient_tables(result),
-            tests_table(tests) if tests else None,
-            fit_table(result),
+            *tests.tables,
             *(score_tables(result.pipeline.outcome, validation, threshold) if validation else ()),
             steps_table(result.study),
         ],

@@ -3,15 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from lrweb.analysis.effects.comparison import Comparison
 from lrweb.analysis.effects.diagnostics import HosmerLemeshow, Inflation, RowDiagnostics
 from lrweb.analysis.effects.model_tests import EffectTests, LinearityCheck, fit_statistics
 from lrweb.analysis.inference.estimates import Estimates, TermTest
 from lrweb.analysis.inference.result import Result
-from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.report.designs.imputation import FIT_NOTE
-from lrweb.report.methods import describe_input
-from lrweb.report.preparation import step_label
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_, Plural
 from lrweb.wording import MISSING, count, fixed, listing, number, p_value, percent, say, short
@@ -26,16 +22,6 @@ TEST_NAMES = {
     "pooled Wald": (N_("pooled Wald test"), N_("Wald tests, pooled over the imputations")),
 }
 """Within a sentence, and as a title."""
-_CLEAR_AIC_GAP = 2
-_VERDICTS = {
-    "clear": N_("On {rows}, {model}, which is the larger, fits clearly better ({test}, {p:p})."),
-    "unclear": N_(
-        "On {rows}, {model}, which is the larger, does not fit clearly better ({test}, {p:p})."
-    ),
-    "unranked": N_("On {rows}, only scores on held-out rows can rank these two models."),
-    "equal": N_("On {rows}, the two fit about equally well for their size."),
-    "lower": N_("On {rows}, {model} fits better for its size: its AIC is {gap:fixed1} lower."),
-}
 _HOSMER_LEMESHOW = Plural(
     "Hosmer–Lemeshow chi-square {statistic:number} on {n} degree of freedom, p-value {p}.",
     "Hosmer–Lemeshow chi-square {statistic:number} on {n} degrees of freedom, p-value {p}.",
@@ -44,11 +30,11 @@ _HOSMER_LEMESHOW = Plural(
 
 def fit_table(result: Result) -> TextTable:
     title, header = say("Measures of fit"), [say("Measure"), say("Meaning"), say("Value")]
-    note = say("All are measured on the rows that were fitted.")
+    rows, notes = measures_of_fit(result), [say("All are measured on the rows that were fitted.")]
     if result.imputed:
-        rows = [row for row in _measures(result) if row[-1] != MISSING]
-        return TextTable(title, header, rows, [note, say(FIT_NOTE)], labels=2)
-    return TextTable(title, header, _measures(result), [note], labels=2)
+        rows = [row for row in rows if row[-1] != MISSING]
+        notes.append(say(FIT_NOTE))
+    return TextTable(title, header, rows, notes, labels=2)
 
 
 def tests_table(tests: EffectTests) -> TextTable:
@@ -118,42 +104,7 @@ def influence_table(rows: RowDiagnostics, most: int) -> TextTable:
     return TextTable(say("The rows that move the fit most"), header, cells, [note])
 
 
-def verdict(comparison: Comparison) -> str:
-    test, gain = comparison.test, comparison.aic_gain
-    shared, same = N_("the {n:count} rows that both models can use"), N_("the same {n:count} rows")
-    rows = say(shared if comparison.refitted else same, n=comparison.current.study.rows_used)
-    models = {False: say("the pinned model"), True: say("the current model")}
-    if test is not None:
-        template = _VERDICTS["clear" if test.p_value < SIGNIFICANCE else "unclear"]
-        name, larger = say(TEST_NAMES[test.name][0]), models[comparison.has_grown]
-        return say(template, rows=rows, model=larger, test=name, p=test.p_value)
-    if gain is None or abs(gain) < _CLEAR_AIC_GAP:
-        return say(_VERDICTS["unranked" if gain is None else "equal"], rows=rows)
-    return say(_VERDICTS["lower"], rows=rows, model=models[bool(gain > 0)], gap=abs(gain))
-
-
-def comparison_table(comparison: Comparison) -> TextTable:
-    pinned, current = _description(comparison.pinned), _description(comparison.current)
-    rows = [[name, pinned[name], current[name]] for name in pinned]
-    studies = comparison.pinned.study, comparison.current.study
-    if any(study.steps for study in studies):
-        steps = (say("; ").join(map(step_label, study.steps)) or MISSING for study in studies)
-        rows.insert(1, [say("Preparation"), *steps])
-    header = [say("Measure"), say("Pinned"), say("Current")]
-    return TextTable(say("The two models"), header, rows, labels=3)
-
-
-def _description(result: Result) -> dict[str, str]:
-    features = result.pipeline.features
-    effects = [*map(describe_input, features.inputs), *map(" × ".join, features.interactions)]
-    return {
-        say("Columns"): listing(effects, limit=20),
-        say("Terms"): count(len(result.trained.terms)),
-        **{name: value for name, _, value in _measures(result)},
-    }
-
-
-def _measures(result: Result) -> list[list[str]]:
+def measures_of_fit(result: Result) -> list[list[str]]:
     fit, survey = fit_statistics(result), result.study.survey
     left = N_("Units minus strata and slopes") if survey else N_("Observations minus coefficients")
     nagelkerke, null = fixed(fit.nagelkerke), None if result.imputed else fit.null_deviance

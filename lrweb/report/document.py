@@ -17,14 +17,12 @@ from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.files import is_folder
 from lrweb.markup import Content, join, tag
-from lrweb.notices import Refusal
 from lrweb.plots.base import Plot
 from lrweb.plots.clinical.held_out import HeldOutCurve, curves_for
 from lrweb.plots.odds_ratios import OddsRatioPlot
 from lrweb.plots.sigmoid import SigmoidPlot, scored_rows
-from lrweb.report.further.base import Findings, Found, Further, Illustration, Subject
+from lrweb.report.further.base import Findings, Found, Illustration, Subject
 from lrweb.report.further.catalogue import FURTHER
-from lrweb.report.further.risks import RISKS, SAMPLE, SAMPLE_SIZE, SUBGROUPS
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.metrics import score_tables
 from lrweb.report.prediction.new_rows import new_rows_methods, recalibration_sentence
@@ -39,6 +37,8 @@ from lrweb.wording import paragraph, say
 
 REPORT = "report.html"
 _OF_FILE, _OF_TABLE = N_("{file}, {n:count} rows"), N_("{n:count} rows")
+_ALWAYS = ("characteristics", "sample_size", "paper", "tests")
+"""The further analyses that have a place of their own."""
 _MOST_SENTENCES = 20
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
@@ -63,19 +63,11 @@ def report_files(
     """The report and each of its figures, by file name."""
     found, figures = dict(further or {}), _Gallery()
     subject = Subject(result, result.study.settings.replace(threshold=threshold), validation)
-    paper, tests = FURTHER["paper"], FURTHER["tests"]
-    found.pop(RISKS, None)  # The table for a paper has them.
-    for each in (
-        SAMPLE,
-        SAMPLE_SIZE,
-        paper,
-        tests,
-        *[SUBGROUPS] * bool(subject.settings.exposure and subject.settings.subgroup),
-    ):
-        found[each] = found.get(each) or (yield from _or_its_reason(each, subject))
+    found.pop(FURTHER["risks"], None)  # The table for a paper has them.
+    subgroups = ["subgroups"] if subject.settings.exposure and subject.settings.subgroup else []
+    for each in (FURTHER[key] for key in (*_ALWAYS, *subgroups, "equation")):
+        found[each] = found.get(each) or (yield from each.findings_if_any(subject))
     risks = yield from subject.once(risk_changes)
-    if (equation := FURTHER["equation"]).applies_to(result) and equation not in found:
-        found[equation] = yield from equation.findings(subject)
     title = say("Logistic regression of {column}", column=result.pipeline.outcome.column)
     source = say(_OF_FILE if file_name else _OF_TABLE, file=file_name, n=result.study.source.n_rows)
     lead = summary(result, headline(validation, threshold) if validation else None)
@@ -83,17 +75,16 @@ def report_files(
     settings = result.study.stated_settings().replace(threshold=threshold, table=None)
     link = [say("Settings that repeat it:"), " ", tag("code", f"#{settings.to_link()}")]
     methods = methods_paragraph(result, validation, threshold, *(x.methods for x in found.values()))
-    effects = _findings(found.pop(paper), figures), _effects(result, risks, threshold, figures)
-    detail = _tables(*coefficient_tables(result)), _findings(found.pop(tests), figures)
+    sample, size, paper, tests = (_findings(found.pop(FURTHER[key]), figures) for key in _ALWAYS)
     sections: dict[str, Content] = {
         say("Notices"): _list(each.message for each in notices) if notices else None,
         say("Preparation"): _tables(steps) if (steps := steps_table(result.study)) else None,
-        say("The sample"): [_findings(found.pop(each), figures) for each in (SAMPLE, SAMPLE_SIZE)],
-        say("Effects"): effects,
+        say("The sample"): [sample, size],
+        say("Effects"): [paper, _effects(result, risks, threshold, figures)],
         say("How well it predicts"): _metrics(
             result.pipeline.outcome, validation, threshold, figures
         ),
-        say("The model in detail"): detail,
+        say("The model in detail"): [_tables(*coefficient_tables(result)), tests],
         **{say(each.title): _findings(found[each], figures) for each in found if found[each]},
         say("Methods"): [tag("p", methods), tag("p", link, class_="hint")],
     }
@@ -115,14 +106,6 @@ def validation_files(model: SavedModel, validation: Validation, file_name: str) 
         },
     )
     return {REPORT: report, **figures.files}
-
-
-def _or_its_reason(analysis: Further, subject: Subject) -> Work[Findings]:
-    try:
-        applies = analysis.applies_to(subject.result)
-        return (yield from analysis.findings(subject)) if applies else Findings()
-    except Refusal as refusal:
-        return Findings(hints=[str(refusal)])
 
 
 def report_outputs(files: Mapping[str, str], path: str | os.PathLike[str]) -> dict[Path, bytes]:

@@ -1,6 +1,6 @@
 """Held-out metrics as tables, for the page and the report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +13,11 @@ from lrweb.core.metrics.shares import Bounded
 from lrweb.core.metrics.summary import Metrics
 from lrweb.report.designs.matched import concordance_table
 from lrweb.report.families import WORDS
-from lrweb.report.prediction.calibration import (
-    CALIBRATION_NOTE,
-    bounds,
-    calibration_table,
-    two_decimals,
-)
+from lrweb.report.prediction.calibration import CALIBRATION_NOTE, calibration_table
 from lrweb.report.prediction.decisions import rates_table
 from lrweb.report.prediction.drift import NO_DRIFT, drift_table
 from lrweb.report.prediction.optimism import optimism_table
+from lrweb.report.prediction.scores import score_row
 from lrweb.report.text_table import TextTable
 from lrweb.settings.base import BaseSettings
 from lrweb.translation import N_, Plural
@@ -56,9 +52,9 @@ def leading_scores(validation: Validation, threshold: float) -> list[tuple[str, 
         ]
     (event,) = validation.calibration
     return [
-        _bounded("AUC", Bounded(metrics.auc, metrics.auc_interval), fixed),
-        _bounded(say("Calibration slope"), event.slope),
-        _bounded(say("Observed ÷ expected"), event.ratio),
+        score_row("AUC", Bounded(metrics.auc, metrics.auc_interval)),
+        score_row(say("Calibration slope"), event.slope, 2),
+        score_row(say("Observed ÷ expected"), event.ratio, 2),
         brier,
     ]
 
@@ -99,19 +95,19 @@ def _held_out_tables(outcome: Outcome, validation: Validation, threshold: float)
 
 def metrics_table(validation: Validation, threshold: float) -> TextTable:
     metrics, classes = validation.metrics(threshold), validation.classes
-    rows = [_bounded("AUC", Bounded(metrics.auc, metrics.auc_interval), fixed)]
+    rows = [score_row("AUC", Bounded(metrics.auc, metrics.auc_interval))]
     ranked = say(WORDS[validation.family.name].ranked, first=classes[0], last=classes[-1])
     notes = [*source_notes(validation), ranked]
     if validation.family.has_threshold:
         (event,) = validation.calibration
         rows += [
-            _bounded(say("Gini"), metrics.gini, fixed),
+            score_row(say("Gini"), metrics.gini),
             (say("KS"), fixed(validation.ranking.ks()), MISSING),
-            _bounded(say("Calibration slope"), event.slope),
-            _bounded(say("Calibration intercept"), event.intercept),
+            score_row(say("Calibration slope"), event.slope, 2),
+            score_row(say("Calibration intercept"), event.intercept, 2),
             (say("Observed"), percent(event.observed, 1), MISSING),
             (say("Expected"), percent(event.expected, 1), MISSING),
-            _bounded(say("Observed ÷ expected"), event.ratio),
+            score_row(say("Observed ÷ expected"), event.ratio, 2),
         ]
         notes += [say(_RANKING_NOTE), say(CALIBRATION_NOTE)]
     rows += [
@@ -192,9 +188,3 @@ def _balancing_row(label: str, validation: Validation, threshold: float) -> list
         percent(metrics.accuracy),
         fixed(metrics.log_loss),
     ]
-
-
-def _bounded(
-    name: str, score: Bounded, write: Callable[[float | None], str] = two_decimals
-) -> tuple[str, str, str]:
-    return name, write(score.value), bounds(score, write)

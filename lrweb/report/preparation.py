@@ -54,7 +54,7 @@ def steps_table(study: Study) -> TextTable | None:
 
 
 def step_label(step: PreparationStep) -> str:
-    text = shortened(_written(step), _LONGEST)
+    text = shortened(on_one_line(step), _LONGEST)
     return say(_LABELS[step.role], name=subject(step), expression=text, n=len(step.order))
 
 
@@ -67,16 +67,16 @@ def opening_sentences(study: Study) -> Iterator[str]:
     """How the outcome was defined, and which rows were considered."""
     for step in (each for each in study.steps if each.name == study.outcome.column):
         if step.role == "column":
-            yield say("{name:q} is defined as {rule}.", name=step.name, rule=_written(step))
+            yield say("{name:q} is defined as {rule}.", name=step.name, rule=on_one_line(step))
         elif step.role == "cut":
             yield say("{name:q} is cut into {n:count} bands.", name=step.name, n=len(step.order))
     for step in (each for each in study.steps if each.role == "filter"):
         kept, read = study.prepared.n_passing, study.source.n_rows
         every = N_("Every row passes the filter ({rule}).")
         some = N_("The filter ({rule}) keeps {kept:count} of the {read:count} rows.")
-        yield say(every if kept == read else some, rule=_written(step), kept=kept, read=read)
+        yield say(every if kept == read else some, rule=on_one_line(step), kept=kept, read=read)
     for step in (each for each in study.steps if each.role == "holdout"):
-        yield say(_HELD_OUT, rule=_written(step), n=study.prepared.n_held)
+        yield say(_HELD_OUT, rule=on_one_line(step), n=study.prepared.n_held)
 
 
 def step_sentences(study: Study) -> Iterator[str]:
@@ -84,7 +84,7 @@ def step_sentences(study: Study) -> Iterator[str]:
     prepared = study.prepared
     rows = {"kept": prepared.n_passing, "held": prepared.n_held, "read": study.source.n_rows}
     for step in (each for each in study.steps if each.role in _SENTENCES):
-        about = {"name": step.name, "expression": _written(step), "order": step.order}
+        about = {"name": step.name, "expression": on_one_line(step), "order": step.order}
         yield say(_SENTENCES[step.role], **about, **rows)
 
 
@@ -99,5 +99,5 @@ def pooling_sentences(study: Study) -> Iterator[str]:
         )
 
 
-def _written(step: PreparationStep) -> str:
+def on_one_line(step: PreparationStep) -> str:
     return step.expression.strip().replace("\n", " ")

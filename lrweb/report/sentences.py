@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lrweb.analysis.effects.importance import importance
-from lrweb.analysis.effects.risks import RiskChange, is_common
+from lrweb.analysis.effects.risks import COMMON, RiskChange, is_common
 from lrweb.analysis.inference.contrasts import Contrast, contrasts, odds_ratios
 from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.result import Result
@@ -14,7 +14,6 @@ from lrweb.analysis.study.study import Study
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.data.features.terms import Category, Input
 from lrweb.report.designs.matched import sets_sentence
-from lrweb.report.designs.risks import risk_sentence
 from lrweb.report.families import event, say_of, words
 from lrweb.report.preparation import opening_sentences
 from lrweb.report.what_matters import what_matters
@@ -110,7 +109,7 @@ def effect_sentences(
     sentences: list[Sentence] = []
     odds = odds or (_NOT_RISK if is_common(result) else _ODDS)
     # Those are means over the rows, which an odds ratio at one value of another column is not.
-    as_risk = {each.contrast: risk_sentence(each) for each in risks if not each.contrast.given}
+    as_risk = {each.contrast: _as_risks(each) for each in risks if not each.contrast.given}
     for name in importance(result):
         own = contrasts(result, result.pipeline.features.by_name[name])
         ratios = [odds_ratios(result, contrast) for contrast in own]
@@ -221,6 +220,19 @@ def _effect(result: Result, contrast: Contrast, odds: str, ratio: Effect) -> str
     )
     doubt = say("The data cannot tell this from no difference.")
     return paragraph(text, _when(result, contrast), bounded and not ratio.excludes(1) and doubt)
+
+
+def _as_risks(change: RiskChange) -> str | None:
+    """To follow a sentence on the odds, where they would be a poor guide to the risk."""
+    if change.before is None or change.after is None or max(change.before, change.after) < COMMON:
+        return None
+    return say(
+        "On average the risk is {after:percent1} against {before:percent1}: a risk ratio of "
+        "{ratio:number}.",
+        after=change.after,
+        before=change.before,
+        ratio=change.ratio.value,
+    )
 
 
 def _step(result: Result, column: Input, contrast: Contrast) -> str:

@@ -16,7 +16,7 @@ from lrweb.plots.base import Plot
 from lrweb.plots.theme import LIGHT
 from lrweb.report.printing.glyphs import bare_lines, kind_of, shapes
 from lrweb.report.printing.lettering import FONT, LINE, SIZE, legal, words, wrapped
-from lrweb.report.printing.margins import GAP, Beside, Legend, Level, Upright, rule
+from lrweb.report.printing.margins import GAP, Beside, HorizontalAxis, Legend, VerticalAxis, rule
 from lrweb.report.printing.scales import rulers
 from lrweb.translation import language
 
@@ -56,9 +56,9 @@ class _Printed:
         self.plot, figure = plot, plot.figure
         across, up = _least_frame(plot)
         xs, ys = rulers(figure, across / up)
-        self._below = Level(plot, figure.below[0], xs["default"]) if figure.below else None
+        self._below = HorizontalAxis(plot, figure.below[0], xs["default"]) if figure.below else None
         self._left, self._right = (
-            [(Upright(plot, axis, ys[axis.y_range_name]), axis.y_range_name) for axis in side]
+            [(VerticalAxis(plot, axis, ys[axis.y_range_name]), axis.y_range_name) for axis in side]
             for side in (figure.left, figure.right)
         )
         self._beside = Beside(plot.beside)

@@ -24,7 +24,6 @@ from lrweb.report.methods import interval_sentence, knot_sentences
 from lrweb.report.text_table import Row, TextTable
 from lrweb.translation import N_
 from lrweb.wording import (
-    MISSING,
     count,
     fixed,
     interval,
@@ -122,9 +121,9 @@ def marginal_tables(result: Result, effects: Sequence[MarginalEffect]) -> list[T
     by_class: dict[str, list[list[str]]] = {}
     for each in sorted(effects, key=lambda x: listed_classes(result).index(x.outcome_class)):
         points = each.effect.times(100)
-        value, low, high = (fixed(x, 1) for x in (points.value, points.low, points.high))
-        bounds = MISSING if points.low is None else say("{low} to {high}", low=low, high=high)
-        cells = [each.column, str(each.label), value, bounds]
+        decimals = 1
+        bounds = interval(points.low, points.high, decimals, fixed)
+        cells = [each.column, str(each.label), fixed(points.value, decimals), bounds]
         by_class.setdefault(each.outcome_class, []).append(cells)
     notes = [say(_MARGINS_NOTE)]
     lacking = result.estimates.intervals and any(each.effect.low is None for each in effects)
@@ -136,6 +135,12 @@ def marginal_tables(result: Result, effects: Sequence[MarginalEffect]) -> list[T
         title = say("Change in the probability of {label:q} in {name:q}", label=label, name=name)
         tables.append(TextTable(title, header, rows, notes, labels=2).trimmed())
     return tables
+
+
+def decimals_of_points(points: Effect) -> int:
+    """A rare outcome, or a small step, changes the risk by a fraction of a percentage point."""
+    largest = max(abs(x or 0) for x in (points.value, points.low, points.high))
+    return 1 + (largest < 1) + (largest < 0.1) + (largest < 0.01)
 
 
 def _cutpoint_table(estimates: Estimates) -> TextTable | None:
@@ -219,5 +224,4 @@ def _figures(row: TableRow) -> list[str]:
 
 
 def _uncertainty(estimate: Effect, digits: int = 3) -> list[str]:
-    bounds = MISSING if estimate.low is None else interval(estimate.low, estimate.high, digits)
-    return [bounds, p_value(estimate.p_value)]
+    return [interval(estimate.low, estimate.high, digits), p_value(estimate.p_value)]

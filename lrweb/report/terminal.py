@@ -36,7 +36,7 @@ def text_summary(result: Result, validation: Validation) -> str:
 
 
 def text_block(
-    paragraphs: Iterable[str], notices: Iterable[Notice], tables: Iterable[TextTable]
+    paragraphs: Iterable[str], notices: Iterable[Notice] = (), tables: Iterable[TextTable] = ()
 ) -> str:
     blocks = [*map(_wrapped, paragraphs), text_notices(notices), *map(_table, tables)]
     return "\n\n".join(filter(None, blocks))

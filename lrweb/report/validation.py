@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from lrweb.analysis.validation.thresholds import threshold_by_cost
 from lrweb.analysis.validation.validate import Validation
 from lrweb.report.designs.matched import concordance_sentence
 from lrweb.report.prediction.calibration import calibration_sentence
 from lrweb.report.prediction.optimism import overfitting_sentence
-from lrweb.settings.validation import ValidationSettings
 from lrweb.translation import N_
 from lrweb.wording import fixed, paragraph, say
 
@@ -60,25 +58,3 @@ def headline(validation: Validation, threshold: float) -> str:
     grade = next(words for least, words in _GRADES.items() if graded >= least)
     auc = say("AUC {x}; 0.5 is chance, 1 is perfect", x=shown)
     return paragraph(say(grade, rows=rows, auc=auc), calibration, calls)
-
-
-def cost_advice(validation: Validation, settings: ValidationSettings) -> tuple[float, str]:
-    """The threshold, and why."""
-    at = threshold_by_cost(validation, settings)
-    if settings.reweights_classes:
-        reason = say("On these rows a threshold of {at:short} costs least.", at=at)
-    else:
-        reason = say("Flagging a row pays off once its probability reaches {at:short6}.", at=at)
-    cost = validation.ranking.confusion(at).cost(settings.cost_fp, settings.cost_fn)
-    there = say("There they would cost {cost:short4}.", cost=cost)
-    return at, paragraph(reason, at != settings.threshold and there)
-
-
-def costs_without_a_model(validation: Validation, settings: ValidationSettings) -> str:
-    """What the model's mistakes have to beat."""
-    calls = validation.ranking.confusion(settings.threshold)
-    return say(
-        "Flagging no row would cost {none:short4}, and flagging every row {every:short4}.",
-        none=settings.cost_fn * (calls.true_positives + calls.false_negatives),
-        every=settings.cost_fp * (calls.true_negatives + calls.false_positives),
-    )

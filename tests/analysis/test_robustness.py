@@ -13,7 +13,7 @@ from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
 from lrweb.analysis.fitting.training import train
 from lrweb.core.work import finish
 from lrweb.notices import Refusal
-from lrweb.report.checks import verdict
+from lrweb.report.further.comparison import verdict
 from lrweb.report.sentences import effect_sentences, summary
 from lrweb.report.tables import crude_and_adjusted_tables
 from tests.analysis.models import blanked, fitted, with_remedy

@@ -14,7 +14,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from lrweb.analysis.complete import analyse, as_decided, results_json
 from lrweb.analysis.validation import validate as validating
 from lrweb.analysis.validation.held_out import fit_fold, folds_of
-from lrweb.analysis.validation.thresholds import rare_class_notice
+from lrweb.analysis.validation.thresholds import rare_class_notice, threshold_by_cost
 from lrweb.analysis.validation.validate import validate
 from lrweb.analysis.validation.what_if import compare_balancing, learning_curve
 from lrweb.core.families.catalogue import family_for
@@ -22,7 +22,7 @@ from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Refusal
-from lrweb.report.validation import cost_advice, headline
+from lrweb.report.validation import headline
 from lrweb.settings.classify import Settings
 from tests.analysis import models
 
@@ -229,8 +229,8 @@ def test_moving_the_threshold_afterwards_gives_the_results_of_fitting_with_it():
 
 def test_the_threshold_from_costs_is_the_break_even_probability():
     validation = analysed(table_of(*signal())).validation
-    assert cost_advice(validation, Settings(cost_fp=10, cost_fn=40))[0] == 0.2
-    assert cost_advice(validation, Settings(cost_fp=9999, cost_fn=1))[0] == 0.9999
+    assert threshold_by_cost(validation, Settings(cost_fp=10, cost_fn=40)) == 0.2
+    assert threshold_by_cost(validation, Settings(cost_fp=9999, cost_fn=1)) == 0.9999
 
 
 def test_for_a_rare_class_a_lower_threshold_is_suggested_before_weights():

@@ -9,10 +9,12 @@ from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.matched import HeldOutSets
 from lrweb.core.arrays import Indices
 from lrweb.core.losses.conditional import set_sizes
+from lrweb.core.metrics.shares import Bounded
 from lrweb.notices import Message
+from lrweb.report.prediction.scores import score_row
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_, Plural
-from lrweb.wording import MISSING, count, fixed, paragraph, say
+from lrweb.wording import count, paragraph, say
 
 _MOST_KINDS = 3
 _SETS = Plural(
@@ -68,10 +70,8 @@ def concordance_methods(scores: HeldOutSets) -> str:
 
 def concordance_score(scores: HeldOutSets) -> tuple[str, str, str]:
     """Its name, its value and its 95% interval."""
-    value, bounds = scores.concordance.value, scores.concordance.interval
-    low, high = map(fixed, bounds or (None, None))
-    reach = say("{low} to {high}", low=low, high=high) if bounds else MISSING
-    return say("Concordance within sets"), fixed(value), reach
+    concordance = Bounded(scores.concordance.value, scores.concordance.interval)
+    return score_row(say("Concordance within sets"), concordance)
 
 
 def concordance_note(scores: HeldOutSets) -> str:

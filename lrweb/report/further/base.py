@@ -164,6 +164,15 @@ class Further:
     def findings(self, subject: Subject) -> Work[Findings]:
         raise NotImplementedError
 
+    def findings_if_any(self, subject: Subject) -> Work[Findings]:
+        """For a document: none if it does not apply, and the reason if it has no answer."""
+        if not self.applies_to(subject.result):
+            return Findings()
+        try:
+            return (yield from self.findings(subject))
+        except Refusal as refusal:
+            return Findings(hints=[str(refusal)])
+
 
 Found = Mapping[Further, Findings]
 

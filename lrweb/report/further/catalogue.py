@@ -8,7 +8,16 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.core.work import Work
 from lrweb.link import read_pairs
 from lrweb.notices import Refusal
-from lrweb.report.further import decisions, diagnostics, effects, risks, what_if
+from lrweb.report.further import (
+    comparison,
+    decisions,
+    diagnostics,
+    effects,
+    risks,
+    sample,
+    subgroups,
+    what_if,
+)
 from lrweb.report.further.base import Findings, Found, Further, Subject
 from lrweb.report.further.by_hand.analyses import BY_HAND, ModelSubject
 from lrweb.translation import N_
@@ -16,15 +25,15 @@ from lrweb.wording import say
 
 _ALL: list[Further] = [
     effects.PaperTable(),
-    risks.SAMPLE,
-    risks.SAMPLE_SIZE,
+    sample.SampleDescription(),
+    sample.SampleSize(),
     risks.RISKS,
     effects.Probabilities(),
-    risks.SUBGROUPS,
+    subgroups.SUBGROUPS,
     diagnostics.Tests(),
     diagnostics.Assumptions(),
     diagnostics.UnusualRows(),
-    diagnostics.Compare(),
+    comparison.Compare(),
     decisions.Thresholds(),
     decisions.NetBenefit(),
     what_if.Penalties(),

@@ -4,10 +4,11 @@ import numpy as np
 
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.thresholds import decision_thresholds, suggested_thresholds
+from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.report.further.base import Findings, Further, Subject
 from lrweb.report.text_table import TextTable
-from lrweb.report.validation import cost_advice, costs_without_a_model
+from lrweb.settings.classify import Settings
 from lrweb.translation import N_
 from lrweb.wording import fixed, paragraph, percent, say, short
 
@@ -49,15 +50,8 @@ class Thresholds(Further):
             rates = percent(calls.recall), percent(calls.specificity)
             rows.append([say(RULES[rule], wanted=wanted), short(at, 6), *rates])
         header = [say("Rule"), say("Threshold"), say("Sensitivity"), say("Specificity")]
-        calls = validation.ranking.confusion(settings.threshold)
-        cost = calls.cost(settings.cost_fp, settings.cost_fn)
-        now = say("The mistakes at the present threshold cost {cost:short4} in all.", cost=cost)
-        rivals, advice = (
-            costs_without_a_model(validation, settings),
-            cost_advice(validation, settings),
-        )
         return Findings(
-            words=[paragraph(now, rivals, advice[1])],
+            words=[_costs(validation, settings, suggested["cost"])],
             tables=[TextTable(say("Suggested thresholds"), header, rows, [say(_TRADE)])],
             methods=say(_METHODS, wanted=wanted),
             values={"thresholds": suggested},
@@ -87,3 +81,22 @@ class NetBenefit(Further):
             tables=[TextTable(say(self.title), header, rows, [note])],
             values={"thresholds": thresholds, "model": model, "flag_all": everyone},
         )
+
+
+def _costs(validation: Validation, settings: Settings, best: float) -> str:
+    """Of the mistakes at the present threshold, with no model, and at the best threshold."""
+    costs, ranking = (settings.cost_fp, settings.cost_fn), validation.ranking
+    calls = ranking.confusion(settings.threshold)
+    now = N_("The mistakes at the present threshold cost {cost:short4} in all.")
+    without_a_model = say(
+        "Flagging no row would cost {none:short4}, and flagging every row {every:short4}.",
+        none=settings.cost_fn * (calls.true_positives + calls.false_negatives),
+        every=settings.cost_fp * (calls.true_negatives + calls.false_positives),
+    )
+    if settings.reweights_classes:
+        reason = say("On these rows a threshold of {at:short} costs least.", at=best)
+    else:
+        reason = say("Flagging a row pays off once its probability reaches {at:short6}.", at=best)
+    there = say("There they would cost {cost:short4}.", cost=ranking.confusion(best).cost(*costs))
+    moved = best != settings.threshold
+    return paragraph(say(now, cost=calls.cost(*costs)), without_a_model, reason, moved and there)

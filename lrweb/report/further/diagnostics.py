@@ -1,8 +1,5 @@
-"""Tests of a fit, checks of its assumptions, and its comparison with another."""
+"""Tests of a fit, and checks of its assumptions and its rows."""
 
-from dataclasses import replace
-
-from lrweb.analysis.effects.comparison import compare
 from lrweb.analysis.effects.diagnostics import (
     has_hosmer_lemeshow,
     hosmer_lemeshow,
@@ -12,7 +9,6 @@ from lrweb.analysis.effects.diagnostics import (
 from lrweb.analysis.effects.model_tests import effect_tests, fit_statistics, linearity_checks
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.sample_size import has_criteria
-from lrweb.analysis.validation.paired import paired_aucs
 from lrweb.core.distributions import SIGNIFICANCE
 from lrweb.core.work import Progress, Work
 from lrweb.notices import Message, Notice
@@ -20,7 +16,6 @@ from lrweb.plots.influence import InfluencePlot
 from lrweb.report import checks
 from lrweb.report.families import WORDS
 from lrweb.report.further.base import Findings, Further, Illustration, Subject
-from lrweb.report.prediction.delong import delong_findings
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -97,23 +92,3 @@ class UnusualRows(Further):
         figure = Illustration("influence", title, InfluencePlot, lambda plot: plot.update(rows))
         table = checks.influence_table(rows, _INFLUENTIAL_ROWS)
         return Findings(tables=[table], figures=[figure], values={"rows": rows})
-
-
-class Compare(Further):
-    key, title = "compare", N_("Compare with another model")
-    summary = N_("Pin this one, then change it")
-    compares = True
-
-    def findings(self, subject: Subject) -> Work[Findings]:
-        if subject.pinned is None:
-            return Findings()
-        comparison = yield from compare(subject.pinned, subject.result)
-        test_file = subject.validation.test_file if subject.validation else None
-        paired = yield from paired_aucs(comparison.pinned, comparison.current, test_file)
-        aucs = delong_findings(paired)
-        return replace(
-            aucs,
-            words=[checks.verdict(comparison), *aucs.words],
-            tables=[checks.comparison_table(comparison)],
-            values={"test": comparison.test, "aic_gain": comparison.aic_gain, **aucs.values},
-        )

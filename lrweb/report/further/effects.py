@@ -8,7 +8,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.core.work import Work
 from lrweb.plots.effect_curve import EffectCurvePlot
 from lrweb.report.further.base import Findings, Further, Illustration, Subject
-from lrweb.report.further.risks import Risks
+from lrweb.report.further.risks import RISKS
 from lrweb.report.tables import crude_and_adjusted_tables, marginal_tables
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -23,7 +23,7 @@ class PaperTable(Further):
             return Findings(hints=[say("This table follows the profile-likelihood intervals.")])
         paper = yield from subject.once(crude_and_adjusted)
         tables = crude_and_adjusted_tables(subject.result, paper)
-        risks = (yield from Risks().findings(subject)) if has_risks(subject.result) else Findings()
+        risks = (yield from RISKS.findings(subject)) if has_risks(subject.result) else Findings()
         values = {"crude_and_adjusted": paper}
         return Findings(tables=[*tables, *risks.tables], methods=risks.methods, values=values)
 

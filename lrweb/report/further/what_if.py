@@ -46,10 +46,8 @@ class BalancingMethods(Further):
         return bool(uneven) and allowed("balance", "weights", settings, result.family)
 
     def findings(self, subject: Subject) -> Work[Findings]:
-        compared, threshold = (
-            (yield from subject.once(compare_balancing)),
-            subject.settings.threshold,
-        )
+        compared = yield from subject.once(compare_balancing)
+        threshold = subject.settings.threshold
         scores = {method: each.to_dict(threshold) for method, each in compared.items()}
         return Findings(tables=[balancing_table(compared, threshold)], values={"methods": scores})
 

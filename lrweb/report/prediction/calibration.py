@@ -1,13 +1,10 @@
 """The calibration of held-out probabilities, in words and as a table."""
 
-from collections.abc import Callable
-
 from lrweb.analysis.validation.calibration import EventCalibration
 from lrweb.analysis.validation.validate import Validation
-from lrweb.core.metrics.shares import Bounded
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_
-from lrweb.wording import MISSING, fixed, percent, say
+from lrweb.wording import fixed, percent, say, with_interval
 
 CALIBRATION_NOTE = N_(
     "The calibration slope is ideally 1; below it, probabilities are too extreme. The intercept, "
@@ -25,7 +22,7 @@ _OPENING = {
     "slightly timid": N_("Its probabilities are a little too cautious ({figures})."),
 }
 _LEVEL = N_("{expected:short}% predicted, {observed:short}% observed")
-_SLOPE = N_("calibration slope {slope:fixed2}; 1 is ideal")
+SLOPE = N_("calibration slope {slope:fixed2}; 1 is ideal")
 _BOTH = N_("{expected:short}% predicted, {observed:short}% observed; slope {slope:fixed2}")
 _METHODS = N_(
     "Calibration was assessed on the held-out predictions by the calibration slope, the intercept "
@@ -45,11 +42,11 @@ def calibration_sentence(validation: Validation) -> str:
     if verdict.faults:
         worst = verdict.faults[0]
         key, event = f"slightly {worst.fault}" if worst.slight else worst.fault, worst.event
-        template = _LEVEL if worst.fault in ("low", "high") else _SLOPE
+        template = _LEVEL if worst.fault in ("low", "high") else SLOPE
     else:
         key, event = verdict.grade, max(events, key=lambda each: each.tilt.size)
         # Cross-validation gets the level right by construction, so there it says nothing.
-        template = _BOTH if validation.test else _SLOPE
+        template = _BOTH if validation.test else SLOPE
     if event.slope.value is None:
         template = _LEVEL
     figures = say(template, **event.percentages, slope=event.slope.value)
@@ -80,19 +77,9 @@ def calibration_methods(validation: Validation) -> list[str]:
     return sentences
 
 
-def bounds(score: Bounded, write: Callable[[float], str]) -> str:
-    if score.interval is None:
-        return MISSING
-    return say("{low} to {high}", low=write(score.interval[0]), high=write(score.interval[1]))
-
-
-def two_decimals(value: float | None) -> str:
-    return fixed(value, 2)
-
-
 def _row(event: EventCalibration) -> list[str]:
-    scores = (
-        two_decimals(each.value) + (f" ({bounds(each, two_decimals)})" if each.interval else "")
-        for each in (event.slope, event.intercept, event.ratio)
-    )
+    scores = []
+    for each in (event.slope, event.intercept, event.ratio):
+        low, high = each.interval or (None, None)
+        scores.append(with_interval(each.value, low, high, 2, fixed))
     return [str(event.name), *scores, percent(event.observed, 1), percent(event.expected, 1)]

@@ -1,12 +1,10 @@
 """Calls at a threshold as tables: predictive values, likelihood ratios and net benefit."""
 
-from functools import partial
-
 import numpy as np
 
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.metrics.rates import DiagnosticRates
-from lrweb.report.prediction.calibration import bounds
+from lrweb.report.prediction.scores import score_row
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_
 from lrweb.wording import MISSING, fixed, number, percent, say
@@ -29,13 +27,13 @@ _MEANING = N_(
 
 
 def rates_table(validation: Validation, threshold: float) -> TextTable:
-    rates, rows = vars(DiagnosticRates.of(validation.pooled, threshold)), []
-    for titles, write in ((_SHARES, partial(percent, decimals=1)), (_RATIOS, number)):
-        rows += [[say(titles[x]), write(rates[x].value), bounds(rates[x], write)] for x in titles]
-    rows.append(["F1", fixed(validation.ranking.confusion(threshold).f1), MISSING])
+    rates = vars(DiagnosticRates.of(validation.pooled, threshold))
+    rows = [score_row(say(title), rates[key], 1, percent) for key, title in _SHARES.items()]
+    rows += [score_row(say(title), rates[key], 3, number) for key, title in _RATIOS.items()]
+    rows.append(("F1", fixed(validation.ranking.confusion(threshold).f1), MISSING))
     if threshold < 1:
         benefit = validation.ranking.net_benefit(np.array([threshold]))[0].item()
-        rows.append([say("Net benefit"), fixed(benefit), MISSING])
+        rows.append((say("Net benefit"), fixed(benefit), MISSING))
     note = say(_MEANING, rate=validation.ranking.prevalence, label=validation.classes[1])
     title = say("At a threshold of {threshold:short6}", threshold=threshold)
     return TextTable(title, [say("Measure"), say("Value"), say("95% interval")], rows, [note])

@@ -46,10 +46,10 @@ def new_rows_text(
     tables = score_tables(model.pipeline.outcome, validation, model.threshold)
     blocks = [text_block([opening], validation.notices, tables)]
     if saved:
-        blocks.append(text_block([paragraph(say(_SAVED), recalibration_sentence(saved))], (), ()))
+        blocks.append(text_block([paragraph(say(_SAVED), recalibration_sentence(saved))]))
     elif ways := offered(model, validation):
         commands = (f"    --recalibrate {way} --save NEW.json" for way in ways)
-        blocks.append("\n".join([text_block([say(OFFER)], (), ()), *commands]))
+        blocks.append("\n".join([text_block([say(OFFER)]), *commands]))
     return "\n\n".join(blocks) + "\n"
 
 

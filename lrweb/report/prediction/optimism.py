@@ -7,6 +7,7 @@ from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.miscalibration import OVERFITTED
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.metrics.optimism import Optimism
+from lrweb.report.prediction.calibration import SLOPE
 from lrweb.report.text_table import TextTable
 from lrweb.translation import N_
 from lrweb.wording import fixed, paragraph, say
@@ -18,7 +19,6 @@ _SCORES = {
     "brier": (N_("Brier score"), 3),
     "log_loss": (N_("Log loss"), 3),
 }
-_SLOPE = N_("calibration slope {slope:fixed2}; 1 is ideal")
 _EXTREME = N_("Its probabilities would be too extreme there ({figures}).")
 _TIMID = N_("Its probabilities would be too cautious there ({figures}).")
 _STEADY = N_("It is hardly overfitted ({figures}).")
@@ -76,7 +76,7 @@ def overfitting_sentence(optimism: Optimism) -> str:
         return say(_SHRUNK, slope=slope)
     shown = round(slope, 2)
     verdict = _EXTREME if shown < OVERFITTED else _TIMID if shown > 1 / OVERFITTED else _STEADY
-    return say(verdict, figures=say(_SLOPE, slope=slope))
+    return say(verdict, figures=say(SLOPE, slope=slope))
 
 
 def shrinkage_methods(result: Result) -> Iterator[str]:

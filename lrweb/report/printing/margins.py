@@ -22,8 +22,8 @@ _BOLD = 1.1
 _SLANT = math.sqrt(0.5)
 
 
-class _Side:
-    """An axis: its ticks, each in as many lines as it takes, and its name."""
+class _Axis:
+    """Its ticks, each in as many lines as it takes, and its name."""
 
     def __init__(self, plot: Plot, axis: Any, ruler: Ruler) -> None:
         self._ruler, self._named = ruler, plot.tick_names.get(axis) is not None
@@ -53,7 +53,7 @@ class _Side:
         return wrapped(self._name, length) if self._name else []
 
 
-class Upright(_Side):
+class VerticalAxis(_Axis):
     def length(self, least: float) -> float:
         return max(least, self._slots * (self._tallest + GAP)) if self._named else least
 
@@ -72,7 +72,7 @@ class Upright(_Side):
         yield words(name, x, (y.first + y.last) / 2, turn=90 * outwards)
 
 
-class Level(_Side):
+class HorizontalAxis(_Axis):
     """Its labels stay level if they fit in a few lines, and otherwise slant."""
 
     _slanted = False

@@ -16,7 +16,7 @@ from lrweb.core.inference import sandwich
 from lrweb.core.work import finish
 from lrweb.data.io.reading import read_table
 from lrweb.notices import Refusal
-from lrweb.report.checks import verdict
+from lrweb.report.further.comparison import verdict
 from lrweb.settings.classify import Settings
 from tests.analysis.models import GRADES, MAIN, blanked, codes, fitted, patients
 

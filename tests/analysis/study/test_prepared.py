@@ -19,8 +19,8 @@ from lrweb.analysis.lab.experiment import Experiment
 from lrweb.core.work import finish
 from lrweb.data.io.reading import read_table
 from lrweb.notices import Refusal, Unanswered
-from lrweb.report.checks import comparison_table, verdict
 from lrweb.report.document import report_html
+from lrweb.report.further.comparison import comparison_table, verdict
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.preparation import steps_table
 from lrweb.report.sentences import summary

@@ -22,7 +22,7 @@ from lrweb.core.sampling.folds import linked_groups, make_folds
 from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Unanswered
-from lrweb.report.checks import verdict
+from lrweb.report.further.comparison import verdict
 from tests.analysis.models import GRADES, MAIN, codes, fitted, patients, planned, with_remedy
 from tests.reference_cases import assert_close
 

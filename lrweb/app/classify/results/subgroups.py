@@ -10,7 +10,7 @@ from lrweb.app.page import Action
 from lrweb.core.work import Work
 from lrweb.markup import Content, tag
 from lrweb.report.further.base import Subject
-from lrweb.report.further.risks import SUBGROUPS
+from lrweb.report.further.subgroups import SUBGROUPS
 from lrweb.settings.classify import Settings
 from lrweb.wording import say
 

@@ -9,6 +9,7 @@ from lrweb.data.features.curves import Curve, SplineBasis
 from lrweb.data.features.syntax import Syntax, number
 from lrweb.data.prepare.steps import PreparationStep
 from lrweb.expressions import write_name, write_value
+from lrweb.report.preparation import on_one_line
 
 _SYNTAX = Syntax("log({})", "{}^{}", "max({}, 0)")
 _INDENT = "  "
@@ -21,7 +22,7 @@ def made_columns(model: SavedModel) -> list[PreparationStep]:
 
 
 def definition(step: PreparationStep) -> str:
-    return f"{write_name(step.name)} = {step.expression.strip().replace(chr(10), ' ')}"
+    return f"{write_name(step.name)} = {on_one_line(step)}"
 
 
 def equation_lines(model: SavedModel, rounded: Rounded) -> list[str]:
@@ -43,8 +44,8 @@ class _EquationWriter:
             for x, on in zip(self._features.terms, rounded.coefficients.T, strict=True)
             if on.any()
         )
-        bends = (each for term in used for each in term.curves if isinstance(each, SplineBasis))
-        self._bends = {each: self.name(each.name) for each in bends}
+        bases = (each for term in used for each in term.curves if isinstance(each, SplineBasis))
+        self._bases = {each: self.name(each.name) for each in bases}
 
     def name(self, wanted: str) -> str:
         return write_name(unused_name(wanted, self._taken))
@@ -53,7 +54,7 @@ class _EquationWriter:
         return [self.name(f"{stem}_{at + 1}") for at in range(count)]
 
     def splines(self) -> Iterator[str]:
-        for curve, name in self._bends.items():
+        for curve, name in self._bases.items():
             printed = self.rounded.curves[curve]
             assert isinstance(printed, SplineBasis)
             cubes = _SYNTAX.cubes(printed, write_name(curve.column))
@@ -85,7 +86,7 @@ class _EquationWriter:
 
     def _curve(self, curve: Curve) -> str:
         if isinstance(curve, SplineBasis):
-            return self._bends[curve]
+            return self._bases[curve]
         return _SYNTAX.curve(curve, self._column(curve.column))
 
 

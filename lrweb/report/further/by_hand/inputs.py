@@ -8,6 +8,7 @@ from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.features.terms import Category, Input, Number
 from lrweb.report.prediction.new_rows import recalibration_sentence
 from lrweb.report.text_table import TextTable
+from lrweb.translation import N_
 from lrweb.wording import MISSING, names, quoted, say
 
 _RANGE_DIGITS = 7
@@ -101,12 +102,8 @@ def _notes(model: SavedModel) -> Iterator[str]:
                 "The spline of {name:q} has knots at {knots:list9}.", name=each.name, knots=knots
             )
         elif isinstance(each, Category) and each.other:
-            pooled = {
-                "name": each.name,
-                "other": each.other,
-                "pooled": names(each.pooled, limit=30),
-            }
-            yield say("In {name:q}, {other:q} pools {pooled}.", **pooled)
+            pools = N_("In {name:q}, {other:q} pools {pooled}.")
+            yield say(pools, name=each.name, other=each.other, pooled=names(each.pooled, limit=30))
     for name in model.sources:
         if codes := model.readings[name].blanks:
             yield say(

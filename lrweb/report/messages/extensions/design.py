@@ -1,9 +1,8 @@
 """Surveys and offsets."""
 
-from lrweb.report.messages.extensions import matched
-from lrweb.translation import N_, Plural
+from lrweb.translation import N_, Plural, Template
 
-MESSAGES = {
+MESSAGES: dict[str, Template] = {
     "skip.survey_strata": N_("the strata"),
     "skip.offset": N_("the offset"),
     "lonely_stratum": Plural(
@@ -45,4 +44,4 @@ MESSAGES = {
         "The offset {column:q} lies between 0 and 1. If it is a probability, make a column of its "
         "log-odds, log(p / (1 - p)): an offset is added to the log-odds as it stands."
     ),
-} | matched.MESSAGES
+}

@@ -1,15 +1,29 @@
-"""An exposure's effect in each subgroup, as sentences and tables."""
+"""An exposure's effect in each subgroup."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from lrweb.analysis.effects.ratios import compared_classes
-from lrweb.analysis.effects.subgroups import Division, SubgroupAnalysis, SubgroupEffect
+from lrweb.analysis.effects.subgroups import (
+    Division,
+    SubgroupAnalysis,
+    SubgroupEffect,
+    divide,
+    has_subgroups,
+    overall_effects,
+)
 from lrweb.analysis.inference.contrasts import held_at, value_label
 from lrweb.analysis.inference.result import Result
 from lrweb.core.distributions import SIGNIFICANCE
+from lrweb.core.work import Work
+from lrweb.link import read_pairs
+from lrweb.notices import Refusal
+from lrweb.plots.clinical.subgroups import SubgroupPlot
 from lrweb.report.checks import TEST_NAMES
 from lrweb.report.families import event
+from lrweb.report.further.base import Findings, Further, Illustration, Subject
 from lrweb.report.text_table import Row, TextTable
 from lrweb.translation import N_, Plural
 from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say
@@ -32,9 +46,64 @@ _METHODS = N_(
     "turn to the model with their interaction, which was tested ({tests:list_or}; no adjustment "
     "for multiplicity)."
 )
+_NO_SUBGROUPS = N_(
+    "Subgroups need one odds ratio for each change, with its standard error. A penalty, shrinkage, "
+    "balancing or selection leaves no standard errors, and several classes in no order have "
+    "several odds ratios."
+)
+_CHOOSE = N_("Give an exposure and a column of subgroups, as in exposure=Sex&subgroup=Class.")
 
 
-def verdict(analysis: SubgroupAnalysis) -> str:
+class Subgroups(Further):
+    key, title = "subgroups", N_("Subgroups")
+    summary = N_("One column's effect in each, as a forest plot")
+    choices = follows = ("exposure", "subgroup")
+
+    def applies_to(self, result: Result) -> bool:
+        """Where they were asked for in vain, it gives the reason."""
+        return has_subgroups(result) or bool(result.study.settings.subgroup)
+
+    def awaits_choices(self, subject: Subject) -> bool:
+        return not subject.settings.subgroup
+
+    def findings(self, subject: Subject) -> Work[Findings]:
+        result, settings = subject.result, subject.settings
+        if read_pairs(subject.link):
+            settings = settings.replace(**settings.changes_in(subject.link))
+        if not has_subgroups(result):
+            raise Refusal(say(_NO_SUBGROUPS))
+        if not (settings.exposure and settings.subgroup):
+            if subject.strict:
+                raise Refusal(say(_CHOOSE))
+            return Findings()
+        analysis, divisions, refusals = overall_effects(result, settings.exposure), {}, []
+        for name in settings.subgroup:
+            try:
+                division = yield from subject.once(divide, analysis.exposure, name)
+                divisions[division.column] = division
+            except Refusal as refusal:
+                # A column without an answer must not cost the others theirs.
+                refusals.append(str(refusal))
+        if not divisions:
+            raise Refusal(paragraph(*refusals))
+        analysis, figures = replace(analysis, divisions=list(divisions.values())), []
+        for at in range(len(analysis.contrasts)):
+            headings = _tally_headings(result, analysis, at)
+            draw = partial(SubgroupPlot.update, analysis=analysis, at=at, headings=headings)
+            figures.append(Illustration(f"subgroups-{at + 1}", "", SubgroupPlot, draw))
+        return Findings(
+            words=list(filter(None, [_verdict(analysis), *refusals])),
+            tables=list(_subgroup_tables(result, analysis)),
+            figures=figures,
+            methods=_methods_sentence(analysis),
+            values=analysis.to_dict(),
+        )
+
+
+SUBGROUPS = Subgroups()
+
+
+def _verdict(analysis: SubgroupAnalysis) -> str:
     tested = [each for each in analysis.divisions if not math.isnan(each.test.p_value)]
     named: dict[str, list[str]] = {_DIFFERS: [], _SAME: []}
     for each in tested:
@@ -46,19 +115,17 @@ def verdict(analysis: SubgroupAnalysis) -> str:
     )
 
 
-def methods_sentence(analysis: SubgroupAnalysis) -> str:
-    groupings = analysis.divisions
+def _methods_sentence(analysis: SubgroupAnalysis) -> str:
+    columns = [each.column for each in analysis.divisions]
     tests = dict.fromkeys(say(TEST_NAMES[each.test.name][0]) for each in analysis.divisions)
-    halved = [each.column for each in groupings if each.cut is not None]
+    halved = [each.column for each in analysis.divisions if each.cut is not None]
     return paragraph(
-        say(
-            _METHODS, exposure=analysis.exposure, columns=[x.column for x in groupings], tests=tests
-        ),
+        say(_METHODS, exposure=analysis.exposure, columns=columns, tests=tests),
         halved and say("Subgroups of {columns:names20} were cut at the median.", columns=halved),
     )
 
 
-def tally_headings(result: Result, analysis: SubgroupAnalysis, at: int) -> list[str]:
+def _tally_headings(result: Result, analysis: SubgroupAnalysis, at: int) -> list[str]:
     """Of the counts for the contrast in this place."""
     contrast, tally = analysis.contrasts[at], say("Events/N")
     if len(analysis.overall[at].tallies) == 1:
@@ -68,11 +135,11 @@ def tally_headings(result: Result, analysis: SubgroupAnalysis, at: int) -> list[
     return [say("{tally}, {arm}", tally=tally, arm=arm) for arm in arms]
 
 
-def subgroup_tables(result: Result, analysis: SubgroupAnalysis) -> Iterator[TextTable]:
+def _subgroup_tables(result: Result, analysis: SubgroupAnalysis) -> Iterator[TextTable]:
     """One for each level of the exposure."""
     happens = event(result, compared_classes(result)[0])
     for at, label in enumerate(analysis.labels):
-        tallies = tally_headings(result, analysis, at)
+        tallies = _tally_headings(result, analysis, at)
         header = [say("Subgroup"), say("Odds ratio (95% CI)"), *tallies, say("Interaction p-value")]
         rows = [Row(_cells(analysis.overall[at]), "group")]
         for each in analysis.divisions:
