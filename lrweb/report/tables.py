@@ -121,7 +121,7 @@ def marginal_tables(result: Result, effects: Sequence[MarginalEffect]) -> list[T
     by_class: dict[str, list[list[str]]] = {}
     for each in sorted(effects, key=lambda x: listed_classes(result).index(x.outcome_class)):
         points = each.effect.times(100)
-        decimals = 1
+        decimals = decimals_of_points(points)
         bounds = interval(points.low, points.high, decimals, fixed)
         cells = [each.column, str(each.label), fixed(points.value, decimals), bounds]
         by_class.setdefault(each.outcome_class, []).append(cells)

@@ -12,6 +12,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 
 import lrweb
 from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
+from lrweb.analysis.effects.margins import marginal_effects
 from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.effects.ratios import all_odds_ratios
 from lrweb.analysis.validation.what_if import penalty_path
@@ -19,7 +20,12 @@ from lrweb.core.work import finish
 from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.report.methods import methods_paragraph
 from lrweb.report.sentences import effect_sentences, summary
-from lrweb.report.tables import coefficient_tables, crude_and_adjusted_tables, odds_ratio_tables
+from lrweb.report.tables import (
+    coefficient_tables,
+    crude_and_adjusted_tables,
+    marginal_tables,
+    odds_ratio_tables,
+)
 from tests.analysis.models import GRADES, MAIN, blanked, fitted, patients
 
 FRAME = pd.DataFrame(patients())
@@ -299,3 +305,10 @@ def test_an_odds_ratio_just_under_two_is_worded_as_it_is_shown(events, words):
         words
         in sentences("target=y&feature=x&weights=n&weights_are=counts&reference.x=a", counts)["x"]
     )
+
+
+def test_a_small_change_in_probability_is_not_rounded_to_nothing():
+    counts = {"x": list("aabb"), "y": [0, 1, 0, 1], "n": [99_990, 10, 99_970, 30]}
+    result = fitted(counts, "target=y&feature=x&weights=n&weights_are=counts&reference.x=a")
+    (table,) = marginal_tables(result, finish(marginal_effects(result)))
+    assert table.padded()[0].cells[2] == "0.020"
