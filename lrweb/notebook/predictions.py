@@ -11,6 +11,7 @@ from lrweb.analysis.prediction import Prediction
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_link
 from lrweb.core.work import finish
+from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.export.predictions import header, predictions_csv
 from lrweb.export.reasons import reason_columns
 from lrweb.markup import Content, tag
@@ -61,7 +62,12 @@ class Predicted(Presented, Prediction):
         """In the outcome's own type, so that they can be compared with it."""
         if {each.lower() for each in self.classes} == _TRUTHS.keys():
             return [_TRUTHS[each.lower()] for each in self.classes]
-        reading = self.model.readings.get(self.model.pipeline.outcome.column)
+        column = self.model.pipeline.outcome.column
+        reading = self.model.readings.get(column)
+        for step, tree in self.model.preparation.steps:
+            if step.name == column and step.role != "levels":
+                # The source's reading would take the band "under 50" for the number 50.
+                reading = ColumnReading() if tree.kind == "number" else None
         numbers = np.array([*map(reading.number, self.classes)] if reading else [])
         if not (reading and reading.numeric and np.isfinite(numbers).all()):
             return list(self.classes)

@@ -137,6 +137,18 @@ def test_predictions_keep_the_index_and_the_outcomes_type():
         assert 0.75 < (answers["predicted"] == outcome).mean() < 0.85
 
 
+@pytest.mark.parametrize(
+    ("link", "classes"),
+    [
+        ("target=Fare&cut.Fare=30", {"under 30", "30 or more"}),
+        ("target=Rich&column.Rich=2*(Fare>=30)", {0, 2}),
+    ],
+)
+def test_an_outcome_that_was_prepared_is_predicted_as_it_was_made(link, classes):
+    result = lrweb.fit(titanic(), link, feature="Class")
+    assert set(lrweb.predict(result, titanic()).to_frame()["predicted"]) == classes
+
+
 def test_a_threshold_can_be_moved_for_new_rows():
     answers = lrweb.predict(fitted(), titanic(), threshold=0.2).to_frame()
     assert (answers["predicted"] == "yes").equals(answers["probability"] >= 0.2)
