@@ -42,11 +42,9 @@ def written_columns(columns: list[list[str]], separator: str) -> list[bytes]:
 def _lines(rows: Iterable[Iterable[str]], separator: str) -> list[bytes]:
     """Each row ends with a spare cell, or else a row of one empty cell would be quoted."""
     lines: list[str] = []
-    writer = csv.writer(
-        SimpleNamespace(write=lines.append), delimiter=separator, lineterminator="\n"
-    )
-    writer.writerows(rows)
-    return [line[:-2].encode() for line in lines]
+    # It quotes only the characters of its own line end, so that has to be the usual \r\n.
+    csv.writer(SimpleNamespace(write=lines.append), delimiter=separator).writerows(rows)
+    return [line[:-3].encode() for line in lines]
 
 
 def _as_written(grid: Grid, width: int, separator: str) -> list[bytes] | None:

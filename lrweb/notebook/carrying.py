@@ -26,7 +26,7 @@ def as_file(table: Table) -> tuple[bytes, str]:
     if table.source:
         return table.source, ".data"
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([table.names, *table.cells(slice(None))])
+    csv.writer(text).writerows([table.names, *table.cells(slice(None))])
     return text.getvalue().encode(), ".csv"
 
 

@@ -175,6 +175,14 @@ def test_a_link_and_a_saved_analysis_repeat_the_fit(rows, tmp_path):
     assert "table=" not in result.link(rows=False)
 
 
+def test_a_carriage_return_in_a_cell_does_not_split_its_row(tmp_path):
+    frame = titanic().assign(Name=["a\rb", *"c" * 890])
+    lrweb.predict(fitted(), frame).export(tmp_path / "scored.csv")
+    assert list(pd.read_csv(tmp_path / "scored.csv")["Name"]) == list(frame["Name"])
+    lrweb.fit(dict(frame), target="Survived").export(tmp_path / "a.lrweb")
+    assert lrweb.load_analysis(tmp_path / "a.lrweb")[0].n_rows == len(frame)
+
+
 def test_too_many_rows_for_a_link_are_refused():
     frame = pd.DataFrame(np.random.RandomState(0).rand(40_000, 8)).add_prefix("x")
     with pytest.raises(lrweb.Refusal, match="rows=False"):
