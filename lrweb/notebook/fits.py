@@ -13,7 +13,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.analysis_file import SUFFIX, SavedAnalysis, writing_analysis
 from lrweb.analysis.validation.validate import Validation, validate
 from lrweb.core.work import finish
-from lrweb.files import is_folder, write_file, write_files
+from lrweb.files import is_folder
 from lrweb.markup import Content, tag
 from lrweb.notebook.carrying import as_file, result_fragment
 from lrweb.notebook.showing import (
@@ -40,8 +40,6 @@ _MOST_DRAWN = 40
 
 class Fitted(Presented, Result):
     """A fit. It is validated when something first needs that."""
-
-    file_name = ""
 
     @classmethod
     def of(cls, result: Result, file_name: str = "") -> "Fitted":
@@ -71,7 +69,7 @@ class Fitted(Presented, Result):
 
         name = Path(self.file_name).name
         files = finish(report_files(self, validation, threshold, name, found))
-        write_files(report_outputs(files, path))
+        write_beside(self.file_name, report_outputs(files, path))
 
     def export(self, path: Place) -> None:
         """By the ending: .py, .R, .sql, .csv, .xlsx, .json, .html, or .lrweb for the page."""
@@ -84,7 +82,7 @@ class Fitted(Presented, Result):
             content, ending = as_file(self.study.source)
             name = Path(source).name or f"rows{ending}"
             saved = SavedAnalysis(name, content, self.study.stated_settings())
-            return write_file(path, finish(writing_analysis(saved)))
+            return write_beside(source, {Path(path): finish(writing_analysis(saved))})
         if suffix in (".py", ".r") and not source:
             # A script needs a file to read.
             content, ending = as_file(self.study.source)

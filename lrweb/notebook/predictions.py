@@ -34,7 +34,6 @@ class Predicted(Presented, Prediction):
     """An answer for each row, in the rows' order."""
 
     model: SavedModel
-    file_name: str
 
     @classmethod
     def of(cls, prediction: Prediction, model: SavedModel, file_name: str) -> "Predicted":

@@ -101,6 +101,9 @@ class ByName(Mapping[str, T]):
 class Presented:
     """A mixin for what the page's code gives, which thus stays free of notebooks."""
 
+    file_name = ""
+    """The file that its rows were read from, if any."""
+
     @classmethod
     def _around(cls, inner: object, **more: object) -> Self:
         """What has been worked out is kept."""
@@ -136,7 +139,7 @@ class Presented:
 
         figures = {f"{each.name}.svg": each.svg() for each in self._shown_drawings()}
         page = whole_page(self._title(), self._view())
-        write_files(report_outputs({REPORT: page, **figures}, path))
+        write_beside(self.file_name, report_outputs({REPORT: page, **figures}, path))
 
     def link(self, site: str = LOCAL_SITE, rows: bool = True) -> str:
         """Opens the same in the page at `site`. With `rows`, it carries the data that it needs."""
@@ -185,11 +188,15 @@ class Presented:
 
 def write_beside(source: str, outputs: Mapping[Path, bytes]) -> None:
     """Never over the file that was read."""
-    for path in outputs:
+    refuse_to_overwrite(source, outputs)
+    write_files(outputs)
+
+
+def refuse_to_overwrite(source: str, paths: Iterable[Place]) -> None:
+    for path in paths:
         if source and os.path.realpath(path) == os.path.realpath(source):
             read = N_("Writing {path} would overwrite a file that is read. Give another name.")
             raise Refusal(say(read, path=path))
-    write_files(outputs)
 
 
 def ready(tables: Iterable[tuple[str, Columns]]) -> dict[str, Callable[[], Columns]]:

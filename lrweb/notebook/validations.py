@@ -7,7 +7,6 @@ from typing import Any
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_link
 from lrweb.analysis.validation.validate import Validation
-from lrweb.files import write_files
 from lrweb.markup import Content, tag
 from lrweb.notebook.carrying import result_fragment
 from lrweb.notebook.fits import Fitted
@@ -18,7 +17,9 @@ from lrweb.notebook.showing import (
     folded,
     notices_html,
     ready,
+    refuse_to_overwrite,
     tables_html,
+    write_beside,
 )
 from lrweb.notebook.tables import Columns, Record, from_records, tables_in
 from lrweb.report.metrics import score_tables
@@ -38,7 +39,6 @@ class Validated(Presented, Validation):
     model: Fitted | SavedModel
     threshold: float
     library: str | None
-    file_name: str
 
     @classmethod
     def of(
@@ -60,9 +60,10 @@ class Validated(Presented, Validation):
         from lrweb.report.document import report_outputs, validation_files
 
         if isinstance(self.model, Fitted):
+            refuse_to_overwrite(self.file_name, [path])
             return self.model._report(path, self, None, self.threshold)
         files = validation_files(self.model, self, Path(self.file_name).name)
-        return write_files(report_outputs(files, path))
+        return write_beside(self.file_name, report_outputs(files, path))
 
     def _title(self) -> str:
         title = say("Validation of a model of {column}", column=self.model.pipeline.outcome.column)

@@ -199,9 +199,12 @@ def test_a_frames_script_brings_its_rows(tmp_path):
 def test_an_export_never_replaces_the_file_that_was_read(tmp_path):
     (path := tmp_path / "titanic.csv").write_bytes(TITANIC)
     result = lrweb.fit(path, target="Survived")
-    for each in (result, lrweb.predict(result, path)):
+    prediction = lrweb.predict(result, path)
+    scores = [lrweb.validate(each, path) for each in (fitted(), model())]
+    reports = [each.report for each in (result, prediction, *scores)]
+    for write in (result.export, prediction.export, *reports):
         with pytest.raises(lrweb.Refusal, match="overwrite"):
-            each.export(path)
+            write(path)
     assert path.read_bytes() == TITANIC
 
 
