@@ -29,7 +29,7 @@ from lrweb.data.table import Table
 from lrweb.files import write_file
 from lrweb.link import write_pairs
 from lrweb.notebook.fits import Fitted
-from lrweb.notebook.keywords import for_new_rows, is_several, with_keywords
+from lrweb.notebook.keywords import as_link, for_new_rows, is_several, with_keywords
 from lrweb.notebook.models import LoadedModel
 from lrweb.notebook.predictions import Predicted
 from lrweb.notebook.rows import Rows, as_model_reads, as_table, linked_rows, name_of
@@ -122,7 +122,10 @@ def recalibrate(
 
 
 def further(result: Model, name: str, pinned: Result | None = None, **choices: Any) -> "Examined":
-    """One further analysis, such as "assumptions". "compare" needs the `pinned` model."""
+    """One further analysis, such as "assumptions".
+
+    "compare" needs the `pinned` model, or the settings in which that differs, as `fit` takes them.
+    """
     from lrweb.notebook.analyses import Examined
     from lrweb.report.further.base import Subject
     from lrweb.report.further.catalogue import FURTHER, examine, examine_model
@@ -130,13 +133,15 @@ def further(result: Model, name: str, pinned: Result | None = None, **choices: A
     if name == "all":
         raise Refusal(say("Name one analysis: {names:names_or30}.", names=FURTHER))
     key, _, link = name.partition(":")
-    pairs = ((k, str(x)) for k, v in choices.items() for x in (v if is_several(v) else [v]))
-    request = f"{key}:{'&'.join(filter(None, [link, write_pairs(pairs)]))}"
+    analysis = FURTHER.get(key)
+    if analysis and analysis.compares:
+        request = f"{key}:{as_link(link, choices)}"
+    else:
+        pairs = ((k, str(x)) for k, v in choices.items() for x in (v if is_several(v) else [v]))
+        request = f"{key}:{'&'.join(filter(None, [link, write_pairs(pairs)]))}"
     if isinstance(result, Result):
         fitted = Fitted.of(result)
-        scores = (
-            fitted.held_out if key in FURTHER and "validation" in FURTHER[key].follows else None
-        )
+        scores = fitted.held_out if analysis and "validation" in analysis.follows else None
         found = finish(examine([request], Subject(fitted, fitted.study.settings, scores, pinned)))
         return Examined.of(found, fitted)
     return Examined.of(finish(examine_model([request], _saved(result))), LoadedModel.around(result))

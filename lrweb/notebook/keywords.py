@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lrweb.link import write_pairs
+from lrweb.link import Pair, write_pairs
 from lrweb.notices import Refusal, Remedy
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.classify import Settings
@@ -38,11 +38,18 @@ def with_keywords(start: S, given: BaseSettings | str | None, keywords: Mapping[
 
 
 def for_new_rows(link: str, keywords: Mapping[str, Any]) -> str:
-    """Both as one piece of a link. A fitted model can change only its threshold and its reading."""
-    changes, fields = _changes(Settings, keywords), Settings.fields()
-    if fixed := [name for name in changes if name not in ("threshold", *FILE_KEYS, *COLUMN_KEYS)]:
+    """As `as_link`. A fitted model can change only its threshold and its reading."""
+    piece = as_link(link, keywords)
+    if fixed := [name for name in keywords if name not in ("threshold", *FILE_KEYS, *COLUMN_KEYS)]:
         raise Refusal(say("Give {names:names} to fit: the model is made already.", names=fixed))
-    pairs = (pair for name, value in changes.items() for pair in fields[name].write(name, value))
+    return piece
+
+
+def as_link(link: str, keywords: Mapping[str, Any]) -> str:
+    """A piece of a link, with these settings added."""
+    fields, pairs = Settings.fields(), list[Pair]()
+    for name, value in _changes(Settings, keywords).items():
+        pairs += fields[name].write(name.removesuffix("_"), value)
     return "&".join(filter(None, [link, write_pairs(pairs)]))
 
 

@@ -117,6 +117,16 @@ def test_every_further_analysis_has_frames(name):
     assert found.frames and all(len(each) for each in found.frames.values())
 
 
+@pytest.mark.parametrize(
+    "other",
+    [{"shape": {"Age": "spline3"}}, {"interaction": ("Sex", "Age")}, {"lambda_": 0.1}],
+    ids=lambda other: next(iter(other)),
+)
+def test_a_comparison_takes_settings_as_a_fit_does(other):
+    pinned = lrweb.further(fitted(), "compare", lrweb.fit(data="titanic", **other))
+    assert lrweb.further(fitted(), "compare", **other).summary() == pinned.summary()
+
+
 def test_a_frame_of_tests_names_each_column():
     tests = lrweb.further(fitted(), "tests").frames["effects"].set_index("of")
     assert tests["p_value"]["Sex"] < 1e-30 < 0.5 < tests["p_value"]["Fare"]
