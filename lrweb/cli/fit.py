@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 
 
 def run(options: argparse.Namespace) -> None:
-
     exports = list(map(Path, options.export))
     protect([options.file], [options.save, *exports])
     scripted = {".py", ".r"} & {path.suffix.lower() for path in exports}
@@ -52,7 +51,11 @@ def run(options: argparse.Namespace) -> None:
     outputs: dict[Path, bytes] = {}
     for name, path in zip(options.export, exports, strict=True):
         if is_folder(name) or path.suffix.lower() == ".html":
-            outputs |= _report(result, validation, found, name, file_name)
+            from lrweb.report.document import report_files, report_outputs
+
+            threshold, source = result.study.settings.threshold, shown_name(file_name)
+            files = finish(report_files(result, validation, threshold, source, found))
+            outputs |= report_outputs(files, name)
         else:
             from lrweb.export.outputs import exported
 
@@ -71,13 +74,12 @@ def run(options: argparse.Namespace) -> None:
             more["further"] = {each.key: found[each].to_dict() for each in found}
         print_bytes(results_json(result, validation, **more).encode())
     else:
-        blocks = (f"\n== {say(each.title)} ==\n\n{found[each]}\n" for each in found)
-        print_bytes("".join([text_summary(result, validation), *blocks]).encode())
+        blocks = (each.section(found[each]) for each in found)
+        print_bytes("\n".join([text_summary(result, validation), *blocks]).encode())
 
 
 def _to_fit(options: argparse.Namespace) -> tuple[bytes, Settings, str]:
     """The table's bytes, its settings and its path. The options go on top of a saved analysis."""
-
     content, settings, path = read_input(options.file), Settings(), options.file
     if looks_like_an_analysis(content, path):
         saved = finish(reading_analysis(content))
@@ -99,13 +101,3 @@ def _further(result: Result, validation: Validation, requests: list[str]) -> "Fo
     from lrweb.report.further.catalogue import examine
 
     return finish(examine(requests, Subject(result, result.study.settings, validation)))
-
-
-def _report(
-    result: Result, validation: Validation, found: "Found", path: str, file_name: str
-) -> dict[Path, bytes]:
-    from lrweb.report.document import report_files, report_outputs
-
-    threshold, name = result.study.settings.threshold, shown_name(file_name)
-    files = finish(report_files(result, validation, threshold, name, found))
-    return report_outputs(files, path)

@@ -9,7 +9,6 @@ from lrweb.files import write_files
 
 
 def run(options: argparse.Namespace) -> None:
-
     protect([options.source], [options.save, options.nomogram])
     model = model_from_source(options.source, options.odds_ratios, read_input)
     text = (

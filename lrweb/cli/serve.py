@@ -6,5 +6,4 @@ from lrweb.bundle.server import serve
 
 
 def run(options: argparse.Namespace) -> None:
-
     serve(options.port, options.draft)

@@ -14,7 +14,6 @@ from lrweb.wording import say
 
 
 def run(options: argparse.Namespace) -> None:
-
     if bool(options.recalibrate) != bool(options.save):
         raise Refusal(say("Give --recalibrate and --save together."))
     protect([options.model, options.file], [options.save])

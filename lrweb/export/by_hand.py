@@ -1,8 +1,8 @@
 """A model without its rows, as `lrweb model` reads it and writes it out."""
 
-import json
 from collections.abc import Callable, Sequence
 
+from lrweb.analysis import complete
 from lrweb.analysis.saved.loading import (
     carries_a_model,
     load_linked_model,
@@ -35,9 +35,8 @@ def model_from_source(
 def described(model: SavedModel, requests: Sequence[str], as_json: bool) -> str:
     found = finish(examine_model(requests or ["equation"], model))
     if as_json:
-        document = {each.key: found[each].to_dict() for each in found}
-        return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    return "\n".join(f"== {say(each.title)} ==\n\n{found[each]}\n" for each in found)
+        return complete.as_json({each.key: found[each].to_dict() for each in found})
+    return "\n".join(each.section(found[each]) for each in found)
 
 
 def nomogram_file(model: SavedModel) -> str:

@@ -111,7 +111,7 @@ class Fitted(Presented, Result):
         if not (settings.exposure and settings.subgroup):
             return text
         ((analysis, findings),) = self._found("subgroups").items()
-        return f"{text}\n== {say(analysis.title)} ==\n\n{findings}\n"
+        return f"{text}\n{analysis.section(findings)}"
 
     def _html(self, figures: Content) -> Content:
         steps = filter(None, [steps_table(self.study)])

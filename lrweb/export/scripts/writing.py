@@ -48,7 +48,8 @@ def script(
 
     render = renderer(scripted_risks(recipe))
     analysis = [render(result.family.name), render("effects/sample", **scripted_sample(recipe))]
-    analysis += map(render, ["holdout"] * recipe.scores_held_rows)
+    if recipe.scores_held_rows:
+        analysis.append(render("holdout"))
     for done, (name, effects) in enumerate(scripted_subgroups(result)):
         again = renderer(effects)(result.family.name, cells_are_read=True)
         analysis.append(render("effects/subgroups", by=name, analysis=again, first=not done))

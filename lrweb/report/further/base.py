@@ -164,6 +164,10 @@ class Further:
     def findings(self, subject: Subject) -> Work[Findings]:
         raise NotImplementedError
 
+    def section(self, findings: Findings) -> str:
+        """As the command prints it."""
+        return f"== {say(self.title)} ==\n\n{findings}\n"
+
     def findings_if_any(self, subject: Subject) -> Work[Findings]:
         """For a document: none if it does not apply, and the reason if it has no answer."""
         if not self.applies_to(subject.result):
