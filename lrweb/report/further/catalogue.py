@@ -26,7 +26,7 @@ from lrweb.wording import say
 _ALL: list[Further] = [
     effects.PaperTable(),
     sample.SampleDescription(),
-    sample.SampleSize(),
+    sample.RileyCriteria(),
     risks.RISKS,
     effects.Probabilities(),
     subgroups.SUBGROUPS,

@@ -56,7 +56,7 @@ class SampleDescription(Further):
         )
 
 
-class SampleSize(Further):
+class RileyCriteria(Further):
     key, title = "sample_size", N_("Sample size")
     summary = N_("Riley's criteria")
     uses_intervals = False

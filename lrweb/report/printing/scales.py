@@ -83,7 +83,7 @@ def _along(figure: Any, side: str) -> dict[str, Ruler]:
     ends = main.start, main.end
     if isinstance(main, DataRange1d):
         # The browser would find these, from the marks that the range follows.
-        ends = main.renderers[0].data_source.data[side]
+        ends = getattr(figure, f"{side}_range").renderers[0].data_source.data[side]
     others = {name: Ruler(each.start, each.end, log) for name, each in extra.items()}
     return {"default": Ruler(ends[0], ends[1], log), **others}
 
