@@ -27,7 +27,7 @@ _OWN_FAULT = N_(
 @dataclass
 class _Job:
     steps: Work[None]
-    stopped: Callable[[Refusal | None], None] | None
+    stopped: Callable[[Refusal | None], object] | None
     due: float
     explains: bool
     progress: Progress | None = None
@@ -70,7 +70,7 @@ class Runner:
         key: str,
         work: Work[T],
         done: Callable[[T], None] | None = None,
-        stopped: Callable[[Refusal | None], None] | None = None,
+        stopped: Callable[[Refusal | None], object] | None = None,
         delay: float = 0.0,
         urgent: bool = False,
         explains: bool = False,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from bokeh import models
+from bokeh.models.widgets import inputs, markups, sliders
 from markupsafe import Markup
 
 from lrweb.app.still.plot import stretching_plot, tone_styles
@@ -30,13 +31,13 @@ def _inside(model: Any) -> tuple[str, Content]:
     match model:
         case models.Column():
             return "box", map(_element, model.children)
-        case models.Markup():
+        case markups.Markup():
             return "pane", tag("div", Markup(model.text))
         case models.Plot():
             return "plot bk-Figure", stretching_plot(model)
-        case models.Slider():
+        case sliders.Slider():
             return "widget", tag("div", _slider(model), class_="bk-input-group")
-        case models.Select():
+        case inputs.Select():
             return "widget", tag("div", _menu(model), class_="bk-input-group")
     raise NotImplementedError(f"{type(model).__name__} has no still")
 

@@ -35,7 +35,8 @@ def stretching_plot(figure: Any) -> Content:
     """Marks lie in the `window`, which is the frame or, where the scales match, its middle."""
     xs, ys = rulers(figure, None)
     x, y = xs["default"], ys["default"]
-    inside, over = [], []
+    inside: list[Content] = []
+    over: list[Content] = []
     for each in sorted(figure.renderers, key=lambda each: list(RenderLevel).index(each.level)):
         layer = _layer(each, xs[each.x_range_name], ys[each.y_range_name]) if each.visible else None
         (over if each.level == "annotation" else inside).append(layer)

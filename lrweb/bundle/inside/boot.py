@@ -104,7 +104,7 @@ def import_libraries() -> None:
 
     # Writing a signature for each of Bokeh's classes and glyph methods adds a tenth to the start.
     del Model.__init_subclass__
-    Model.parameters = list  # type: ignore[assignment]
+    Model.parameters = list  # type: ignore[method-assign]
     for name in ["numpy.random", "bokeh.plotting", "panel", "contourpy"]:
         importlib.import_module(name)
     for name in _PUT_OFF:
