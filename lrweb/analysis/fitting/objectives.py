@@ -7,24 +7,16 @@ import numpy as np
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Matrix
 from lrweb.core.families.base import Family
-from lrweb.core.families.catalogue import family_for
-from lrweb.core.families.conditional import Conditional
 from lrweb.core.objective import Objective
 from lrweb.core.penalties import penalty_of
 from lrweb.settings.validation import ValidationSettings
-
-
-def family_of(sample: Sample, settings: ValidationSettings) -> Family:
-    if sample.sets is not None:
-        return Conditional(sets=sample.sets)
-    return family_for(sample.n_classes, settings.multiclass)
 
 
 def objectives_of(
     sample: Sample, settings: ValidationSettings, terms: Indices, strength: float | None = None
 ) -> list[Objective]:
     """The likelihoods of these terms or, given a `strength`, the penalised objectives."""
-    family, design = family_of(sample, settings), sample.design.select(terms)
+    family, design = sample.family, sample.design.select(terms)
     plain = family.objectives(design, sample.target, sample.sample_weight, strength is not None)
     if strength is None:
         return plain

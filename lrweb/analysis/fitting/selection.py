@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lrweb.analysis.fitting.objectives import family_of
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices
 from lrweb.core.families.catalogue import family_for
@@ -16,9 +15,8 @@ def select_terms(sample: Sample, settings: ValidationSettings) -> Work[Indices]:
     features = list(sample.features.effects.values())
     if settings.select == "none" or settings.select_count >= len(features):
         return np.arange(len(sample.features.terms))
-    family = family_of(sample, settings)
     # Subsets are ranked by one likelihood, so a family with several borrows the default one's.
-    family = family if family.joint else family_for(sample.n_classes)
+    family = sample.family if sample.family.joint else family_for(sample.n_classes)
     (objective,) = family.objectives(sample.design, sample.target, sample.sample_weight)
     choose = chi_square if settings.select == "chi2" else best_subset
     chosen = yield from choose(objective, features, settings.select_count, family)

@@ -10,7 +10,7 @@ from lrweb.analysis.fitting.aliased import unaliased_terms
 from lrweb.analysis.fitting.averaging import IN_A_FOLD, fit_completed, with_imputations
 from lrweb.analysis.fitting.balancing import balance
 from lrweb.analysis.fitting.blanks import with_blank_shifts
-from lrweb.analysis.fitting.objectives import coefficients_of, family_of, objectives_of
+from lrweb.analysis.fitting.objectives import coefficients_of, objectives_of
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.selection import select_terms
 from lrweb.analysis.fitting.tuning import Tuning, tune
@@ -125,7 +125,7 @@ def _with_blanks(study: Study, trained: Trained) -> Trained:
 
 def _fit_pipeline(study: Study, start: Pipeline | None) -> Work[Trained]:
     sample, settings = study.sample(), study.settings
-    if settings.nuclear and not family_of(sample, settings).has_nuclear_norm:
+    if settings.nuclear and not sample.family.has_nuclear_norm:
         settings = settings.replace(nuclear=False)
     terms = yield from select_terms(sample, settings)
     if settings.lambda_ != 0:
@@ -144,7 +144,7 @@ def _unpenalised(
     sample: Sample, settings: Settings, terms: Indices, start: Pipeline | None
 ) -> Work[Trained | Fit]:
     """The model or, in its place, the first fit whose separation calls for a ridge."""
-    family, effects = family_of(sample, settings), sample.features.effects
+    family, effects = sample.family, sample.features.effects
     kept = unaliased_terms(sample, terms)
     fits: list[Fit] = []
     models = []
@@ -177,7 +177,7 @@ def _penalised(
     if isinstance(strength, str):
         tuning = yield from tune(sample, settings, terms)
         strength = tuning.strength
-    family, models = family_of(sample, settings), []
+    family, models = sample.family, []
     for part in (yield from balance(sample, settings)):
         fitted = []
         for at, objective in enumerate(objectives_of(part, settings, terms, strength)):

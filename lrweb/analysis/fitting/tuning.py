@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from lrweb.analysis.fitting.balancing import balance, class_emphasis
-from lrweb.analysis.fitting.objectives import coefficients_of, family_of, objectives_of
+from lrweb.analysis.fitting.objectives import coefficients_of, objectives_of
 from lrweb.analysis.fitting.selection import select_terms
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Matrix, Vector
@@ -54,12 +54,12 @@ def coefficient_path(
     sample: Sample, settings: ValidationSettings, terms: Indices, strengths: Vector
 ) -> Work[Matrix]:
     """Strengths x a pipeline's rows of coefficients x all the terms, on the original scale."""
-    family, paths = family_of(sample, settings), []
+    paths = []
     for part in (yield from balance(sample, settings)):
         fitted = []
         for objective in objectives_of(part, settings, terms, 0.0):
             fitted.append((objective, (yield from fit_path(objective, strengths))))
-        paths.append(coefficients_of(fitted, family, terms, len(sample.features.terms)))
+        paths.append(coefficients_of(fitted, sample.family, terms, len(sample.features.terms)))
     return np.asarray(np.mean(paths, axis=0))
 
 
@@ -74,7 +74,7 @@ def _held_out_losses(
     path = yield from coefficient_path(train, settings, terms, strengths)
 
     test = sample.take(fold.test.rows, fold.test.sample_weight)
-    design, family = design_of(test.features, test.values), family_of(test, settings)
+    design, family = design_of(test.features, test.values), test.family
     # A balanced fit aims at balanced classes, so that is what it is judged on.
     sample_weight = test.sample_weight * class_emphasis(sample, settings)[fold.test.rows]
     losses = []

@@ -9,7 +9,9 @@ from lrweb.analysis.study.classes.order import evident_order, required_order
 from lrweb.analysis.study.classes.positive import affirmative
 from lrweb.analysis.study.classes.strays import ask_about_stray_classes
 from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
+from lrweb.core.families.conditional import Conditional
 from lrweb.core.weighted import fractional
 from lrweb.data.cells.labels import find_label
 from lrweb.data.features.learning import commonest, level_sizes
@@ -47,6 +49,10 @@ class Outcome:
     @property
     def positive(self) -> str | None:
         return self.classes[1] if family_for(len(self.classes)).has_threshold else None
+
+    def family(self, multiclass: str, sets: Indices | None = None) -> Family:
+        """By that setting or, for rows in matched `sets`, the conditional one."""
+        return family_for(len(self.classes), multiclass) if sets is None else Conditional(sets=sets)
 
     def cases(
         self, table: Table, rows: Indices, sample_weight: Vector
@@ -155,7 +161,7 @@ def class_notices(
     if outcome.trials or outcome.against_rest:
         return []
     column, classes, found = table[outcome.column], outcome.classes, []
-    family = family_for(len(classes), settings.multiclass)
+    family = outcome.family(settings.multiclass)
     about = {"column": column.name, "classes": len(classes)}
     if lost := [label for label in column.categories.levels if label not in classes]:
         found.append(Message("class_lost", labels=lost, **about))

@@ -37,7 +37,6 @@ from lrweb.analysis.study.rows import (
 from lrweb.analysis.study.specification import assemble, category_offer, learn_inputs
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask, Vector
-from lrweb.core.families.catalogue import family_for
 from lrweb.core.work import Work
 from lrweb.data.features.terms import Input
 from lrweb.data.io.reading import rereading
@@ -85,7 +84,7 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
         raise no_features(target.name, skipped, settings)
     ask(doubtful_counts(table, settings, target, columns, np.flatnonzero(known)))
 
-    family = family_for(len(outcome.classes), settings.multiclass)
+    family = outcome.family(settings.multiclass)
     ask(conflicts(settings, family))
     features, unusable = assemble(table, inputs, applicable, family)
     if settings.offset is not None:

@@ -9,6 +9,7 @@ from lrweb.analysis.study.outcome import Outcome
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.aliasing import is_tall
 from lrweb.core.design.matrix import Block, Design
+from lrweb.core.families.base import Family
 from lrweb.core.families.conditional import centred_within
 from lrweb.core.sampling.cases import Cases
 from lrweb.data.features.encoding import Values, blocks, deferred_blocks, with_offset
@@ -21,6 +22,7 @@ class Sample:
     """`values`, `target`, `sample_weight` and `groups` run in parallel, and have no gaps."""
 
     outcome: Outcome
+    multiclass: str
     features: Features
     values: Values
     target: Indices
@@ -35,6 +37,10 @@ class Sample:
     """The weights count cases, which a survey's do not."""
     sets: Indices | None = None
     """Each row's matched set."""
+
+    @property
+    def family(self) -> Family:
+        return self.outcome.family(self.multiclass, self.sets)
 
     @property
     def n_classes(self) -> int:

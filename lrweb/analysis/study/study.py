@@ -7,21 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from lrweb.analysis.study.columns import (
-    Skip,
-)
+from lrweb.analysis.study.columns import Skip
 from lrweb.analysis.study.design.survey import Survey, nested_codes
 from lrweb.analysis.study.matched.sets import Matching
 from lrweb.analysis.study.outcome import Outcome
-from lrweb.analysis.study.rows import (
-    RowCounts,
-    complete_rows,
-)
+from lrweb.analysis.study.rows import RowCounts, complete_rows
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.families.base import Family
-from lrweb.core.families.catalogue import family_for
-from lrweb.core.families.conditional import Conditional
 from lrweb.core.sampling.folds import linked_groups
 from lrweb.data.features.encoding import selection_of, values_of
 from lrweb.data.features.imputations import Imputations
@@ -73,9 +66,7 @@ class Study:
 
     @property
     def family(self) -> Family:
-        if self.sets is not None:
-            return Conditional(sets=self.sets)
-        return family_for(len(self.outcome.classes), self.settings.multiclass)
+        return self.outcome.family(self.settings.multiclass, self.sets)
 
     @cached_property
     def sets(self) -> Indices | None:
@@ -229,6 +220,7 @@ class Study:
         ties = self.class_strata, term_precedence(self.features, self.table)
         return Sample(
             self.outcome,
+            self.settings.multiclass,
             self.features,
             values,
             self.target,
