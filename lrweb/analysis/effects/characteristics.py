@@ -106,8 +106,7 @@ def _strata(study: Study) -> Iterator[Stratum]:
         yield Stratum("class", label, rows[own], observed, weights)
     if study.dropped:
         rows, _, sample_weight = study.dropped
-        counts = sample_weight / (study.survey.sample_weight[rows] if study.survey else 1)
-        yield Stratum("left_out", None, rows, counts.round(9), sample_weight)
+        yield Stratum("left_out", None, rows, study.counts_of(rows, sample_weight), sample_weight)
 
 
 def _is_flag(number: Number, values: Vector) -> bool:

@@ -1,11 +1,12 @@
 """What a blank says about the outcome, learnt after the fit so that no coefficient moves."""
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
 from lrweb.analysis.fitting.pipeline import Pipeline
+from lrweb.analysis.study.outcome import Labelled
+from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
 from lrweb.core.families.base import Family
@@ -13,33 +14,21 @@ from lrweb.core.solvers.shifts import Shifts, fit_shifts
 from lrweb.data.features.encoding import design_of, encode
 from lrweb.data.table import Table
 
-Labelled: TypeAlias = tuple[Indices, Indices, Vector]
-"""Rows of a table, their class codes and their weights."""
 
-
-def with_blank_shifts(
-    pipeline: Pipeline,
-    table: Table,
-    fitted: Labelled,
-    dropped: Labelled | None = None,
-    balanced: bool = False,
-) -> Pipeline:
-    """Give a shift to each input whose blank rows differ from the model by more than chance.
-
-    `dropped` are the rows with a known outcome that were left out of the fit for their blanks.
-    """
+def with_blank_shifts(pipeline: Pipeline, study: Study) -> Pipeline:
+    """Give a shift to each input whose blank rows differ from the model by more than chance."""
+    table = study.table
     gaps = [table[name].blank for name in pipeline.features.by_name if table[name].blank.any()]
     if not gaps:
         return pipeline
-    parts = zip(*filter(None, (fitted, dropped)), strict=True)
-    rows, target, sample_weight = map(np.concatenate, parts)
+    rows, target, sample_weight = study.known_cases
     wanted = np.logical_or.reduce(gaps)[rows] & (target >= 0)
     if not wanted.any():
         return pipeline
     scored, blank = _score(pipeline, table, (rows[wanted], target[wanted], sample_weight[wanted]))
-    if balanced:
+    if study.settings.reweights_classes:
         # Balancing moves every row's odds, and that much is no news about a blank.
-        whole = _score(pipeline, table, fitted)[0]
+        whole = _score(pipeline, table, study.cases)[0]
         level = whole.shifts([np.ones(len(whole.target), bool)]).values
         scored = replace(scored, eta=scored.eta + level)
     active = pipeline.active_inputs

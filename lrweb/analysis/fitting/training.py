@@ -117,10 +117,7 @@ def _with_blanks(study: Study, trained: Trained) -> Trained:
     # Marked blanks have terms of their own, and shifts serve only to predict.
     if study.settings.missing == "indicator" or not study.family.has_probabilities:
         return trained
-    fitted = study.rows, study.target, study.sample_weight
-    balanced = study.settings.reweights_classes
-    pipeline = with_blank_shifts(trained.pipeline, study.table, fitted, study.dropped, balanced)
-    return replace(trained, pipeline=pipeline)
+    return replace(trained, pipeline=with_blank_shifts(trained.pipeline, study))
 
 
 def _fit_pipeline(study: Study, start: Pipeline | None) -> Work[Trained]:

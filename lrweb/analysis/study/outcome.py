@@ -1,6 +1,7 @@
 """What is modelled: the outcome's classes, and each row's class and weight."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from lrweb.data.features.ties import by_alphabet
 from lrweb.data.table import BLANK, Column, Table
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
+
+Labelled: TypeAlias = tuple[Indices, Indices, Vector]
+"""Rows of a table, their class codes and their weights."""
 
 MAX_CLASSES = 100
 _MANY_CLASSES = 10
@@ -54,9 +58,7 @@ class Outcome:
         """By that setting or, for rows in matched `sets`, the conditional one."""
         return family_for(len(self.classes), multiclass) if sets is None else Conditional(sets=sets)
 
-    def cases(
-        self, table: Table, rows: Indices, sample_weight: Vector
-    ) -> tuple[Indices, Indices, Vector]:
+    def cases(self, table: Table, rows: Indices, sample_weight: Vector) -> Labelled:
         """Rows, class codes and weights. A blank or unknown class has a negative code.
 
         A row of trials comes twice, for its failures and for its successes, so that nothing

@@ -23,7 +23,7 @@ from lrweb.analysis.study.design.weights import doubtful_counts
 from lrweb.analysis.study.holdout import check_holdout
 from lrweb.analysis.study.matched.offer import matching_offer
 from lrweb.analysis.study.matched.sets import Matching, between_sets, check_cells, match
-from lrweb.analysis.study.outcome import Outcome, class_notices, find_outcome
+from lrweb.analysis.study.outcome import Labelled, Outcome, class_notices, find_outcome
 from lrweb.analysis.study.pooling import pooling_notices
 from lrweb.analysis.study.prepared import find_target, marking_blanks, preparation_notices
 from lrweb.analysis.study.rows import (
@@ -36,7 +36,7 @@ from lrweb.analysis.study.rows import (
 )
 from lrweb.analysis.study.specification import assemble, category_offer, learn_inputs
 from lrweb.analysis.study.study import Study
-from lrweb.core.arrays import Indices, Mask, Vector
+from lrweb.core.arrays import Mask, Vector
 from lrweb.core.work import Work
 from lrweb.data.features.terms import Input
 from lrweb.data.io.reading import rereading
@@ -49,8 +49,7 @@ from lrweb.settings.classify import Settings
 
 class _Usable(NamedTuple):
     outcome: Outcome
-    cases: tuple[Indices, Indices, Vector]
-    """Rows, class codes and weights."""
+    cases: Labelled
     matching: Matching | None
     inputs: Sequence[Input]
     skipped: dict[str, Skip]

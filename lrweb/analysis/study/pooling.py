@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lrweb.analysis.study.outcome import Labelled
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.families.base import Family
 from lrweb.data.cells.labels import find_name
@@ -67,7 +68,7 @@ def pooling_to_use(
 
 
 def pooling_to_overlap(
-    column: Column, cases: tuple[Indices, Indices, Vector], family: Family, settings: Settings
+    column: Column, cases: Labelled, family: Family, settings: Settings
 ) -> tuple[Remedy, ...]:
     """The least pooling after which the column separates no classes, if its rare levels do."""
     (rows, target, counts), categories = cases, column.categories

@@ -10,7 +10,7 @@ import numpy as np
 from lrweb.analysis.study.columns import Skip
 from lrweb.analysis.study.design.survey import Survey, nested_codes
 from lrweb.analysis.study.matched.sets import Matching
-from lrweb.analysis.study.outcome import Outcome
+from lrweb.analysis.study.outcome import Labelled, Outcome
 from lrweb.analysis.study.rows import RowCounts, complete_rows
 from lrweb.analysis.study.sample import Sample
 from lrweb.core.arrays import Indices, Vector
@@ -45,7 +45,7 @@ class Study:
     skipped: dict[str, Skip]
     notices: tuple[Notice, ...]
     survey: Survey | None = None
-    dropped: tuple[Indices, Indices, Vector] | None = None
+    dropped: Labelled | None = None
     """As `rows`, `target` and `sample_weight`, for the rows left out only for blank features."""
     matching: Matching | None = None
     resampled: bool = False
@@ -88,7 +88,19 @@ class Study:
     @cached_property
     def counts(self) -> Vector:
         """The cases observed, for each entry of `rows`: its weight, without any sampling weight."""
-        return self._counts_of(self.rows, self.sample_weight)
+        return self.counts_of(self.rows, self.sample_weight)
+
+    @property
+    def cases(self) -> Labelled:
+        return self.rows, self.target, self.sample_weight
+
+    @property
+    def known_cases(self) -> Labelled:
+        """Those that are fitted, and then those that were dropped for their blanks."""
+        if self.dropped is None:
+            return self.cases
+        rows, target, sample_weight = map(np.append, self.cases, self.dropped)
+        return rows, target, sample_weight
 
     @cached_property
     def rows_used(self) -> int:
@@ -194,7 +206,7 @@ class Study:
         """The study of some entries of `rows`, with features that know nothing of the others."""
         rows, target = self.rows[positions], self.target[positions]
         sample_weight = self.sample_weight[positions] if sample_weight is None else sample_weight
-        features = relearn(self.features, self.table, rows, self._counts_of(rows, sample_weight))
+        features = relearn(self.features, self.table, rows, self.counts_of(rows, sample_weight))
         return replace(
             self,
             features=features,
@@ -240,6 +252,6 @@ class Study:
         positive = None if self.outcome.trials else self.outcome.positive
         return self.settings.replace(target=self.outcome.column, positive=positive)
 
-    def _counts_of(self, rows: Indices, sample_weight: Vector) -> Vector:
+    def counts_of(self, rows: Indices, sample_weight: Vector) -> Vector:
         survey = self.survey
         return np.round(sample_weight / survey.sample_weight[rows], 9) if survey else sample_weight

@@ -32,9 +32,8 @@ class WeightedRows(NamedTuple):
     @classmethod
     def of(cls, study: Study) -> "WeightedRows":
         """With those left out for their blanks, since new rows with blanks are not left out."""
-        rows, _, sample_weight = study.dropped or (study.rows[:0], None, study.sample_weight[:0])
-        both = np.append(study.rows, rows), np.append(study.sample_weight, sample_weight)
-        return cls(study.table, *both)
+        rows, _, sample_weight = study.known_cases
+        return cls(study.table, rows, sample_weight)
 
 
 @dataclass(frozen=True)

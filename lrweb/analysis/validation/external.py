@@ -14,7 +14,7 @@ from lrweb.analysis.saved.model import DesignColumns, SavedModel
 from lrweb.analysis.saved.recalibration import was_fitted_to
 from lrweb.analysis.saved.replay import replay
 from lrweb.analysis.study.design.survey import nested_codes
-from lrweb.analysis.study.outcome import Outcome, check_trials, read_counts
+from lrweb.analysis.study.outcome import Labelled, Outcome, check_trials, read_counts
 from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.drift import Drift, WeightedRows, find_drift
 from lrweb.analysis.validation.overlap import count_fitted_rows
@@ -29,8 +29,6 @@ from lrweb.data.table import Table
 from lrweb.notices import Message, Notice, Refusal
 
 Notices: TypeAlias = tuple[Notice, ...]
-_Cases: TypeAlias = tuple[Indices, Indices, Vector]
-"""Rows, class codes and weights."""
 _MOST_REMARKS = 5
 _SCORING = Progress("test_file")
 
@@ -133,7 +131,7 @@ def _design_in(model: SavedModel, source: Table) -> DesignColumns:
     )
 
 
-def _known_cases(outcome: Outcome, table: Table, by_row: Vector) -> _Cases:
+def _known_cases(outcome: Outcome, table: Table, by_row: Vector) -> Labelled:
     if outcome.trials:
         check_trials(table, table[outcome.column], table[outcome.trials])
     rows: Indices = np.flatnonzero(by_row > 0)
@@ -144,7 +142,7 @@ def _known_cases(outcome: Outcome, table: Table, by_row: Vector) -> _Cases:
     return rows[known], labels[known], sample_weight[known]
 
 
-def _answered(pipeline: Pipeline, table: Table, cases: _Cases) -> _Cases:
+def _answered(pipeline: Pipeline, table: Table, cases: Labelled) -> Labelled:
     """A typed-in model may have no answer for a row, or may spell the event in another way."""
     if not pipeline.is_typed:
         return cases

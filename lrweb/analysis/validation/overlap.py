@@ -21,8 +21,7 @@ def count_fitted_rows(study: Study, table: Table, rows: Indices) -> int:
     compared on every shared column, and again on the model's alone, all as they were read.
     """
     # Rows that were left out for their blanks have still taught the model what a blank means.
-    fitted = np.union1d(study.rows, study.dropped[0] if study.dropped else study.rows[:0])
-    fitted = study.prepared.in_source(fitted)
+    fitted = study.prepared.in_source(np.unique(study.known_cases[0]))
     shared = [name for name in study.source.names if table.find(name) is not None]
     sources = study.prepared.preparation.sources([*study.features.by_name, study.outcome.column])
     for names in (shared, [name for name in shared if name in sources]):

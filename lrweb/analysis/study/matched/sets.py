@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrweb.analysis.study.columns import Skip
-from lrweb.analysis.study.outcome import Outcome
+from lrweb.analysis.study.outcome import Labelled, Outcome
 from lrweb.analysis.study.specification import split_interaction
-from lrweb.core.arrays import Indices, Vector
+from lrweb.core.arrays import Indices
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.losses.conditional import informative_rows, set_sizes
 from lrweb.data.features.terms import Features
@@ -56,8 +56,8 @@ class Matching:
 
 
 def match(
-    table: Table, settings: Settings, outcome: Outcome, usable: tuple[Indices, Indices, Vector]
-) -> tuple[Matching | None, tuple[Indices, Indices, Vector]]:
+    table: Table, settings: Settings, outcome: Outcome, usable: Labelled
+) -> tuple[Matching | None, Labelled]:
     """Of the usable rows, classes and weights, keep the sets with both a case and a control."""
     if settings.matched is None:
         return None, usable
