@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrweb.analysis.fitting.pipeline import Pipeline
+from lrweb.analysis.fitting.pipeline import Pipeline, summands
 from lrweb.analysis.saved.form import case_fields, one_row
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.replay import replay
 from lrweb.core.arrays import Indices, Matrix, Vector
-from lrweb.core.design.matrix import Coded
 from lrweb.core.work import Progress, Work, finish
-from lrweb.data.features.encoding import Encoded, Values, blocks, encode, typical_values
+from lrweb.data.features.encoding import Encoded, Values, encode, typical_values
 from lrweb.data.features.terms import Features
 from lrweb.data.table import Table
 from lrweb.notices import Message, Refusal
@@ -44,19 +43,8 @@ class Reasons:
 def predictor_parts(features: Features, coef: Vector, values: Values) -> dict[Columns, Vector]:
     """With the intercept, these add up to one linear predictor of rows that have no blank."""
     parts: dict[Columns, Vector] = {}
-    start = 1
-    for block in blocks(features, values):
-        effect = features.terms[start].columns
-        if isinstance(block, Coded):
-            part = np.append(0.0, coef[start : start + block.width])[block.codes]
-            part = part if block.times is None else part * block.times
-            start += block.width
-        else:
-            part = coef[start] * block
-            start += 1
+    for effect, part in summands(features, coef, values):
         parts[effect] = parts[effect] + part if effect in parts else part
-    if (offset := features.offset) is not None:
-        parts[offset.name,] = values[offset.name]
     return parts
 
 

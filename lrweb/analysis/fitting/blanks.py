@@ -11,7 +11,7 @@ from lrweb.core.arrays import Indices, Mask, Matrix, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
 from lrweb.core.families.base import Family
 from lrweb.core.solvers.shifts import Shifts, fit_shifts
-from lrweb.data.features.encoding import design_of, encode
+from lrweb.data.features.encoding import encode
 from lrweb.data.table import Table
 
 
@@ -62,5 +62,5 @@ class _Scored:
 def _score(pipeline: Pipeline, table: Table, cases: Labelled) -> tuple[_Scored, dict[str, Mask]]:
     rows, target, sample_weight = cases
     encoded = encode(pipeline.features, table, rows)
-    eta = design_of(pipeline.features, encoded.values).linear_predictor(pipeline.coefficients)
+    eta = pipeline.linear_predictor(encoded.values)
     return _Scored(pipeline.family, eta, target, sample_weight), encoded.blank

@@ -1,7 +1,7 @@
 """Everything learnt from data, as one value that can be saved and applied to any table."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class Pipeline:
         return self.probabilities_for(encode(self.features, table, rows))
 
     def probabilities_for(self, encoded: Encoded) -> Matrix:
-        eta = self._linear_predictor(encoded.values)
+        eta = self.linear_predictor(encoded.values)
         for name, shift in self.blank_shifts.items():
             if name in encoded.blank:
                 eta[:, encoded.blank[name]] += shift[:, None]
@@ -72,16 +72,35 @@ class Pipeline:
         """For a design on the original scale, which knows nothing of blanks."""
         return self.family.probabilities(design.linear_predictor(self.coefficients))
 
-    def _linear_predictor(self, values: Values) -> Matrix:
+    def linear_predictor(self, values: Values) -> Matrix:
         """Summed term by term. With a `Design`, a row's last digit would depend on other rows."""
-        features, coefficients, at = self.features, self.coefficients, 1
-        eta = np.repeat(coefficients[:, :1], len(values[features.inputs[0].name]), axis=1)
-        for block in blocks(features, values):
-            if isinstance(block, Coded):
-                by_level = np.insert(coefficients[:, at : at + block.width], 0, 0.0, axis=1)
-                eta += by_level[:, block.codes] * (1.0 if block.times is None else block.times)
-                at += block.width
-            else:
-                eta += coefficients[:, at, None] * block
-                at += 1
-        return eta + values[features.offset.name] if features.offset else eta
+        n_rows = len(values[self.features.inputs[0].name])
+        eta = np.repeat(self.coefficients[:, :1], n_rows, axis=1)
+        for _, part in summands(self.features, self.coefficients, values):
+            eta += part
+        return eta
+
+    def rescaled(self, factor: float, shift: float = 0.0) -> "Pipeline":
+        """With each linear predictor, but for any offset, multiplied and then shifted."""
+        coefficients = factor * self.coefficients
+        coefficients[:, 0] += shift
+        blank_shifts = {name: factor * each for name, each in self.blank_shifts.items()}
+        return replace(self, coefficients=coefficients, blank_shifts=blank_shifts)
+
+
+def summands(
+    features: Features, coef: Matrix, values: Values
+) -> Iterator[tuple[tuple[str, ...], Matrix]]:
+    """What each block of terms, and then any offset, adds to the intercept; with its columns."""
+    at = 1
+    for block in blocks(features, values):
+        if isinstance(block, Coded):
+            width = block.width
+            part = np.insert(coef[..., at : at + width], 0, 0.0, axis=-1)[..., block.codes]
+            part = part if block.times is None else part * block.times
+        else:
+            width, part = 1, coef[..., at, None] * block
+        yield features.terms[at].columns, part
+        at += width
+    if features.offset:
+        yield (features.offset.name,), values[features.offset.name]

@@ -26,13 +26,9 @@ def with_shrinkage(study: Study, trained: Trained) -> Work[Trained]:
 
 def shrunk(study: Study, trained: Trained, factor: float) -> Trained:
     """With the intercept fitted again. The errors were those of the fit before, so they go."""
-    before = trained.pipeline
-    shifts = {name: factor * shift for name, shift in before.blank_shifts.items()}
-    coefficients = factor * before.coefficients
-    pipeline = replace(before, coefficients=coefficients, blank_shifts=shifts, shrinkage=factor)
-    probabilities = pipeline.probabilities(study.table, study.rows)
+    probabilities = trained.pipeline.rescaled(factor).probabilities(study.table, study.rows)
     level = calibration_intercept(Predictions(probabilities, study.target, study.sample_weight))
     if level is None:
         raise Refusal(Message("not_converged"))
-    coefficients[:, 0] += level
+    pipeline = replace(trained.pipeline.rescaled(factor, level), shrinkage=factor)
     return replace(trained, pipeline=pipeline, has_inference=False)

@@ -18,16 +18,13 @@ _EXACT = 1e-7
 
 def recalibrated(model: SavedModel, scored: Predictions, slope: bool = False) -> SavedModel:
     """`scored` are this model's predictions. The order of the rows, and so the AUC, stays."""
-    pipeline = model.pipeline
     shift, factor = _correction(model, scored, slope)
-    coefficients = factor * pipeline.coefficients
-    coefficients[:, 0] += shift
-    shifts = {name: factor * each for name, each in pipeline.blank_shifts.items()}
+    pipeline = model.pipeline.rescaled(factor, shift)
     if earlier := model.recalibration:
         shift, factor = shift + factor * earlier.intercept, factor * earlier.slope
     return replace(
         model,
-        pipeline=replace(pipeline, coefficients=coefficients, blank_shifts=shifts),
+        pipeline=pipeline,
         # It would leave out the uncertainty of the correction.
         covariance=None,
         df=np.inf,

@@ -8,7 +8,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.held_out import fit_fold, folds_of
 from lrweb.core.metrics.concordance import Concordance
 from lrweb.core.work import Progress, Work, reporting
-from lrweb.data.features.encoding import design_of, encode
+from lrweb.data.features.encoding import encode
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,5 @@ def cross_validate_sets(result: Result) -> Work[HeldOutSets]:
         fitting = fit_fold(study, fold.train, result.pipeline)
         pipeline = (yield from reporting(fitting, Progress("folds", done / len(folds)))).pipeline
         values = encode(pipeline.features, study.table, study.rows[fold.test.rows]).values
-        design = design_of(pipeline.features, values)
-        scores[fold.test.rows] = design.linear_predictor(pipeline.coefficients[0])
+        scores[fold.test.rows] = pipeline.linear_predictor(values)[0]
     return HeldOutSets(Concordance.of(scores, study.target, study.sets), len(folds))
