@@ -8,8 +8,9 @@ from typing import TypeAlias
 import numpy as np
 
 from lrweb.analysis.fitting.combinations import rows_in_empty_cells
-from lrweb.analysis.saved.model import SavedModel, indicators
+from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.replay import replay
+from lrweb.analysis.study.prepared import indicators
 from lrweb.core.arrays import Mask
 from lrweb.core.work import Work
 from lrweb.data.features.encoding import Encoded, Selection, pick

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lrweb.analysis.study.prepared import indicators
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.linalg import inner
@@ -72,10 +73,7 @@ class Characteristics:
 def characteristics(study: Study) -> Work[Characteristics]:
     """Of the model's columns as they were observed: nothing that was filled in counts."""
     strata, columns = tuple(_strata(study)), {}
-    marks, added = (
-        {step.name for step in study.steps if step.role == "indicator"},
-        blank_marks(study),
-    )
+    marks, added = indicators(study.prepared.preparation), blank_marks(study)
     inputs = [each for each in study.features.inputs if each.name not in added]
     for done, each in enumerate(inputs):
         column = study.table[each.name]
@@ -92,8 +90,7 @@ def characteristics(study: Study) -> Work[Characteristics]:
 
 def blank_marks(study: Study) -> set[str]:
     """The columns that say where a number is blank. A category's blanks are a level of its own."""
-    marking = (step for step in study.steps if step.role == "indicator")
-    return {step.name for step in marking if step.parsed().value == "is_blank"}
+    return {mark for mark, name in indicators(study.prepared.preparation).items() if mark != name}
 
 
 def _strata(study: Study) -> Iterator[Stratum]:

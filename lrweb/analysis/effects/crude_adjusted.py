@@ -11,7 +11,7 @@ from lrweb.analysis.inference.estimates import Effect
 from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import column_test
-from lrweb.analysis.saved.model import indicators
+from lrweb.analysis.study.prepared import indicators
 from lrweb.core.work import Progress, Work, reporting
 from lrweb.data.features.terms import Input
 

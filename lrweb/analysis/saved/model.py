@@ -12,6 +12,7 @@ from lrweb.analysis.fitting.combinations import EmptyCells, find_empty_cells
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.summaries import ColumnSummary, spacings, summarise
+from lrweb.analysis.study.prepared import indicators
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Matrix
 from lrweb.core.work import Work
@@ -196,12 +197,6 @@ class SavedModel:
         pipeline = replace(self.pipeline, features=fewer, coefficients=coefficients[:, kept])
         cells = {pair: each for pair, each in self.empty_cells.items() if needed.issuperset(pair)}
         return replace(self, pipeline=pipeline, covariance=covariance, empty_cells=cells)
-
-
-def indicators(preparation: Preparation) -> dict[str, str]:
-    """By each column that marks blanks, the column whose blanks they are: itself, for text."""
-    steps = preparation.steps
-    return {step.name: tree.columns[0] for step, tree in steps if step.role == "indicator"}
 
 
 def _joined(general: ReadingSettings, particular: ReadingSettings) -> ReadingSettings:

@@ -44,7 +44,7 @@ from lrweb.data.prepare.preparation import Prepared, prepare
 from lrweb.data.prepare.steps import INDICATOR_SUFFIX
 from lrweb.data.table import Column, Table
 from lrweb.notices import ask
-from lrweb.settings.classify import Settings
+from lrweb.settings.classify import COLUMN_ROLES, Settings
 
 
 class _Usable(NamedTuple):
@@ -64,11 +64,8 @@ def plan_study(table: Table, settings: Settings) -> Work[Study]:
     check_holdout(prepared)
     table = prepared.table
     target = find_target(prepared, settings)
-    roles = (target.name, settings.weights, settings.survey_weights, settings.trials)
-    units = (settings.cluster, settings.group, settings.survey_strata, settings.matched)
-    ask(
-        table.questions, (table[x].name for x in (*roles, *units, settings.offset) if x is not None)
-    )
+    roles = (target.name, *(getattr(settings, role) for role in COLUMN_ROLES))
+    ask(table.questions, (table[name].name for name in roles if name is not None))
     known, sample_weight, notices = known_rows(table, target, settings)
     prepared, columns, skipped, marked = yield from _candidates(prepared, settings, target, known)
     table = prepared.table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lrweb.analysis.study.guesses import guess_target
 from lrweb.core.work import Work
-from lrweb.data.prepare.preparation import Prepared, prepare
+from lrweb.data.prepare.preparation import Preparation, Prepared, prepare
 from lrweb.data.prepare.steps import HOLDOUT, indicator_step
 from lrweb.data.table import Column, TextColumn
 from lrweb.notices import Message, Notice, Refusal, concerning
@@ -63,6 +63,12 @@ def marking_blanks(
             names.append(step.name)
     prepared = yield from prepare(prepared.source, settings, steps, settings.holdout)
     return prepared, [prepared.table[name] for name in dict.fromkeys(names)]
+
+
+def indicators(preparation: Preparation) -> dict[str, str]:
+    """By each column that marks blanks, the column whose blanks they are: itself, for text."""
+    steps = preparation.steps
+    return {step.name: tree.columns[0] for step, tree in steps if step.role == "indicator"}
 
 
 def preparation_notices(prepared: Prepared, wanted: Collection[str]) -> list[Notice]:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.saved.model import indicators
 from lrweb.analysis.study.columns import leave_out
+from lrweb.analysis.study.prepared import indicators
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.metrics.predictions import Predictions, mean_of
 from lrweb.core.metrics.ranking import Ranking
