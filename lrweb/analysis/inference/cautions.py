@@ -1,14 +1,16 @@
 """Notices about how far a fit can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple
 
 import numpy as np
 
 from lrweb.analysis.fitting.training import Trained
+from lrweb.analysis.inference.equal_slopes import slope_notices
 from lrweb.analysis.inference.estimates import Estimates
 from lrweb.analysis.inference.sample_size import sample_size
 from lrweb.analysis.inference.sandwiches import BLIND, DIM, cluster_codes
+from lrweb.analysis.inference.separation import RIDGE
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask
 from lrweb.notices import Message, Notice, Remedy
@@ -17,11 +19,18 @@ _EVENTS_A_TERM = 10
 _FEW_CLUSTERS = 30
 
 
-def cautions(study: Study, trained: Trained) -> list[Notice]:
-    return [*_aliased(study, trained), *_no_inference(study, trained), *_few_events(study, trained)]
+def fit_notices(
+    study: Study, trained: Trained, estimates: Estimates, separation: Iterable[Notice]
+) -> tuple[Notice, ...]:
+    """All that a result says, the gravest first."""
+    found = [*separation, *_interval_notices(study, trained, estimates), *slope_notices(estimates)]
+    for caution in (_aliased, _no_inference, _few_events):
+        found += caution(study, trained)
+    # A design that was overlooked makes all else moot.
+    return tuple(sorted([*found, *study.notices], key=lambda each: each.code != "maybe_matched"))
 
 
-def interval_notices(study: Study, trained: Trained, estimates: Estimates) -> Iterator[Notice]:
+def _interval_notices(study: Study, trained: Trained, estimates: Estimates) -> Iterator[Notice]:
     """Which coefficients lack the kind of interval that the others have, and why."""
     if estimates.intervals is None:
         return
@@ -111,7 +120,7 @@ def _few_events(study: Study, trained: Trained) -> Iterator[Notice]:
     pipeline = trained.pipeline
     if pipeline.method == "penalised" or pipeline.shrinkage is not None:
         return
-    remedies = [Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")]
+    remedies = [RIDGE]
     if pipeline.method == "mle" and study.family.has_firth:
         remedies.insert(0, Remedy(Message("remedy.firth"), "method=firth"))
     if message := _shortage(study, trained):

@@ -5,9 +5,9 @@ from dataclasses import replace
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.shrinkage import with_shrinkage
 from lrweb.analysis.fitting.training import train
-from lrweb.analysis.inference.cautions import cautions, interval_notices, profile_failures
+from lrweb.analysis.inference.cautions import fit_notices, profile_failures
 from lrweb.analysis.inference.contrasts import sums_of_terms
-from lrweb.analysis.inference.equal_slopes import slope_notices, with_slope_tests
+from lrweb.analysis.inference.equal_slopes import with_slope_tests
 from lrweb.analysis.inference.pooled import fit_pooled
 from lrweb.analysis.inference.profiles import profiled, quoted_tests
 from lrweb.analysis.inference.result import Result
@@ -22,7 +22,7 @@ from lrweb.settings.classify import Settings
 
 def fit(table: Table, settings: Settings | None = None) -> Result:
     """Fit the model that the settings describe, guessing what they leave open."""
-    return finish(fitting(table, settings or Settings.from_link("")))
+    return finish(fitting(table, settings or Settings()))
 
 
 def fitting(table: Table, settings: Settings) -> Work[Result]:
@@ -40,11 +40,7 @@ def fit_study(study: Study, start: Pipeline | None = None) -> Work[Result]:
     estimates = replace(estimates, tests=(yield from quoted_tests(study, trained)))
     estimates = yield from with_slope_tests(study, trained, estimates)
     separation = yield from separation_notices(study, trained)
-    intervals = interval_notices(study, trained, estimates)
-    doubts = (*slope_notices(estimates), *cautions(study, trained))
-    found = (*separation, *intervals, *doubts, *study.notices)
-    # A design that was overlooked makes all else moot.
-    notices = tuple(sorted(found, key=lambda each: each.code != "maybe_matched"))
+    notices = fit_notices(study, trained, estimates, separation)
     return Result(study, trained, estimates, notices, pending=estimates.intervals == "profile")
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from lrweb.analysis.fitting.averaging import fit_completed, with_imputations
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.training import Trained, averaged, train
-from lrweb.analysis.inference.cautions import cautions, interval_notices
-from lrweb.analysis.inference.equal_slopes import slope_notices, with_slope_tests
+from lrweb.analysis.inference.cautions import fit_notices
+from lrweb.analysis.inference.equal_slopes import with_slope_tests
 from lrweb.analysis.inference.estimates import Effect, Estimates, TermTest, valid
 from lrweb.analysis.inference.result import Imputed, Result
 from lrweb.analysis.inference.separation import separation_notices
@@ -20,7 +20,7 @@ from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.inference.rubin import Pooled, pooled_chi_square
 from lrweb.core.work import Progress, Work, reporting
-from lrweb.notices import Message, Notice, Refusal
+from lrweb.notices import Message, Refusal
 
 T = TypeVar("T")
 
@@ -93,15 +93,13 @@ def fit_pooled(study: Study) -> Work[Result]:
     trained = replace(trained, mean_log_likelihood=likelihood)
     df = study.degrees_of_freedom(len(trained.terms))
     estimates = _pool(fits, df if df < math.inf else len(study.rows) - fits[0].n_parameters)
-    notices: list[Notice] = []
-    if separated:
-        found = yield from separation_notices(*separated[0])
-        how_often = {"n": sum(each.separated for each in fits), "count": len(fits)}
-        notices += [_in_some(each, how_often) for each in found]
-    notices += interval_notices(wald, trained, estimates)
-    notices += (*slope_notices(estimates), *cautions(study, trained), *study.notices)
+    found = (yield from separation_notices(*separated[0])) if separated else []
+    n_separated = sum(each.separated for each in fits)
+    how_often = Message("imputation.how_often", n=n_separated, count=len(fits))
+    separation = (replace(each, finding=each.finding + how_often) for each in found)
+    notices = fit_notices(wald, trained, estimates, separation)
     imputed = Imputed(len(fits), fits[0].n_parameters)
-    return Result(study, trained, estimates, tuple(notices), imputed=imputed)
+    return Result(study, trained, estimates, notices, imputed=imputed)
 
 
 def fit_with_errors(study: Study, start: Pipeline | None = None) -> Work[Result]:
@@ -115,10 +113,6 @@ def _check_same_terms(study: Study, fits: list[_Completed]) -> None:
     if unsteady := sorted(set.union(*aliased) - set.intersection(*aliased)):
         terms = [study.features.terms[at].name for at in unsteady]
         raise Refusal(Message("imputation.unsteady_terms", terms=terms))
-
-
-def _in_some(notice: Notice, how_often: dict[str, int]) -> Notice:
-    return replace(notice, finding=notice.finding + Message("imputation.how_often", **how_often))
 
 
 def _pool(fits: list[_Completed], complete_df: float) -> Estimates:

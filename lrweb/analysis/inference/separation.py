@@ -24,7 +24,7 @@ _MOST_DETAILS = 4
 _NO_ERRORS = Message("no_inference.ridge")
 _AUTOMATIC = Remedy(Message("remedy.finite"), "method=auto")
 _FIRTH = Remedy(Message("remedy.firth_intervals"), "method=firth")
-_RIDGE = Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")
+RIDGE = Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")
 _LIMIT = Remedy(Message("remedy.limit"), "method=mle")
 
 
@@ -43,7 +43,7 @@ def separation_notices(study: Study, trained: Trained) -> Work[list[Notice]]:
     rows = "all" if study.rows_used == study.source.n_rows else "used"
     remedies = [_AUTOMATIC] * (trained.pipeline.method == "mle")
     if study.matching:
-        remedies = [_RIDGE] * (trained.pipeline.method == "mle")
+        remedies = [RIDGE] * (trained.pipeline.method == "mle")
     elif trained.pipeline.method == "penalised" and not complete:
         remedies.append(_FIRTH if study.family.has_firth else _LIMIT)
     if trained.leaking_column:

@@ -42,10 +42,14 @@ def pooling_notices(
             sizes = level_sizes(table[name], rows, counts)
             yield Notice(_what_was_pooled(category, sizes, pool_size(size, settings)), (name,))
         elif category is not None:
-            link = write_pairs([(f"reference.{name}", "")])
-            remedy = Remedy(Message("study.categorise", column=name), link)
             idle = Message("setting_unused.amounts", setting=f"pool.{name}")
-            yield Notice(idle, (name,), (remedy,))
+            yield Notice(idle, (name,), (categorising(name),))
+
+
+def categorising(name: str) -> Remedy:
+    return Remedy(
+        Message("study.categorise", column=name), write_pairs([(f"reference.{name}", "")])
+    )
 
 
 def all_rare(category: Category, settings: Settings) -> tuple[Message, Remedy]:

@@ -9,7 +9,7 @@ from lrweb.analysis.study.applicable import idle_notices
 from lrweb.analysis.study.classes.positive import affirmative
 from lrweb.analysis.study.columns import MAX_COEFFICIENTS, MOST_REMEDIES, first_values
 from lrweb.analysis.study.outcome import named_level
-from lrweb.analysis.study.pooling import pool_settings
+from lrweb.analysis.study.pooling import categorising, pool_settings
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.weighted import fractional
@@ -19,8 +19,7 @@ from lrweb.data.features.learning import commonest, learn_category, learn_number
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.data.prepare.steps import BLANK_LEVEL
 from lrweb.data.table import Column, Table
-from lrweb.link import write_pairs
-from lrweb.notices import Message, Notice, Refusal, Remedy
+from lrweb.notices import Message, Notice, Refusal
 from lrweb.settings.classify import Settings
 
 _FEW_VALUES = range(3, 11)
@@ -109,10 +108,7 @@ def category_offer(table: Table, features: Features) -> list[Notice]:
     columns = tuple(each.name for each in numbers if few_whole_values(table[each.name], each))
     if not columns:
         return []
-    remedies = tuple(
-        Remedy(Message("study.categorise", column=name), write_pairs([(f"reference.{name}", "")]))
-        for name in columns[:MOST_REMEDIES]
-    )
+    remedies = tuple(map(categorising, columns[:MOST_REMEDIES]))
     return [Notice(Message("maybe_category", columns=columns, n=len(columns)), columns, remedies)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lrweb.analysis.fitting.bootstrap import bootstrap
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.inference.separation import RIDGE
 from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.validation.held_out import reason_of
 from lrweb.analysis.validation.miscalibration import OVERFITTED
@@ -36,10 +37,7 @@ def against_overfitting(result: Result) -> Iterator[Remedy]:
     if _can_shrink(result):
         yield Remedy(Message("remedy.shrink_by_bootstrap"), "shrink=true")
     elif result.trained.tuning is None and allowed("lambda_", "cv", settings, result.family):
-        if settings.lambda_:
-            yield Remedy(Message("remedy.tune"), "lambda=cv")
-        else:
-            yield Remedy(Message("remedy.ridge"), "lambda=cv&l1_ratio=0")
+        yield Remedy(Message("remedy.tune"), "lambda=cv") if settings.lambda_ else RIDGE
 
 
 def _can_shrink(result: Result) -> bool:
