@@ -7,9 +7,8 @@ import numpy as np
 from lrweb.analysis.lab.data.rows import rows
 from lrweb.analysis.lab.data.terms import term_values
 from lrweb.analysis.lab.experiment import Experiment, long_stage
-from lrweb.analysis.lab.training import balanced, penalised, unpenalised
+from lrweb.analysis.lab.training import LARGEST_LOSS, balanced, objective_on, penalised, unpenalised
 from lrweb.core.arrays import Matrix, Vector
-from lrweb.core.design.matrix import Design
 from lrweb.core.objective import Objective
 from lrweb.core.optimizers.catalogue import why_not
 from lrweb.core.optimizers.optimum import optimum
@@ -20,7 +19,6 @@ from lrweb.core.work import Work
 from lrweb.notices import Message, Refusal
 
 _FINE, _COARSE = 36, 8
-_LARGEST_LOSS = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +69,9 @@ def _held_out_losses(experiment: Experiment, strengths: Vector) -> Work[PathLoss
         # Balanced within the fold, or copies of a row would be on both sides.
         train = yield from balanced(experiment, values[fold.train.rows], labels[fold.train.rows])
         coef = yield from _fits(experiment, train, strengths)
-        design, target = Design.plain(values[fold.test.rows]), labels[fold.test.rows].astype(float)
+        test = objective_on(experiment, values[fold.test.rows], labels[fold.test.rows])
         with np.errstate(over="ignore"):
-            losses = Objective(design, target, train.loss).mean_loss(coef)
-        return np.minimum(losses, _LARGEST_LOSS)
+            return np.minimum(test.mean_loss(coef), LARGEST_LOSS)
 
     folds = make_folds(labels, count=settings.folds, seed=settings.seed)
     if not folds:

@@ -10,7 +10,7 @@ from lrweb.analysis.lab.data.terms import term_values
 from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
 from lrweb.analysis.lab.optimum import Optimum, optimum
 from lrweb.analysis.lab.problem import Problem, problem
-from lrweb.analysis.lab.training import is_nuclear
+from lrweb.analysis.lab.training import LARGEST_LOSS, is_nuclear
 from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.predictions import Predictions
@@ -26,7 +26,6 @@ MOST_RUNS = 16
 # swings into place; and at the usual rate the run would not arrive.
 _OPENING_START = (0.0, -2.5, -3.5)
 _OPENING_DESCENT = replace(OPTIMIZERS["gd"], rate=4.0)
-_LARGEST_LOSS = 1e100
 _STEPS_AT_ONCE = 100
 
 
@@ -61,8 +60,7 @@ def unsuitable(experiment: Experiment) -> dict[str, Message]:
     settings = experiment.settings
     penalty = ""
     if settings.lambda_ != 0:
-        nuclear = settings.nuclear and is_nuclear(experiment)
-        penalty = "nuclear" if nuclear else "l1" if settings.l1_ratio > 0 else ""
+        penalty = "nuclear" if is_nuclear(experiment) else "l1" if settings.l1_ratio > 0 else ""
     reasons = {name: why_not(name, settings.loss, penalty) for name in OPTIMIZERS}
     # The right step at a penalty's corner differs from rule to rule, so none can be added for it.
     reasons[CUSTOM] = NO_CORNERS.get(penalty)
@@ -152,7 +150,7 @@ def _test_losses(task: Problem, steps: Run) -> Vector | None:
     starts = range(0, len(steps.coef), _STEPS_AT_ONCE)
     with np.errstate(over="ignore"):
         losses = [objective.mean_loss(steps.coef[at : at + _STEPS_AT_ONCE]) for at in starts]
-    return np.fmin(np.concatenate(losses), _LARGEST_LOSS)
+    return np.fmin(np.concatenate(losses), LARGEST_LOSS)
 
 
 def followed(experiment: Experiment, racers: list[Racer]) -> Racer:

@@ -10,7 +10,7 @@ from lrweb.analysis.lab.optimum import Optimum, optimum
 from lrweb.analysis.lab.plane import Plane
 from lrweb.analysis.lab.problem import Problem, problem
 from lrweb.analysis.lab.race import Current, current, followed, race
-from lrweb.analysis.lab.training import family
+from lrweb.analysis.lab.training import LARGEST_LOSS, family
 from lrweb.analysis.lab.window import Window
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.objective import Objective
@@ -26,7 +26,6 @@ _NARROW = 20.0  # a valley's curvature across, over that along
 _RIM = 0.2  # how far the loss should rise on each side of a relief
 _USUAL_WEIGHT = 2.5
 _PARTS = 12  # each side of a relief's grid is cut into a multiple of these
-_LARGEST_HEIGHT = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ def loss_grid(
         with np.errstate(over="ignore", invalid="ignore"):
             pieces.append([objective.mean_loss(piece), objective.penalty_value(piece)])
         yield Progress("surface")
-    loss, penalty = np.fmin(np.hstack(pieces), _LARGEST_HEIGHT).reshape(2, *places.shape[:2])
+    loss, penalty = np.fmin(np.hstack(pieces), LARGEST_LOSS).reshape(2, *places.shape[:2])
     return LossGrid(plane, window, places, loss, penalty)
 
 

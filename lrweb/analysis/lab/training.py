@@ -7,7 +7,7 @@ import numpy as np
 from lrweb.analysis.lab.data.rows import rows
 from lrweb.analysis.lab.data.terms import term_values
 from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
-from lrweb.core.arrays import Indices, Matrix
+from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.core.design.matrix import Design
 from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
@@ -21,6 +21,9 @@ from lrweb.core.sampling.resampling import resample
 from lrweb.core.work import Work
 from lrweb.notices import Message, Refusal
 from lrweb.settings.lab_fields import MOST_WEIGHTS
+
+LARGEST_LOSS = 1e100
+"""What is drawn in place of a loss that has overflowed."""
 
 
 @stage
@@ -37,7 +40,7 @@ def loss(experiment: Experiment) -> Loss:
 
 def is_nuclear(experiment: Experiment) -> bool:
     """A run moves every class's weights together, so one against the rest can have it too."""
-    return family(experiment).per_class and experiment.settings.nuclear
+    return experiment.settings.nuclear and family(experiment).per_class
 
 
 def penalised(experiment: Experiment, objective: Objective, strength: float) -> Objective:
@@ -47,20 +50,28 @@ def penalised(experiment: Experiment, objective: Objective, strength: float) -> 
     return replace(objective, penalty=penalty)
 
 
+def objective_on(
+    experiment: Experiment, values: Matrix, labels: Indices, sample_weight: Vector | None = None
+) -> Objective:
+    """The mean loss of these rows, without a penalty."""
+    design, target = Design.plain(values), labels.astype(float)
+    return Objective(design, target, loss(experiment), sample_weight=sample_weight)
+
+
 def balanced(experiment: Experiment, values: Matrix, labels: Indices) -> Work[Objective]:
     """The objective on these rows. An ensemble's parts are pooled, since a run has one surface."""
-    settings, cost = experiment.settings, loss(experiment)
+    settings = experiment.settings
     if settings.balance == "none":
-        return Objective(Design.plain(values), labels.astype(float), cost)
+        return objective_on(experiment, values, labels)
     ones = np.ones(len(labels))
     parts = yield from resample(
         settings.balance, labels, ones, lambda: Points.of(list(values.T), [], ones), settings.seed
     )
-    return Objective(
-        Design.plain(np.vstack([part.numbers(values) for part in parts])),
-        np.concatenate([labels[part.rows] for part in parts]).astype(float),
-        cost,
-        sample_weight=np.concatenate([part.sample_weight for part in parts]),
+    return objective_on(
+        experiment,
+        np.vstack([part.numbers(values) for part in parts]),
+        np.concatenate([labels[part.rows] for part in parts]),
+        np.concatenate([part.sample_weight for part in parts]),
     )
 
 
@@ -79,5 +90,4 @@ def held_out(experiment: Experiment) -> Objective | None:
     data = rows(experiment)
     if not data.test.any():
         return None
-    design = Design.plain(term_values(experiment)[data.test])
-    return Objective(design, data.labels[data.test].astype(float), loss(experiment))
+    return objective_on(experiment, term_values(experiment)[data.test], data.labels[data.test])

@@ -51,7 +51,7 @@ def classify_settings(settings: Any) -> Settings:
     if settings.data not in EXAMPLES:
         raise Refusal(Message("lab.no_example", names=list(EXAMPLES)))
     shared = {name: getattr(settings, name) for name in _SHARED}
-    return Settings.from_link("").replace(target=EXAMPLES[settings.data].target, **shared)
+    return Settings(target=EXAMPLES[settings.data].target, **shared)
 
 
 @long_stage
