@@ -62,7 +62,7 @@ def test_the_path_and_its_curve_equal_scikit_learns_along_their_length(
 
 @pytest.mark.parametrize("link", ["balance=over", "balance=smote", "select=chi2&select_count=8"])
 def test_neither_copies_of_rows_nor_selection_make_a_weak_penalty_look_good_on_noise(link):
-    scores = tuned(link, columns=60, strength=0)[2].trained.tuning.scores
+    scores = tuned(link, columns=60, strength=0)[2].trained.tuning
     assert scores.mean[-1] > scores.mean[0] + 0.1
 
 

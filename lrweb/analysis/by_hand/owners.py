@@ -43,23 +43,14 @@ def curves_of_a_column(model: SavedModel) -> dict[str, str]:
     """A typed-in model's terms such as `age^2`, each with the column on whose scale it belongs."""
     inputs, found = model.pipeline.features.by_name, {}
     for each in inputs.values() if model.pipeline.is_typed else ():
-        steps = model.preparation.needed_for([each.name]).steps
+        trees = [tree for _, tree in model.preparation.needed_for([each.name]).steps]
         source, *more = model.preparation.sources([each.name])
-        numeric = (
-            all(tree.kind == "number" for _, tree in steps)
-            and model.readings[source].kind == "number"
-        )
-        # It would be 0 all along the scale.
-        of_blank = any(
-            x.op == "count" and x.args[0].op == "is_blank" for _, tree in steps for x in tree.walk()
-        )
-        if (
-            isinstance(each, Number)
-            and not each.has_range
-            and steps
-            and numeric
-            and not (more or of_blank)
-        ):
+        if not isinstance(each, Number) or each.has_range or not trees or more:
+            continue
+        kinds = {model.readings[source].kind, *(tree.kind for tree in trees)}
+        # A count of blanks would be 0 all along the scale.
+        counted = (x.args[0].op for tree in trees for x in tree.walk() if x.op == "count")
+        if kinds == {"number"} and "is_blank" not in counted:
             found[each.name] = source
     return found
 

@@ -130,6 +130,5 @@ def row_diagnostics(result: Result) -> RowDiagnostics | None:
 
 
 def _is_plain_binary(result: Result) -> bool:
-    trained = result.trained
-    finite = all(fit.finite is None for fit in trained.fits)
-    return result.family.has_threshold and trained.has_inference and finite and not result.imputed
+    plain = result.trained.has_inference and not result.trained.is_infinite
+    return result.family.has_threshold and plain and not result.imputed

@@ -13,7 +13,7 @@ from lrweb.analysis.fitting.blanks import with_blank_shifts
 from lrweb.analysis.fitting.objectives import coefficients_of, objectives_of
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.selection import select_terms
-from lrweb.analysis.fitting.tuning import Tuning, tune
+from lrweb.analysis.fitting.tuning import tune
 from lrweb.analysis.fitting.unpenalised import Fit, effects_among, fit_likelihood
 from lrweb.analysis.study.sample import Sample
 from lrweb.analysis.study.study import Study
@@ -24,6 +24,7 @@ from lrweb.core.objective import Objective
 from lrweb.core.solvers.discriminant import discriminant
 from lrweb.core.solvers.minimise import minimise
 from lrweb.core.solvers.separation import Separation
+from lrweb.core.solvers.strength import PathLosses
 from lrweb.core.work import Work
 from lrweb.data.features.terms import Effects
 from lrweb.notices import Message, Refusal
@@ -42,7 +43,7 @@ class Trained:
     aliased: Indices
     fits: tuple[Fit, ...] = ()
     """The unpenalised fits, or the attempt at one that led to a ridge."""
-    tuning: Tuning | None = None
+    tuning: PathLosses | None = None
     has_inference: bool = False
     optimism: Optimism | None = None
     """Of a model that has been shrunk: what the bootstrap found before that."""
@@ -173,7 +174,7 @@ def _penalised(
     strength, tuning, terms = settings.lambda_, None, np.setdiff1d(terms, unknown)
     if isinstance(strength, str):
         tuning = yield from tune(sample, settings, terms)
-        strength = tuning.strength
+        strength = tuning.pick(strength)
     family, models = sample.family, []
     for part in (yield from balance(sample, settings)):
         fitted = []

@@ -1,6 +1,5 @@
 """The pipeline's step that picks the penalty's strength, in folds of the training rows alone."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -27,13 +26,7 @@ _STRENGTHS_OFFERED = (
 )
 
 
-@dataclass(frozen=True)
-class Tuning:
-    strength: float
-    scores: PathLosses
-
-
-def tune(sample: Sample, settings: ValidationSettings, terms: Indices) -> Work[Tuning]:
+def tune(sample: Sample, settings: ValidationSettings, terms: Indices) -> Work[PathLosses]:
     """Every fold selects and balances for itself, or copies of a row would vouch for each other."""
     count = min(settings.folds, _MOST_FOLDS)
     folds = make_folds(sample.strata, sample.sample_weight, count, settings.seed, sample.groups)
@@ -47,7 +40,7 @@ def tune(sample: Sample, settings: ValidationSettings, terms: Indices) -> Work[T
     scores = yield from cross_validate_path(strengths, folds, losses_in)
     if not len(scores.strengths):
         raise Refusal(Message("no_penalty_fits"))
-    return Tuning(scores.pick(settings.lambda_), scores)
+    return scores
 
 
 def coefficient_path(

@@ -38,8 +38,8 @@ class Effect:
 
     def times(self, factor: float) -> "Effect":
         value, low, high = factor * np.array([self.value, self.low, self.high], dtype=float)
-        bounds = (low, high) if factor > 0 else (high, low)
-        return Effect(valid(value), valid(bounds[0]), valid(bounds[1]), self.p_value)
+        low, high = (low, high) if factor > 0 else (high, low)
+        return Effect(valid(value), valid(low), valid(high), self.p_value)
 
     def exp(self) -> "Effect":
         with np.errstate(over="ignore"):
@@ -50,10 +50,7 @@ class Effect:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
     def to_dict(self) -> dict[str, object]:
-        value, *bounds = (
-            x if x is None or math.isfinite(x) else None for x in (self.value, self.low, self.high)
-        )
-        return {"value": value, "interval": None if bounds == [None, None] else bounds}
+        return {"value": finite(self.value), "interval": bounds(self.low, self.high)}
 
 
 @dataclass(frozen=True)
@@ -193,6 +190,16 @@ class Estimates:
 def direction(shares: Vector) -> bytes:
     """The same for every positive multiple, so that a change of step needs no new profile."""
     return bytes((np.round(shares / np.abs(shares).max(), 10) + 0.0).tobytes())
+
+
+def finite(value: float | None) -> float | None:
+    """As JSON can hold it."""
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def bounds(low: float | None, high: float | None) -> list[float | None] | None:
+    ends = [finite(low), finite(high)]
+    return None if ends == [None, None] else ends
 
 
 def valid(value: float) -> float | None:

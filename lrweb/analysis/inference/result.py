@@ -9,7 +9,7 @@ import numpy as np
 
 from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.training import Trained
-from lrweb.analysis.inference.estimates import Estimates
+from lrweb.analysis.inference.estimates import Estimates, bounds, finite
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
@@ -136,15 +136,15 @@ class Result:
             **self._preparation(),
             "rows_used": study.rows_used,
             "positives": float(study.class_sizes[1]) if study.outcome.positive else None,
-            "coefficients": self._by_term(_finite, estimates.coefficients),
+            "coefficients": self._by_term(finite, estimates.coefficients),
             "odds_ratios": self._by_term(_odds_ratio, estimates.coefficients),
-            "standard_errors": self._by_term(_finite, estimates.errors),
-            "p_values": self._by_term(_finite, estimates.p_values),
-            "intervals": self._by_term(_bounds, estimates.low, estimates.high),
+            "standard_errors": self._by_term(finite, estimates.errors),
+            "p_values": self._by_term(finite, estimates.p_values),
+            "intervals": self._by_term(bounds, estimates.low, estimates.high),
             **self._cutpoints(),
             "interval_method": estimates.intervals,
             "profiled": None if profiled is None else self._by_term(bool, profiled),
-            "degrees_of_freedom": _finite(estimates.df),
+            "degrees_of_freedom": finite(estimates.df),
             **self._imputation(),
             "aliased": self.aliased,
             "log_likelihood": self.log_likelihood,
@@ -196,7 +196,7 @@ class Result:
 
         def by_term(flat: Vector) -> object:
             shaped = flat[: known.size].reshape(known.shape)
-            return self._by_term(_finite, np.where(np.isnan(known), np.nan, shaped))
+            return self._by_term(finite, np.where(np.isnan(known), np.nan, shaped))
 
         return {
             "imputations": pooled.imputations,
@@ -230,14 +230,5 @@ class Result:
         return by_class if self.family.per_class else by_class.popitem()[1]
 
 
-def _finite(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
-
-
 def _odds_ratio(coefficient: float) -> float | None:
     return math.exp(coefficient) if coefficient < _LARGEST_EXPONENT else None
-
-
-def _bounds(low: float, high: float) -> list[float | None] | None:
-    bounds = [_finite(low), _finite(high)]
-    return None if bounds == [None, None] else bounds

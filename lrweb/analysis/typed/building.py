@@ -164,16 +164,13 @@ class _ModelBuilder:
             level for key, x in self._terms.items() for own, level in key if own == name and x.value
         }
         free = [level for level in levels if level not in used]
-        if not free or len(levels) == 1 or len(levels) > MOST_LEVELS:
-            code = (
-                "typed.too_many_levels"
-                if len(levels) > MOST_LEVELS
-                else "typed.one_level"
-                if free
-                else "typed.no_reference"
+        about, line = {"name": write_name(name), "most": MOST_LEVELS}, self._columns.lines[name]
+        if len(levels) > MOST_LEVELS:
+            raise line.refusal(Message("typed.too_many_levels", **about))
+        if not free or len(levels) == 1:
+            raise line.refusal(
+                Message("typed.one_level" if free else "typed.no_reference", **about)
             )
-            problem = Message(code, name=write_name(name), most=MOST_LEVELS)
-            raise self._columns.lines[name].refusal(problem)
         return Category(name, levels, str(self._fills.get(name, free[0]))).against(free[0])
 
     def _slopes(self, features: Features) -> list[float]:

@@ -60,18 +60,14 @@ def _continued(lines: list[TypedLine]) -> Iterator[list[TypedLine]]:
     """A sum goes on in the next line if a sign stands at the break."""
     group: list[TypedLine] = []
     for line in lines:
-        if (
-            group
-            and group[-1].text[-1] in "+-"
-            and assignment(group[0].text)
-            and "\t" not in group[-1].text
-        ):
+        in_sum = group and assignment(group[0].text)
+        if in_sum and group[-1].text[-1] in "+-" and "\t" not in group[-1].text:
             before = group.pop()
             group += [
                 before._replace(text=before.text[:-1]),
                 line._replace(text=before.text[-1] + line.text),
             ]
-        elif group and line.text.strip()[0] in "+-" and assignment(group[0].text):
+        elif in_sum and line.text.strip()[0] in "+-":
             group.append(line)
         else:
             yield from [group] * bool(group)
@@ -131,10 +127,8 @@ class _ListingReader:
     def _equation(self, group: list[TypedLine]) -> None:
         if self._odds_ratios:
             raise group[0].refusal(self._other_scale)
-        texts = [group[0].text.partition("=")[2], *(each.text for each in group[1:])]
-        if sides := assignment(group[0].text):
-            texts[0] = sides[1]
-        for line, text in zip(group, texts, strict=True):
+        _, first = assignment(group[0].text) or ("", "")
+        for line, text in zip(group, [first, *(each.text for each in group[1:])], strict=True):
             for value, term in summands(text) if text.strip() else ():
                 self._add(line, term, value)
 

@@ -53,14 +53,14 @@ def penalty_path(result: Result) -> Work[PenaltyPath]:
     sample, settings = trained.sample, trained.settings
     terms = np.union1d(trained.terms, trained.aliased)
     tuning = trained.tuning or (yield from tune(sample, settings, terms))
-    path = yield from coefficient_path(sample, settings, terms, tuning.scores.strengths)
+    path = yield from coefficient_path(sample, settings, terms, tuning.strengths)
     names = [term.name for term in sample.features.terms[1:]]
     if result.family.per_class:
         names = [f"{name} ({label})" for label in sample.outcome.classes for name in names]
     # Any further rows repeat the slopes of the first.
     standardised = (path * sample.design.scale)[:, :, 1:].reshape(len(path), -1)[:, : len(names)]
-    verdict = yield from _against_no_penalty(result, tuning.scores.pick("cv"))
-    return PenaltyPath(tuning.scores, standardised, tuple(names), verdict)
+    verdict = yield from _against_no_penalty(result, tuning.pick("cv"))
+    return PenaltyPath(tuning, standardised, tuple(names), verdict)
 
 
 def learning_curve(result: Result) -> Work[LearningCurve]:
