@@ -99,7 +99,9 @@ class Study:
         """Those that are fitted, and then those that were dropped for their blanks."""
         if self.dropped is None:
             return self.cases
-        rows, target, sample_weight = map(np.append, self.cases, self.dropped)
+        rows, target, sample_weight = map(
+            np.concatenate, zip(self.cases, self.dropped, strict=True)
+        )
         return rows, target, sample_weight
 
     @cached_property
