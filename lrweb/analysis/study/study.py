@@ -99,10 +99,9 @@ class Study:
         """Those that are fitted, and then those that were dropped for their blanks."""
         if self.dropped is None:
             return self.cases
-        rows, target, sample_weight = map(
-            np.concatenate, zip(self.cases, self.dropped, strict=True)
-        )
-        return rows, target, sample_weight
+        rows, target, sample_weight = self.dropped
+        both = np.append(self.rows, rows), np.append(self.target, target)
+        return *both, np.append(self.sample_weight, sample_weight)
 
     @cached_property
     def rows_used(self) -> int:
