@@ -96,7 +96,8 @@ def summands(
     for block in blocks(features, values):
         if isinstance(block, Coded):
             width = block.width
-            part = np.insert(coef[..., at : at + width], 0, 0.0, axis=-1)[..., block.codes]
+            by_level = np.insert(coef[..., at : at + width], 0, 0.0, axis=-1)
+            part = by_level.take(block.codes, axis=-1)
             part = part if block.times is None else part * block.times
         else:
             width, part = 1, coef[..., at, None] * block
