@@ -10,6 +10,7 @@ from bokeh.models import FixedTicker, Line, Scatter, Segment
 
 from lrweb.core.arrays import Indices, Vector
 from lrweb.core.losses.log import logit, sigmoid
+from lrweb.core.ties import lowest_called
 from lrweb.plots.base import Plot
 from lrweb.plots.layer import Layer, RowMarks
 from lrweb.plots.theme import Style, class_key
@@ -112,7 +113,7 @@ def _summary(rows: Scored, drawn: int) -> str:
     if threshold is None:
         return extent
     called = N_("{height} is at least {threshold:short} for {n:count} of them.")
-    n_called = (sigmoid(eta) >= threshold).sum()
+    n_called = (sigmoid(eta) >= lowest_called(threshold)).sum()
     return paragraph(extent, say(called, height=_height(rows), threshold=threshold, n=n_called))
 
 

@@ -57,6 +57,16 @@ def test_untidy_cells_are_read_as_the_model_read_them(kind, run):
     check(model_of(table, link), run, table)
 
 
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+def test_a_tie_is_called_alike_however_it_is_rounded(classes, run):
+    even = [[f"even {n}", label] for n in range(1, 12) for label in classes * n]
+    table = [["x", "y"], *even, *[["uneven", label] for label in classes * 30 + "a" * 41]]
+    model = model_of(table, "target=y&reference.x=uneven" + "&positive=b" * (classes == "ab"))
+    predicted = lrweb.predict(model, written(table).encode()).predicted
+    assert set(predicted[: len(even)]) == {"b" if classes == "ab" else "a"}
+    check(model, run, table)
+
+
 def test_what_a_blank_says_of_the_outcome_is_added(run):
     table = [HEADER, *rows()[1:]]
     for row in table[1::3]:

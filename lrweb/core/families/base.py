@@ -12,6 +12,7 @@ from lrweb.core.design.matrix import Design
 from lrweb.core.losses.base import Loss
 from lrweb.core.losses.one_against_rest import OneAgainstRest
 from lrweb.core.objective import Objective
+from lrweb.core.ties import likeliest
 
 
 @dataclass(frozen=True)
@@ -136,4 +137,4 @@ class Family(ABC):
         return row
 
     def called(self, probabilities: Matrix, threshold: float = 0.5) -> Indices:
-        return np.asarray(probabilities.argmax(axis=1))
+        return likeliest(probabilities)

@@ -11,6 +11,7 @@ from lrweb.core.families.base import Family
 from lrweb.core.losses.base import Loss
 from lrweb.core.losses.log import log_sigmoid
 from lrweb.core.objective import Objective
+from lrweb.core.ties import lowest_called
 
 
 @dataclass(frozen=True)
@@ -48,4 +49,4 @@ class Binomial(Family):
         yield odds[0], odds * against
 
     def called(self, probabilities: Matrix, threshold: float = 0.5) -> Indices:
-        return (probabilities[:, 1] >= threshold).astype(np.intp)
+        return (probabilities[:, 1] >= lowest_called(threshold)).astype(np.intp)

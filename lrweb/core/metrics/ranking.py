@@ -15,6 +15,7 @@ from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.distributions import critical_value
 from lrweb.core.losses.log import logit
 from lrweb.core.metrics.shares import Sampled, wilson_interval
+from lrweb.core.ties import lowest_called
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Ranking:
         return float(np.average(self.precision_recall()[1], weights=self.positives))
 
     def confusion(self, threshold: float) -> Confusion:
-        called = np.count_nonzero(self.probabilities >= threshold)
+        called = np.count_nonzero(self.probabilities >= lowest_called(threshold))
         true, false = self._true_positives, self._false_positives
         return Confusion(
             true_positives=float(true[called]),
@@ -178,7 +179,7 @@ class Ranking:
 
         The first is from flagging by the model, and the second from flagging every case.
         """
-        called = np.searchsorted(-self.probabilities, -thresholds, side="right")
+        called = np.searchsorted(-self.probabilities, -lowest_called(thresholds), side="right")
         false, true = self._false_positives, self._true_positives
         odds, cases = thresholds / (1 - thresholds), true[-1] + false[-1]
         return (true[called] - odds * false[called]) / cases, (true[-1] - odds * false[-1]) / cases

@@ -8,6 +8,7 @@ from lrweb.core.arrays import Mask
 from lrweb.core.distributions import Z_95, critical_value
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.shares import Bounded, Sampled, wilson_interval
+from lrweb.core.ties import lowest_called
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class DiagnosticRates:
 
     @classmethod
     def of(cls, rows: Predictions, threshold: float) -> "DiagnosticRates":
-        positive, flagged = rows.labels == 1, rows.probabilities[:, 1] >= threshold
+        positive, flagged = rows.labels == 1, rows.probabilities[:, 1] >= lowest_called(threshold)
         right = positive == flagged
         return cls(
             *(_share(rows, right, among) for among in (positive, ~positive, flagged, ~flagged)),

@@ -12,14 +12,24 @@ from lrweb.data.features.curves import Curve, Log
 from lrweb.data.features.syntax import Syntax
 from lrweb.data.features.terms import Category, Number
 from lrweb.export.sql.inputs import Inputs
-from lrweb.export.sql.syntax import case, comment, exp, identifier, largest, real, sigmoid, string
+from lrweb.export.sql.syntax import (
+    case,
+    comment,
+    exp,
+    identifier,
+    largest,
+    reaches,
+    real,
+    sigmoid,
+    string,
+)
 from lrweb.export.templating import templates_beside
 from lrweb.notices import Refusal
 from lrweb.translation import N_
 from lrweb.wording import say
 
 _SYNTAX = Syntax("LN({})", "POWER({}, {})", "CASE WHEN {0} > 0 THEN {0} ELSE 0 END", real)
-_FILTERS = comment, identifier, real, exp, sigmoid, largest
+_FILTERS = comment, identifier, real, exp, sigmoid, largest, reaches
 _TEMPLATES = templates_beside(__file__, text=string, **{each.__name__: each for each in _FILTERS})
 _TERMS_IN_A_ROW = 100
 """Databases limit how deep an expression may be, and each + is one level."""

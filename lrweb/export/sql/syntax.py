@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from lrweb.core.ties import TIE
 from lrweb.data.features.syntax import number
 
 
@@ -75,10 +76,15 @@ def sigmoid(x: str) -> str:
     return f"1 / (1 + {exp(f'-{x}')})"
 
 
+def reaches(probability: str, threshold: float) -> str:
+    return f"{probability} >= {real(threshold)} * (1 - {TIE})"
+
+
 def largest(scores: list[str], results: list[str]) -> str:
-    """The result that goes with the largest score. SQLite has no GREATEST."""
+    """The result that goes with the first of the largest scores. SQLite has no GREATEST."""
     tests = [
-        " AND ".join(f"{score} >= {later}" for later in scores[at + 1 :]) or f"{score} IS NOT NULL"
+        " AND ".join(f"{score} + {TIE} >= {later}" for later in scores[at + 1 :])
+        or f"{score} IS NOT NULL"
         for at, score in enumerate(scores)
     ]
     return case(zip(tests, results, strict=True))
