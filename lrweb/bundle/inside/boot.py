@@ -95,9 +95,14 @@ def _hasten_dataclasses() -> None:
 
 
 @functools.cache
+def _leave_out() -> None:
+    sys.meta_path.insert(0, LeftOutFinder())
+
+
+@functools.cache
 def import_libraries() -> None:
     _hasten_dataclasses()
-    sys.meta_path.insert(0, LeftOutFinder())
+    _leave_out()
     anything: Any = _Anything()
     sys.modules.update(dict.fromkeys(_PUT_OFF, anything))
     from bokeh.model import Model
@@ -165,6 +170,7 @@ def connect(modules: str, fetch: Callable[[str], Any], unpack: Callable[[Any], N
     def install(pack: str) -> None:
         unpack(to_js(zlib.decompress(fetch(pack).to_bytes(), wbits=31)))
 
+    _leave_out()  # A lesson's snippet imports numpy without the other libraries.
     sys.meta_path.insert(0, PackFinder(json.loads(modules), install))
     importlib.invalidate_caches()
 
