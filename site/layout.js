@@ -110,6 +110,8 @@ function paintNearTheScreen() {
     approaches.observe(this.el);
     // The observer reports a frame late, and measuring in every frame would slow a drag.
     const due = this.is_displayed && (printing || inReach.has(this.el) || isNear(this));
+    // Its titles and axes still lie where its last size put them, and would widen the page.
+    this.el.style.overflow = due ? "" : "clip";
     if (!due) return void owed.set(this.el, this);
     owed.delete(this.el);
     paint.call(this);

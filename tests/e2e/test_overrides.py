@@ -71,3 +71,12 @@ def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_visit
     page.evaluate(f"addEventListener('beforeprint', () => (window.printed = ({INKED})()))")
     page.pdf()
     assert page.evaluate("printed") == [True, True, True]
+
+
+def test_plots_far_off_the_screen_do_not_widen_a_window_that_narrows(new_visitor):
+    visitor = new_visitor(viewport={"width": 700, "height": 5000})
+    page = visitor.open("view=classify&data=titanic").page
+    page.evaluate(SOME_FRAMES)
+    page.set_viewport_size(PHONE)
+    page.evaluate(SOME_FRAMES)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
