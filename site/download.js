@@ -36,8 +36,7 @@ export function startWorker(url) {
   // The page's Content-Security-Policy binds a worker made from a blob, but not one from an address.
   // Firefox sends its static imports past the service worker, so they would fail offline.
   const source = `
-    const loading = import(${JSON.stringify(url)});
-    onmessage = (event) => loading.then(() => onmessage(event), (error) => {
+    onmessage = (event) => import(${JSON.stringify(url)}).then(() => onmessage(event), (error) => {
       const download = error instanceof TypeError;
       postMessage({ type: "failed", download, reason: download ? "worker.js" : error.message });
     });`;

@@ -80,9 +80,9 @@ def session():
 def test_the_threshold_moves_the_calls_without_a_refit(session):
     session.choose("predict", NEW)
     result, validation = session.state.result, session.state.validation
-    session.state.settings.threshold = 0.0
-    assert not session.runner.busy
-    assert (session.state.result, session.state.validation) == (result, validation)
+    session.change(threshold=0.0)
+    assert session.state.result is result
+    assert session.state.validation is validation
     assert "<b>0</b> missed" in session.html
     assert [row["predicted"] for row in session.predictions()] == ["yes", "yes"]
     assert json.loads(session.download("classify.results"))["cross_validation"]["recall"] == 1

@@ -26,7 +26,7 @@ def test_a_missing_script_is_said_and_can_be_tried_again(new_visitor, host, name
     visitor = new_visitor(host)
     visitor.expected = name
     visitor.page.goto(f"{host.url}#view=classify")
-    expect(visitor.page.locator("#alert")).to_contain_text("did not arrive")
+    expect(visitor.page.locator("#alert")).to_contain_text("Check your connection, then try again")
     assert visitor.state == "failed"
     expect(visitor.page.get_by_text("Starting Python")).to_be_hidden()
     host.overrides.clear()

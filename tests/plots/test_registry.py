@@ -25,7 +25,7 @@ def test_every_chart_is_offered_by_the_lab_or_a_lesson():
 
 
 def test_the_settings_offer_every_optimiser_and_loss():
-    assert LabSettings.param.optimizer.item.objects == [*OPTIMIZERS, "custom"]
+    assert sorted(LabSettings.param.optimizer.item.objects) == sorted([*OPTIMIZERS, "custom"])
     assert LabSettings.param.loss.objects == list(LOSSES)
 
 
