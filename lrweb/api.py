@@ -1,6 +1,7 @@
 """What `import lrweb` offers. The page runs the same work step by step; here it runs to its end."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -121,10 +122,13 @@ def recalibrate(
     return LoadedModel.around(recalibrated(with_threshold(_saved(model), link), scored, slope))
 
 
-def further(result: Model, name: str, pinned: Result | None = None, **choices: Any) -> "Examined":
+def further(
+    result: Model, name: str, pinned: Result | str | None = None, **choices: Any
+) -> "Examined":
     """One further analysis, such as "assumptions".
 
-    "compare" needs the `pinned` model, or the settings in which that differs, as `fit` takes them.
+    "compare" needs the `pinned` model, or the settings in which that differs, as `fit` takes them:
+    keywords, or a piece of a link in its place.
     """
     from lrweb.notebook.analyses import Examined
     from lrweb.report.further.base import Subject
@@ -133,7 +137,9 @@ def further(result: Model, name: str, pinned: Result | None = None, **choices: A
     if name == "all":
         raise Refusal(say("Name one analysis: {names:names_or30}.", names=FURTHER))
     key, _, link = name.partition(":")
-    analysis = FURTHER.get(key)
+    if isinstance(pinned, str):
+        link, pinned = "&".join(filter(None, [link, pinned])), None
+    analysis, pinned = FURTHER.get(key), None if pinned is None else _with_rows(pinned)
     if analysis and analysis.compares:
         request = f"{key}:{as_link(link, choices)}"
     else:
@@ -147,12 +153,14 @@ def further(result: Model, name: str, pinned: Result | None = None, **choices: A
     return Examined.of(finish(examine_model([request], _saved(result))), LoadedModel.around(result))
 
 
-def path(result: Result, strengths: Sequence[float]) -> Matrix:
+def path(result: Result, strengths: Sequence[float] | float) -> Matrix:
     """The coefficients at each penalty strength: strengths x linear predictors x terms.
 
     Two classes have one predictor. The fit's own `l1_ratio` and `standardize` apply.
     """
-    trained, lambdas = result.trained, np.array(strengths, dtype=float)
+    trained, lambdas = _with_rows(result).trained, np.empty(0)
+    with suppress(TypeError, ValueError):
+        lambdas = np.array(strengths, dtype=float).ravel()
     if not (lambdas.size and np.isfinite(lambdas).all() and (lambdas > 0).all()):
         raise Refusal(Message("path.no_strengths"))
     if result.imputed:
@@ -228,6 +236,12 @@ def _saved(model: Model) -> SavedModel:
     if not isinstance(model, Result | SavedModel):
         raise Refusal(say("Give a fit or a model first, as fit and load_model return them."))
     return SavedModel.of(model) if isinstance(model, Result) else model
+
+
+def _with_rows(result: object) -> Result:
+    if not isinstance(result, Result):
+        raise Refusal(say("This needs what fit returns. A saved model holds no rows to refit."))
+    return result
 
 
 def _reader(model: Model) -> SavedModel:

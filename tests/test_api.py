@@ -53,6 +53,32 @@ def test_a_path_passes_through_the_fits_at_its_strengths():
         assert coefficients == pytest.approx(expected, abs=1e-6)
 
 
+def test_a_path_takes_one_strength_and_refuses_what_is_no_number():
+    result = lrweb.fit(data="stroke")
+    assert np.array_equal(lrweb.path(result, 0.1), lrweb.path(result, [0.1]))
+    for strengths in ("cv", None, [], [0.1, 0], {}):
+        with pytest.raises(lrweb.Refusal, match="each a number above 0"):
+            lrweb.path(result, strengths)
+
+
+def test_a_model_without_rows_has_no_path_and_cannot_be_pinned(tmp_path):
+    result = lrweb.fit(data="stroke")
+    lrweb.save_model(result, tmp_path / "model.json")
+    saved = lrweb.load_model(tmp_path / "model.json")
+    with pytest.raises(lrweb.Refusal, match="no rows to refit"):
+        lrweb.path(saved, [0.1])
+    with pytest.raises(lrweb.Refusal, match="no rows to refit"):
+        lrweb.further(result, "compare", saved)
+
+
+def test_a_piece_of_a_link_stands_for_the_pinned_model():
+    result = lrweb.fit(data="stroke")
+    by_keyword = lrweb.further(result, "compare", omit="Age")
+    assert lrweb.further(result, "compare", "omit=Age").summary() == by_keyword.summary()
+    with pytest.raises(lrweb.Refusal, match="text"):
+        lrweb.further(result, "compare", pinned="text")
+
+
 def test_what_was_said_of_a_column_holds_for_new_rows():
     settings = lrweb.Settings(target="Stroke", feature=["Age"], blank={"Age": ["999"]})
     result = lrweb.fit(STROKE.read(), settings)
