@@ -50,9 +50,10 @@ def critical_value(degrees: float) -> float:
         return Z_95
     if degrees <= 0:
         return math.nan
-    low, high = Z_95, 13.0
-    for _ in range(55):
-        middle = (low + high) / 2
+    # Pooled imputations can leave less than one degree, where the value has no modest bound.
+    low, high = Z_95, 1e150
+    for _ in range(62):
+        middle = math.sqrt(low * high)
         low, high = (middle, high) if t_p_value(middle, degrees) > 0.05 else (low, middle)
     return high
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
 from lrweb.core.design.matrix import Coded, Design
-from lrweb.core.distributions import Z_95, chi_square_p_value, normal_p_value
+from lrweb.core.distributions import Z_95, chi_square_p_value, critical_value, normal_p_value
 from lrweb.core.inference.profile import _Point, _Profile, deviance_lost, profile
 from lrweb.core.inference.wald import Wald
 from lrweb.core.losses.log import LogLoss
@@ -129,3 +129,8 @@ def test_a_bound_is_sought_again_where_it_contradicts_the_test(root_at, at_zero,
     peaks = TwoPeaks(objective, _Point(0.0, 3 * one, 0.0), 0.0, np.eye(1), one, one)
     found = finish(peaks.summary(tested=True))
     assert (found[0], found[2]) == pytest.approx((low, at_zero), abs=1e-3)
+
+
+@pytest.mark.parametrize("degrees", [0.2, 0.65, 1, 7.5])
+def test_an_interval_is_student_s_even_below_one_degree_of_freedom(degrees):
+    assert critical_value(degrees) == pytest.approx(stats.t.ppf(0.975, degrees), rel=1e-9)
