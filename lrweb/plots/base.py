@@ -152,7 +152,7 @@ class Plot:
         for (axis, *_), names in ((self.figure.xaxis, x), (self.figure.yaxis, y)):
             if names != self.tick_names.get(axis):
                 self.tick_names[axis] = names
-                cut = names and {at: shortened(name, longest) for at, name in names.items()}
+                cut = names and dict(zip(names, _cut(names.values(), longest), strict=True))
                 axis.update(**_ticking(cut))
 
     def frame(self, x: Span | None = None, y: Span | None = None) -> None:
@@ -189,7 +189,7 @@ class Plot:
             self._key = Key(self.figure, self.draw)
         self.key_entries = entries
         if self._key:
-            self._key.show({shortened(x, longest): entries[x] for x in entries}, location)
+            self._key.show(_cut(entries, longest), list(entries.values()), location)
 
     def style_axis(self, axis: Model) -> None:
         axis.update(
@@ -207,6 +207,17 @@ class Plot:
         )
         self.tint(axis, axis_line_color="rule")
         self.tint(axis, axis_label_text_color="muted", major_label_text_color="muted")
+
+
+def _cut(names: Collection[str], longest: int) -> list[str]:
+    """Those that would then read alike, as the levels of one column may, lose their middles."""
+    starts, half = [shortened(name, longest) for name in names], longest // 2
+    return [
+        shortened(name, half) + shortened(name[::-1], half + 1)[-2::-1]
+        if start != name and starts.count(start) > 1
+        else start
+        for name, start in zip(names, starts, strict=True)
+    ]
 
 
 def _ticking(names: Ticks) -> dict[str, Any]:

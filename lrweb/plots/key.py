@@ -1,6 +1,6 @@
 """A legend in text glyphs. Bokeh's own is HTML, which is slow to update and can race it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -33,14 +33,14 @@ class Key:
             renderer.glyph.text_font_size = "11px"
             renderer.update(x_range_name="key", y_range_name="key", level="annotation")
 
-    def show(self, entries: Mapping[str, Style], location: str) -> None:
-        if (wanted := (list(entries.items()), location)) == self._shown:
+    def show(self, labels: list[str], styles: list[Style], location: str) -> None:
+        if (wanted := (labels, styles, location)) == self._shown:
             return
         self._shown = wanted
         vertical, side = ("top", "left") if location == "above" else location.split("_")
-        rows, inwards = len(entries), 1 if side == "left" else -1
+        rows, inwards = len(labels), 1 if side == "left" else -1
         if location == "above":
-            across, lines = self._flowed(entries)
+            across, lines = self._flowed(labels)
         else:
             first = {"top": 0.7, "center": (1 - rows) / 2, "bottom": 0.3 - rows}[vertical]
             across, lines = [6] * rows, [first + row for row in range(rows)]
@@ -51,12 +51,12 @@ class Key:
             align=[side] * rows,
             near=[offset * inwards for offset in across],
             far=[(offset + 12) * inwards for offset in across],
-            label=list(entries),
-            symbol=[SYMBOLS[style.marker] for style in entries.values()],
-            colour=[style.colour for style in entries.values()],
+            label=labels,
+            symbol=[SYMBOLS[style.marker] for style in styles],
+            colour=[style.colour for style in styles],
         )
 
-    def _flowed(self, labels: Iterable[str]) -> tuple[list[int], list[float]]:
+    def _flowed(self, labels: list[str]) -> tuple[list[int], list[float]]:
         """Set the entries over the frame, in lines that the narrowest card has room for."""
         across, lines, used, line = [], [], 0, 0
         for label in labels:

@@ -6,7 +6,7 @@ from bokeh.models import Line, PlainText, Scatter
 from lrweb.plots.base import Plot, span
 from lrweb.plots.contours import Contours
 from lrweb.plots.layer import Layer
-from lrweb.plots.theme import DARK, LIGHT, run_styles
+from lrweb.plots.theme import DARK, LIGHT, run_styles, series_style
 from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
 
 
@@ -68,3 +68,14 @@ def test_a_region_with_holes_and_parts_has_its_true_area():
     x, y = two_rings.T
     area = abs(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
     assert area == pytest.approx(2 * np.pi * (2**2 - 1**2), rel=1e-3)
+
+
+def test_long_names_that_begin_alike_are_still_told_apart():
+    names = [f"Neighbourhood of residence={side}" for side in ("North", "South")]
+    names += ["Years at the present address", "Age"]
+    cut = ["Neighbour…ence=North", "Neighbour…ence=South", "Years at the presen…", "Age"]
+    plot = Plot()
+    plot.key({name: series_style(at) for at, name in enumerate(names)}, longest=20)
+    plot.name_ticks(y=dict(enumerate(names)), longest=20)
+    assert plot.figure.renderers[-1].data_source.data["label"] == cut
+    assert [each.text for each in plot.figure.yaxis[0].major_label_overrides.values()] == cut
