@@ -10,7 +10,7 @@ import numpy as np
 from bokeh import models
 from bokeh.core.property.vectorization import Field
 from bokeh.model import Model
-from bokeh.models import HoverTool, PlainText, Range1d, Scatter
+from bokeh.models import HoverTool, PlainText, Range1d, Scatter, Text
 from bokeh.models.glyph import Glyph
 from bokeh.plotting import figure
 from numpy.typing import ArrayLike
@@ -25,7 +25,14 @@ Ticks = Mapping[float, str] | None
 STYLED: dict[str, Any] = {"marker": "marker", "fill_color": "colour"}
 """The properties of dots that take their looks from `marks`."""
 _UNCUT = 1000
-_PLACES = ("x", "y", "xs", "ys")
+_PLACES = ("x", "y", "xs", "ys", "x0", "y0", "x1", "y1")
+_LETTERING = {
+    "text": "text",
+    "text_color": "ink",
+    "text_font": {"value": FONT},
+    "text_font_size": "11px",
+    "text_baseline": "middle",
+}
 
 
 def span(*values: ArrayLike, margin: float = 0.06) -> Span:
@@ -116,10 +123,11 @@ class Plot:
         """Add a glyph to a layer, which gains the columns that it reads. Returns the renderer.
 
         A property is a constant, a column's name or a `Tone`. Coordinates default to the columns
-        of their own names.
+        of their own names, and so does text.
         """
-        given: dict[str, Any] = {name: name for name in _PLACES if hasattr(kind, name)} | properties
-        tones = {name: given.pop(name) for name in properties if given[name] in get_args(Tone)}
+        usual = {name: name for name in _PLACES if hasattr(kind, name)}
+        given: dict[str, Any] = usual | (_LETTERING if kind is Text else {}) | properties
+        tones = {name: given.pop(name) for name in list(given) if given[name] in get_args(Tone)}
         glyph = kind(**given)
         self.tint(glyph, **tones)
         # Bokeh knows which words are constants, such as "left", and which name a column.
@@ -183,7 +191,7 @@ class Plot:
         self, entries: Mapping[str, Style], location: str = "top_right", longest: int = _UNCUT
     ) -> None:
         """Show a legend of these labels; none hides it. "above" keeps clear of every mark."""
-        if self.key_order:
+        if entries.keys() <= set(self.key_order):
             entries = {label: entries[label] for label in self.key_order if label in entries}
         if entries and self._key is None:
             self._key = Key(self.figure, self.draw)

@@ -7,7 +7,7 @@ from typing import Any
 from bokeh.models import Range1d, Text
 
 from lrweb.plots.layer import Layer
-from lrweb.plots.theme import LETTERING, SYMBOLS, Style
+from lrweb.plots.theme import SYMBOLS, Style
 from lrweb.widths import width
 
 TOP_BORDER = 6
@@ -25,12 +25,11 @@ class Key:
         self._shown: object = None
         # From 1 to 2 rather than from 0, which a logarithmic axis cannot reach.
         figure.extra_x_ranges["key"] = figure.extra_y_ranges["key"] = Range1d(start=1, end=2)
-        words = partial(draw, self._layer, Text, y_offset="down", text_align="align", **LETTERING)
+        words = partial(draw, self._layer, Text, y_offset="down", text_align="align")
         backed = {"background_fill_color": "paper", "background_fill_alpha": 0.7, "padding": (3, 1)}
-        label = words(text="label", x_offset="far", text_color="ink", border_radius=3, **backed)
+        label = words(text="label", x_offset="far", border_radius=3, **backed)
         symbol = words(text="symbol", x_offset="near", text_color="colour")
         for renderer in (label, symbol):
-            renderer.glyph.text_font_size = "11px"
             renderer.update(x_range_name="key", y_range_name="key", level="annotation")
 
     def show(self, labels: list[str], styles: list[Style], location: str) -> None:

@@ -1,12 +1,11 @@
 """The one palette: a class or an optimiser keeps its colour and shape in every plot."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from lrweb.settings.lab_optimizers import OPTIMIZER_CHOICES
 
 FONT = "-apple-system, BlinkMacSystemFont, Segoe UI, Inter, Roboto, system-ui, sans-serif"
-LETTERING: dict[str, Any] = {"text_font": {"value": FONT}, "text_baseline": "middle"}
 
 Tone = Literal["ink", "muted", "rule", "grid", "paper", "accent"]
 _TONES: dict[Tone, tuple[str, str]] = {

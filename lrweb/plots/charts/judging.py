@@ -17,7 +17,7 @@ from lrweb.plots.base import Plot
 from lrweb.plots.charts.chart import Changes, Chart, Handles, Pointer, tapping
 from lrweb.plots.layer import Layer, RowMarks
 from lrweb.plots.ranked import CalibrationPlot, PrecisionRecallPlot, RankedPlot, RocPlot
-from lrweb.plots.theme import GREEN, LETTERING, ROSE, Style
+from lrweb.plots.theme import GREEN, ROSE, Style
 from lrweb.translation import N_, Plural
 from lrweb.wording import count, paragraph, say
 
@@ -85,8 +85,7 @@ class ConfusionPlot(Plot):
         self.figure.grid.visible = False
         cell = {"width": 1, "height": 1, "fill_color": "colour", "fill_alpha": "alpha"}
         self._cells = self.add(Rect, "confusion", line_width=3, line_color="paper", **cell)
-        words = {"text_align": "center", "text_font_size": "13px", **LETTERING}
-        self.draw(self._cells, Text, text="text", text_color="ink", **words)
+        self.draw(self._cells, Text, text_align="center", text_font_size="13px")
 
     def update(self, view: Judged) -> None:
         classes = view.problem.classes

@@ -49,8 +49,9 @@ class SurfacePlot(ShapedPlot):
         self.hover(self._dots, {say("Step"): "@step", say("Loss"): "@loss{0.0000}"})
         hollow = {"fill_color": "paper", "line_color": "ink", "line_width": 1.25}
         self._landmarks = self.add(Scatter, "landmarks", marker="marker", size="size", **hollow)
-        shaft = {"x0": "x0", "y0": "y0", "x1": "x", "y1": "y"}
-        self._arrow = self.add(Segment, "gradient", line_width=1.5, line_color="ink", **shaft)
+        self._arrow = self.add(
+            Segment, "gradient", line_width=1.5, line_color="ink", x1="x", y1="y"
+        )
         tip = {"marker": "triangle", "size": 8, "angle": "angle"}
         self.draw(self._arrow, Scatter, fill_color="ink", line_color=None, **tip)
         self._heads = self.add_markers("heads", size=9)

@@ -37,7 +37,6 @@ class CalibrationCurvePlot(SharePlot):
         events = [each for each in drawable if each in commonest]
         named = {validation.classes[each.label]: class_style(each.label) for each in events}
         if validation.family.cuts:
-            self.key_order = ()  # These events are in order, and are not named as the classes are.
             named = {str(each.name): class_style(each.label) for each in events}
         self.key({} if validation.family.has_threshold else named, "top_left")
         banded = self._draw_curves(events)

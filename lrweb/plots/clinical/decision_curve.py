@@ -30,7 +30,6 @@ class DecisionCurvePlot(Plot):
     def update(self, validation: Validation, threshold: float) -> None:
         ranking = validation.ranking
         self._ranking = ranking if ranking.has_both_classes else None
-        self.key_order = ()
         self.key({say("Model"): _MODEL, say("Flag all"): _ALL, say("Flag none"): _NONE}, "above")
         if self._ranking is None:
             self.model.clear()

@@ -9,7 +9,6 @@ from bokeh.models import Text
 from lrweb.analysis.effects.subgroups import SubgroupAnalysis, SubgroupEffect
 from lrweb.plots.base import Plot
 from lrweb.plots.odds_ratios import ForestPlot
-from lrweb.plots.theme import LETTERING
 from lrweb.widths import width
 from lrweb.wording import count, p_value, paragraph, ratio_with_interval, say, shortened
 
@@ -47,12 +46,9 @@ class SubgroupPlot(ForestPlot):
         self._shown: tuple[SubgroupAnalysis, int, Sequence[str]] | None = None
         self.figure.update(min_border_left=12)
         self.figure.yaxis.visible = self.figure.xgrid.visible = printed
-        font = LETTERING | {"text_font_size": "11px", "text_baseline": "bottom"}
-        font |= {"background_fill_color": "paper", "padding": (2, 0)}  # over the dashed line
+        backed = {"background_fill_color": "paper", "padding": (2, 0)}  # over the dashed line
         styled = {"text_align": "side", "text_font_style": "style", "y_offset": "lift"}
-        self._words = self.add(
-            Text, "subgroup words", text="text", text_color="ink", **styled, **font
-        )
+        self._words = self.add(Text, "subgroup words", text_baseline="bottom", **styled, **backed)
 
     def on_paper(self) -> Plot:
         plot = SubgroupPlot(printed=True)

@@ -4,9 +4,7 @@ from bokeh.models import Scatter, Segment, Text
 
 from lrweb.analysis.by_hand.scales import Scales
 from lrweb.plots.base import Plot
-from lrweb.plots.layer import Layer
 from lrweb.plots.nomogram.layout import Lettering, NomogramLayout, Stroke
-from lrweb.plots.theme import LETTERING, Tone
 from lrweb.wording import paragraph, say
 
 PHONE, PAPER = 320, 640
@@ -20,20 +18,14 @@ class NomogramPlot(Plot):
         self._width = width
         self._scales: Scales | None = None
         self.figure.axis.visible = self.figure.grid.visible = False
-        self._guides, self._axes = self._strokes("grid"), self._strokes("ink")
-        self._rulers = self._strokes("accent")
+        self._guides = self.add(Segment, line_color="grid")
+        self._axes = self.add(Segment, line_color="ink")
+        self._rulers = self.add(Segment, line_color="accent")
         self._dots = self.add(Scatter, size=6, fill_color="ink", line_color=None)
-        self._titles = self._words("nomogram titles", "12px", text_font_style="bold")
-        self._texts = self._words("nomogram labels", "11px")
-
-    def _strokes(self, tone: Tone) -> Layer:
-        return self.add(Segment, line_color=tone, **{end: end for end in Stroke._fields})
-
-    def _words(self, name: str, size: str, **style: str) -> Layer:
-        placed = {"text": "text", "text_align": "align", "x_offset": "offset"}
-        return self.add(
-            Text, name, text_color="ink", text_font_size=size, **placed, **LETTERING, **style
-        )
+        placed = {"text_align": "align", "x_offset": "offset"}
+        bold = {"text_font_size": "12px", "text_font_style": "bold"}
+        self._titles = self.add(Text, "nomogram titles", **placed, **bold)
+        self._texts = self.add(Text, "nomogram labels", **placed)
 
     def update(self, scales: Scales) -> None:
         self._scales, layout = scales, NomogramLayout(scales, self._width)

@@ -10,7 +10,6 @@ from lrweb.plots.base import STYLED, Plot, span
 from lrweb.plots.charts.chart import Chart, Compute
 from lrweb.plots.layer import Layer
 from lrweb.plots.pictures.picture import Bars, Dots, Line, Mark, Note, Picture
-from lrweb.plots.theme import LETTERING
 
 
 def picture_chart(compute: Compute[Picture], **gestures: Any) -> Chart[Picture]:
@@ -26,8 +25,7 @@ class PicturePlot(Plot):
         line = {"xs": "x", "ys": "y", "line_width": "width", "line_dash": "dash"}
         self._lines = self.add(MultiLine, **line, **stroke)
         self._dots = self.add(Scatter, size="size", fill_alpha="fill", **STYLED, **stroke)
-        words = {"text_align": "align", "text_font_size": "11px", **LETTERING}
-        self._notes = self.add(Text, text="text", text_color="ink", **words)
+        self._notes = self.add(Text, text_align="align")
 
     def update(self, picture: Picture) -> None:
         marks = [mark for mark in picture.marks if isinstance(mark, Mark)]

@@ -13,7 +13,6 @@ from lrweb.plots.base import Plot
 from lrweb.plots.layer import Layer
 from lrweb.plots.relief.scene import FLOOR, BoxAxis, Terrain, on_floor
 from lrweb.plots.relief.sight import CORNERS, Sight
-from lrweb.plots.theme import LETTERING
 from lrweb.widths import width
 
 _LETTER = 6.5  # pixels, at a generous guess
@@ -39,8 +38,7 @@ class Box:
         self._walls = plot.add(MultiLine, line_color="rule", line_alpha=0.55)
         self._words = Layer()
         placed = {"x_offset": "right", "y_offset": "down", "text_align": "align", "angle": "angle"}
-        words = plot.draw(self._words, Text, text="text", text_color="muted", **placed, **LETTERING)
-        words.glyph.text_font_size = "11px"
+        words = plot.draw(self._words, Text, text_color="muted", **placed)
         words.level = "annotation"  # which may leave the frame
 
     def show(self, terrain: Terrain, sight: Sight) -> None:
