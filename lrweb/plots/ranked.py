@@ -1,6 +1,6 @@
 """Plots of rows ranked by their probability: ROC, precision-recall, gain and calibration."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 import numpy as np
@@ -11,21 +11,19 @@ from lrweb.core.families.catalogue import family_for
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.ranking import Confusion, Ranking
 from lrweb.plots.base import STYLED, Plot, marks
+from lrweb.plots.layer import Layer
 from lrweb.plots.theme import MOST_CLASSES, class_style
 from lrweb.translation import N_
 from lrweb.wording import say
 
 _STEP = 1 / 400
 _ROWS_A_BIN = 20
+_BIN_COLUMNS = ("predicted", "observed", "low", "high", "cases")
 ONE_CLASS = N_("There is nothing to compare, since these rows are all of one class.")
 
 
 def percent_ticks() -> NumeralTickFormatter:
     return NumeralTickFormatter(format="0.[00]%")
-
-
-def bin_count(predictions: Predictions) -> int:
-    return int(np.clip(predictions.sample_weight.sum() // _ROWS_A_BIN, 3, 10))
 
 
 class SharePlot(Plot):
@@ -166,7 +164,7 @@ def _thinned(x: Vector, y: Vector) -> tuple[Vector, Vector]:
     return x[kept], y[kept]
 
 
-class CalibrationPlot(SharePlot):
+class BinnedPlot(SharePlot):
     """Whether the probabilities are real rates: what was predicted against what happened."""
 
     key_location = "top_left"
@@ -174,9 +172,10 @@ class CalibrationPlot(SharePlot):
 
     def __init__(self) -> None:
         super().__init__()
-        ends = {"x0": "predicted", "x1": "predicted", "y0": "low", "y1": "high"}
-        self.bins = self.add(Segment, line_color="colour", line_alpha=0.5, line_width=1.5, **ends)
-        dot = {"x": "predicted", "y": "observed", "size": 9, **STYLED}
+        self.bins = Layer(*_BIN_COLUMNS)
+
+    def draw_dots(self, size: int) -> None:
+        dot = {"x": "predicted", "y": "observed", "size": size, **STYLED}
         self.draw(self.bins, Scatter, line_color="paper", **dot)
         tips = {
             say("Predicted"): "@predicted{0.0%}",
@@ -185,23 +184,33 @@ class CalibrationPlot(SharePlot):
         }
         self.hover(self.bins, tips)
 
-    def update(self, predictions: Predictions, classes: Sequence[str]) -> None:
-        rankings = self.pick_classes(predictions, classes)
+    def show_bins(self, rankings: Mapping[int, Ranking], cases: float) -> dict[str, Vector]:
+        """For each class by its code. Returns the columns; with none, the summary says why."""
         if not rankings:
             self.bins.clear()
             self.summary = say(ONE_CLASS)
-            return
-        count = bin_count(predictions)
+            return {}
+        count = int(np.clip(cases // _ROWS_A_BIN, 3, 10))
         bins = {code: ranking.calibration(count) for code, ranking in rankings.items()}
-        columns = {
-            name: np.concatenate([getattr(each, name) for each in bins.values()])
-            for name in ("predicted", "observed", "low", "high", "cases")
-        }
+        columns = {x: np.concatenate([getattr(b, x) for b in bins.values()]) for x in _BIN_COLUMNS}
         styles = [class_style(code) for code, each in bins.items() for _ in each.cases]
         self.bins.show(**columns, **marks(styles))
-        worst = np.abs(columns["predicted"] - columns["observed"]).argmax()
-        self.summary = say(
-            "Rows are grouped by their probability; on the dashed line, it is the real rate. "
-            "The widest gap: {predicted:percent} predicted, {observed:percent} happened.",
-            **{name: columns[name][worst] for name in ("predicted", "observed")},
-        )
+        return columns
+
+
+class CalibrationPlot(BinnedPlot):
+    def __init__(self) -> None:
+        super().__init__()
+        ends = {"x0": "predicted", "x1": "predicted", "y0": "low", "y1": "high"}
+        self.draw(self.bins, Segment, line_color="colour", line_alpha=0.5, line_width=1.5, **ends)
+        self.draw_dots(9)
+
+    def update(self, predictions: Predictions, classes: Sequence[str]) -> None:
+        rankings = self.pick_classes(predictions, classes)
+        if bins := self.show_bins(rankings, predictions.sample_weight.sum()):
+            worst = np.abs(bins["predicted"] - bins["observed"]).argmax()
+            self.summary = say(
+                "Rows are grouped by their probability; on the dashed line, it is the real rate. "
+                "The widest gap: {predicted:percent} predicted, {observed:percent} happened.",
+                **{name: bins[name][worst] for name in ("predicted", "observed")},
+            )

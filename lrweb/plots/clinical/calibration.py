@@ -6,8 +6,7 @@ from bokeh.models.glyphs import Patches
 
 from lrweb.analysis.validation.calibration import EventCalibration
 from lrweb.analysis.validation.validate import Validation
-from lrweb.plots.base import marks
-from lrweb.plots.ranked import ONE_CLASS, SharePlot, bin_count
+from lrweb.plots.ranked import BinnedPlot
 from lrweb.plots.theme import MOST_CLASSES, class_style
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say
@@ -16,20 +15,12 @@ _MOST_BANDS = 4
 _READING = N_("On the dashed line, a probability is the real rate. Dots are groups of rows.")
 
 
-class CalibrationCurvePlot(SharePlot):
-    axes = N_("Predicted probability"), N_("How often it happened")
-
+class CalibrationCurvePlot(BinnedPlot):
     def __init__(self) -> None:
         super().__init__()
         self.bands = self.add(Patches, fill_color="colour", fill_alpha=0.16, line_color=None)
         self.curves = self.add(MultiLine, line_color="colour", line_width=2)
-        self.bins = self.add_markers(x="predicted", y="observed", size=8)
-        tips = {
-            say("Predicted"): "@predicted{0.0%}",
-            say("Happened"): "@observed{0.0%}",
-            say("Rows"): "@cases{0,0}",
-        }
-        self.hover(self.bins, tips)
+        self.draw_dots(8)
 
     def update(self, validation: Validation) -> None:
         drawable = [each for each in validation.calibration if 0 < each.observed < 1]
@@ -38,13 +29,15 @@ class CalibrationCurvePlot(SharePlot):
         named = {validation.classes[each.label]: class_style(each.label) for each in events}
         if validation.family.cuts:
             named = {str(each.name): class_style(each.label) for each in events}
-        self.key({} if validation.family.has_threshold else named, "top_left")
+        self.key({} if validation.family.has_threshold else named, self.key_location)
         banded = self._draw_curves(events)
-        if not events:
-            self.bins.clear()
-            self.summary = say(ONE_CLASS)
+        rankings = {each.label: each.rows.ranking() for each in events}
+        if not (bins := self.show_bins(rankings, validation.pooled.sample_weight.sum())):
             return
-        self._draw_bins(events)
+        # A rare event would sit in one corner.
+        curves = [max(x.curve.predicted[-1], x.curve.observed.max()) for x in events if x.curve]
+        top = 1.15 * max(bins["predicted"].max(), bins["observed"].max(), *curves)
+        self.zoom(top if top < 0.7 else 1.0)
         band = say("The band is the smooth curve's 95% interval.")
         self.summary = paragraph(say(_READING), banded and band)
 
@@ -64,16 +57,3 @@ class CalibrationCurvePlot(SharePlot):
             colour=[colour for _, colour in banded],
         )
         return bool(banded)
-
-    def _draw_bins(self, events: list[EventCalibration]) -> None:
-        bins = [each.rows.ranking().calibration(bin_count(each.rows)) for each in events]
-        columns = {
-            name: np.concatenate([getattr(each, name) for each in bins])
-            for name in ("predicted", "observed", "cases")
-        }
-        labels = np.repeat([each.label for each in events], [len(each.cases) for each in bins])
-        self.bins.show(**columns, **marks([class_style(label) for label in labels.tolist()]))
-        # A rare event would sit in one corner.
-        curves = [max(x.curve.predicted[-1], x.curve.observed.max()) for x in events if x.curve]
-        top = 1.15 * max(columns["predicted"].max(), columns["observed"].max(), *curves)
-        self.zoom(top if top < 0.7 else 1.0)
