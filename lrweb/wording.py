@@ -187,10 +187,8 @@ def say(template: Template, /, **values: Any) -> str:
     text = translate(template, values.get("n", 1))
     if not values:
         return text
-    return (_in_chinese if _HAS_CHINESE.search(text) else _filled)(text, values)
-
-
-def _filled(text: str, values: Mapping[str, Any]) -> str:
+    if _HAS_CHINESE.search(text):
+        return _in_chinese(text, values)
     return _Styles().vformat(text, (), values)
 
 

@@ -30,6 +30,11 @@ class Contours:
     def lines(self, levels: Iterable[float]) -> list[Matrix]:
         return [np.asarray(line) for level in levels for line in self._generator.lines(level)]
 
+    def broken_line(self, levels: Iterable[float]) -> Matrix:
+        """All the lines as one, with a point that is not a number around each."""
+        gap = np.full((1, 2), np.nan)
+        return np.vstack([gap, *(part for line in self.lines(levels) for part in (line, gap))])
+
     def between(self, low: float, high: float) -> Matrix:
         """One outline for the whole region. Its parts and holes hang on threads of no width."""
         region: Any = self._generator.filled(low, high)

@@ -120,15 +120,14 @@ def resamples(experiment: Experiment) -> Work[Picture]:
     xs, ys = (v.min() + (np.ptp(v) or 1.0) * np.linspace(-0.06, 1.06, _GRID) for v in (x, y))
     grid = np.tile(data.features.mean(axis=0), (_GRID**2, 1))
     grid[:, :2] = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    cut = logit(min(max(experiment.settings.threshold, 1e-16), 1 - 1e-16))
+    cut = logit(experiment.settings.threshold)
     marks: list[Mark] = [*Dots.by_class(x, y, data.labels, size=5, alpha=0.45)]
     calls = []
     for done, trial in enumerate(repeats):
         progress = Progress("samples", done / len(repeats))
         task, coef = yield from reporting(trial.fit(), progress)
         heights = (task.linear_predictor(coef, grid) - cut).reshape(_GRID, _GRID)
-        pieces, gap = Contours(xs, ys, heights).lines([0.0]), np.full((1, 2), np.nan)
-        across, up = np.vstack([gap, *(part for piece in pieces for part in (piece, gap))]).T
+        across, up = Contours(xs, ys, heights).broken_line([0.0]).T
         marks.append(Line(across, up, FIRST, alpha=0.55, width=1.25))
         calls.append(task.linear_predictor(coef, data.features) >= cut)
     votes = np.mean(calls, axis=0)

@@ -94,8 +94,7 @@ def scalings(experiment: Experiment) -> Work[Picture]:
             Line(np.arange(len(y)), y, series_style(index), names[name], width=widths[name])
             for index, (name, y) in enumerate(heights.items())
         ],
-        {f"{name}_gap".replace("-", "_"): gap[-1] for name, gap in gaps.items()}
-        | {f"{name}_rate".replace("-", "_"): each.rate or 0.0 for name, each in runs.items()},
+        {f"{name}_gap".replace("-", "_"): gap[-1] for name, gap in gaps.items()},
     )
 
 

@@ -46,7 +46,6 @@ def risk_ratio(experiment: Experiment) -> Work[Picture]:
             Line([0, 1], odds_ratio, FIRST, say("odds ratio")),
             Line(before, ratios, THIRD, say("risk ratio")),
         ],
-        facts={"odds_ratio": odds_ratio},
     )
 
 

@@ -58,7 +58,7 @@ def seeds(experiment: Experiment) -> Work[Picture]:
         ]
         ends.append(say("{run} goes from {a:percent} to {b:percent}", run=title, a=y[0], b=y[-1]))
         name = racer.optimizer.replace("-", "_")
-        facts |= {name: y[-1]} | {f"{name}_{n}": mean for n, mean in zip(PASSES, y, strict=True)}
+        facts |= {f"{name}_{n}": mean for n, mean in zip(PASSES, y, strict=True)}
     over, runs = described(experiment, len(repeats)), say("; ").join(ends)
     return Picture(
         say("On new rows, averaged over {trials}: {runs}.", trials=over, runs=runs),

@@ -62,7 +62,6 @@ def squash(experiment: Experiment, now: Current) -> Picture:
             Line(grid, sigmoid(grid), FIRST, say("sigmoid")),
             *Dots.by_class(eta, sigmoid(eta), labels, now.rows.classes),
         ],
-        {"mistakes": mistakes},
     )
 
 
@@ -189,5 +188,4 @@ def margins(experiment: Experiment, now: Current) -> Picture:
         Axis(say("Margin m (wrong ← 0 → right)"), (grid[0], grid[-1])),
         Axis(say("Loss of a row"), (-0.15, 4.5)),
         marks,
-        {"mistakes": wrong},
     )

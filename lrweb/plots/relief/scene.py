@@ -63,7 +63,7 @@ class Terrain:
 
     def contours(self, levels: Sequence[float]) -> Matrix:
         lines = np.linspace(-1, 1, len(self.values))
-        return joined(Contours(lines, lines, self.values).lines(levels))
+        return Contours(lines, lines, self.values).broken_line(levels)
 
     @cached_property
     def map(self) -> Matrix:
@@ -130,11 +130,6 @@ def in_box(window: Window, places: Matrix) -> Matrix:
 
 def on_floor(places: Matrix) -> Matrix:
     return np.column_stack([places[:, :2], np.full(len(places), FLOOR)])
-
-
-def joined(lines: Sequence[Matrix]) -> Matrix:
-    gap = np.full((1, 2), np.nan)
-    return np.vstack([gap, *(part for line in lines for part in (line, gap))])
 
 
 def interpolated(grid: Matrix, rows: Matrix, columns: Matrix) -> Vector:
