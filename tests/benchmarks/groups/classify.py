@@ -11,7 +11,7 @@ import statsmodels.api as sm
 
 from tests.benchmarks.frame import Row, duration, timed, within
 from tests.benchmarks.groups._tables import made_table
-from tests.benchmarks.groups.start import bare_start
+from tests.benchmarks.groups.start import bare_site, bare_start
 from tests.e2e.harness import DESKTOP
 from tests.reference_cases import case_link, load_case
 
@@ -101,7 +101,9 @@ def made_tables(bench):
 
 
 def small_table(bench):
-    path, bare = bench.folder / "small.csv", bare_start(bench)
+    with bare_site(bench) as bare_host:
+        bare = bare_start(bench, bare_host)
+    path = bench.folder / "small.csv"
     made_table(950, numbers=6, levels=(2, 3, 5), seed=3).to_csv(path, index=False)
     for name, window in _WINDOWS.items():
         with bench.visitor(viewport=window) as visitor:

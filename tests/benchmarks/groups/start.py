@@ -21,14 +21,13 @@ new Worker("bare.js", { type: "module" }).onmessage = () => {
 };
 </script>"""
 BARE_WORKER = 'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(0);'
+_STILL_ARRIVED = """(performance.timeOrigin
+  + performance.getEntries().find(({ name }) => name.includes("/still-")).responseEnd) / 1000"""
 
 
 def measure(bench):
     repeats = 1 if bench.smoke else 3
-    folder = shutil.copytree(downloads.pyodide(), bench.folder / "bare")
-    (folder / "index.html").write_text(BARE_PAGE)
-    (folder / "bare.js").write_text(BARE_WORKER)
-    with Host(folder) as bare_host:
+    with bare_site(bench) as bare_host:
         bare = median(bare_start(bench, bare_host) for _ in range(repeats))
         yield from first_visits(bench, bare, repeats)
         yield from return_visits(bench, bare, repeats)
@@ -64,8 +63,20 @@ def slow_line(bench, bare_host):
         bench.host.line = None
     if plot:
         yield within("first plot, at 10 Mbit/s", plot[0], "bare Pyodide", bare, at_most=0.1)
-        yield Row("bytes before the first plot, at 10 Mbit/s", plot[1] / 1e3, " kB", at_most=100)
+        yield Row(
+            "bytes until the first plot has arrived, at 10 Mbit/s",
+            plot[1] / 1e3,
+            " kB",
+            at_most=100,
+        )
     yield within("ready, first visit, at 10 Mbit/s", ready, "bare Pyodide", bare, at_most=1.25)
+
+
+def bare_site(bench):
+    folder = shutil.copytree(downloads.pyodide(), bench.folder / "bare", dirs_exist_ok=True)
+    (folder / "index.html").write_text(BARE_PAGE)
+    (folder / "bare.js").write_text(BARE_WORKER)
+    return Host(folder)
 
 
 def bare_start(bench, host):
@@ -80,8 +91,12 @@ def first_visit(bench, link):
     with bench.visitor() as visitor:
         bench.host.sent.clear()
         visitor.open(link)
-        marks = ["ready"] if link or bench.draft else ["ready", "still"]
-        return [x for name in marks for x in (visitor.mark(name), visitor.bytes_before(name))]
+        ready = [visitor.mark("ready"), visitor.bytes_before("ready")]
+        if link or bench.draft:
+            return ready
+        # Other downloads begin as soon as the still has arrived, while it is being painted.
+        arrived = visitor.page.evaluate(_STILL_ARRIVED)
+        return [*ready, visitor.mark("still"), sum(n for at, n in bench.host.sent if at < arrived)]
 
 
 def return_visit(visitor, link):
