@@ -18,6 +18,7 @@ from lrweb.core.scatter import one_in
 from lrweb.core.weighted import fractional
 
 T = TypeVar("T")
+_MANY_ROWS = 4000
 
 
 class Minimisable(Protocol):
@@ -213,8 +214,24 @@ class Objective:
         return self.design.transpose_dot(by_row).ravel()
 
     def _loss_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
-        losses, slopes = self.loss.value_and_slope(self._remembered_predictor(coef), self.target)
-        return float(self._mean(losses)), self._transpose_dot(slopes * self.shares)
+        eta = self._remembered_predictor(coef)
+        if self._counted is None:
+            losses, slopes = self.loss.value_and_slope(eta, self.target)
+            mean = float(self._mean(losses))
+        else:
+            total, slopes = self.loss.total_and_slope(eta, self.target, self._counted)
+            mean = total / self.total_weight
+        return mean, self._transpose_dot(slopes * self.shares)
+
+    @cached_property
+    def _counted(self) -> Vector | None:
+        """The weights of many rows if all are 0 or 1, under which a loss may add up quicker."""
+        rows, weights = self.design.n_rows, self.sample_weight
+        if rows < _MANY_ROWS:
+            return None
+        if weights is None:
+            return np.ones(rows)
+        return weights if (weights * weights == weights).all() else None
 
     def _remembered_predictor(self, coef: Vector) -> Matrix:
         """The Hessian is mostly asked for just where the gradient was."""

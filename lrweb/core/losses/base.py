@@ -32,6 +32,11 @@ class Loss(ABC):
         """Both at once, for a loss in which they share their dearest part."""
         return self.value(eta, target), self.slope(eta, target)
 
+    def total_and_slope(self, eta: Matrix, target: Vector, counted: Vector) -> tuple[float, Matrix]:
+        """The sum over the rows where `counted` is 1 and not 0, and the slope of every row."""
+        values, slopes = self.value_and_slope(eta, target)
+        return float(np.einsum("n,n", values, counted)), slopes
+
     def curvature_blocks(self, eta: Matrix, target: Vector) -> Iterator[tuple[int, int, Vector]]:
         """The second derivative for each pair of outputs, first <= second, where it is not 0."""
         for output, curvature in enumerate(np.atleast_2d(self.curvature(eta, target))):

@@ -8,6 +8,7 @@ import numpy as np
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.losses.base import Loss
 
+_FACTORS = 64
 Chances = TypeVar("Chances", float, Matrix)
 
 
@@ -37,12 +38,16 @@ class LogLoss(Loss):
         return np.log1p(_tail(eta)) + eta * _miss(eta, target)
 
     def slope(self, eta: Matrix, target: Vector) -> Matrix:
-        return self.value_and_slope(eta, target)[1]
+        return _slope(eta, _tail(eta), _miss(eta, target))
 
     def value_and_slope(self, eta: Matrix, target: Vector) -> tuple[Matrix, Matrix]:
         tail, miss = _tail(eta), _miss(eta, target)
-        # Written as `probability - target`, the slope of a confident row would round to zero.
-        return np.log1p(tail) + eta * miss, miss - np.copysign(tail / (1 + tail), eta)
+        return np.log1p(tail) + eta * miss, _slope(eta, tail, miss)
+
+    def total_and_slope(self, eta: Matrix, target: Vector, counted: Vector) -> tuple[float, Matrix]:
+        tail, miss = _tail(eta), _miss(eta, target)
+        total = _sum_of_log1p(tail * counted) + float(np.einsum("n,n", eta * miss, counted))
+        return total, _slope(eta, tail, miss)
 
     def curvature(self, eta: Matrix, target: Vector) -> Matrix:
         tail = _tail(eta)
@@ -60,3 +65,17 @@ def _tail(eta: Matrix) -> Matrix:
 def _miss(eta: Matrix, target: Vector) -> Matrix:
     """The more likely class, 0 or 1, less the target."""
     return np.copysign(0.5, eta) + (0.5 - target)
+
+
+def _slope(eta: Matrix, tail: Matrix, miss: Matrix) -> Matrix:
+    # Written as `probability - target`, the slope of a confident row would round to zero.
+    return miss - np.copysign(tail / (1 + tail), eta)
+
+
+def _sum_of_log1p(tails: Vector) -> float:
+    """As logarithms of products: one for each row would be a third of a pass."""
+    whole = len(tails) - len(tails) % _FACTORS
+    products = np.multiply.reduce((1 + tails[:whole]).reshape(_FACTORS, -1))
+    total = np.log(products).sum() + np.log1p(tails[whole:]).sum()
+    # Adding 1 rounds off the tiny tails that are all that separated classes leave.
+    return float(total if total > 1e-3 * len(tails) else np.log1p(tails).sum())
