@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.class_weight import compute_sample_weight
 
 from lrweb.analysis.complete import analyse, as_decided, results_json
+from lrweb.analysis.validation import held_out
 from lrweb.analysis.validation import validate as validating
 from lrweb.analysis.validation.held_out import fit_fold, folds_of
 from lrweb.analysis.validation.thresholds import rare_class_notice, threshold_by_cost
@@ -268,8 +269,8 @@ def test_a_fold_lets_go_of_its_rows_before_the_next_is_fitted(monkeypatch):
         samples.append(weakref.ref(trained.sample))
         return trained
 
-    monkeypatch.setattr(validating, "fit_fold", watched)
-    finish(validate(models.fitted(models.patients(), models.MAIN)))
+    monkeypatch.setattr(held_out, "fit_fold", watched)
+    finish(validate(models.fitted(models.patients(), f"{models.MAIN}&lambda=0.01")))
     assert len(samples) == 5
 
 

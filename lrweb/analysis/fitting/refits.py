@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.analysis.fitting.objectives import coefficients_of
+from lrweb.analysis.fitting.pipeline import Pipeline
 from lrweb.analysis.fitting.training import Trained, train
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Matrix, Vector
@@ -17,6 +18,9 @@ from lrweb.core.work import Work
 from lrweb.data.features.encoding import design_of
 from lrweb.data.features.terms import Category, Input
 
+_AVERAGED_OVER = 1e-9
+"""The tolerance for a resample, which only counts towards a mean."""
+
 
 @dataclass(frozen=True, eq=False)
 class Refits:
@@ -25,8 +29,8 @@ class Refits:
 
     def probabilities(self, sample_weight: Vector) -> Work[Matrix]:
         """`study.rows` x classes, by a model that knows only the rows with some weight."""
-        if self.learns_only_coefficients and (quick := self._reweighted(sample_weight)) is not None:
-            return quick
+        if quick := (yield from self.reweighted(sample_weight, _AVERAGED_OVER)):
+            return quick.probabilities_of(self._design)
         trained = yield from train(self.resample(sample_weight), self.trained.pipeline)
         return trained.pipeline.probabilities(self.study.table, self.study.rows)
 
@@ -48,22 +52,25 @@ class Refits:
         if not plain or trained.separation or len(trained.aliased):
             return False
         inputs = study.features.inputs
-        filled = any(study.table[each.name].blank[study.rows].any() for each in inputs)
+        blanks = (study.table[each.name].blank for each in inputs)
+        filled = any(blank.any() and blank[study.rows].any() for blank in blanks)
         return not filled and not any(map(_depends_on_rows, inputs))
 
-    def _reweighted(self, sample_weight: Vector) -> Matrix | None:
-        """The same answer, from the design and the estimate that are at hand."""
+    def reweighted(self, sample_weight: Vector, tolerance: float) -> Work[Pipeline | None]:
+        """For the study's own rows, from the design and the estimate at hand, if those will do."""
+        if not self.learns_only_coefficients:
+            return None
         trained, fitted = self.trained, []
         for fit in trained.fits:
             assert fit.estimate is not None
             objective = replace(fit.objective, sample_weight=sample_weight)
-            coef = nearby_estimate(objective.take(sample_weight > 0), fit.estimate)
+            coef = yield from nearby_estimate(objective, fit.estimate, tolerance)
             if coef is None:
                 return None
             fitted.append((objective, coef))
         pipeline, width = trained.pipeline, len(trained.terms)
         coefficients = coefficients_of(fitted, pipeline.family, trained.terms, width)
-        return replace(pipeline, coefficients=coefficients).probabilities_of(self._design)
+        return replace(pipeline, coefficients=coefficients)
 
     @cached_property
     def _design(self) -> Design:

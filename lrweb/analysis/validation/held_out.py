@@ -3,14 +3,18 @@
 import numpy as np
 
 from lrweb.analysis.fitting.pipeline import Pipeline
+from lrweb.analysis.fitting.refits import Refits
 from lrweb.analysis.fitting.shrinkage import shrunk
 from lrweb.analysis.fitting.training import Trained, train
+from lrweb.analysis.inference.result import Result
 from lrweb.analysis.study.study import Study
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.sampling.cases import Cases
 from lrweb.core.sampling.folds import Fold, make_folds
 from lrweb.core.work import Work
 from lrweb.notices import Message, Refusal, Unanswered
+
+_TO_ROUNDING = 1e-21
 
 
 def folds_of(study: Study) -> list[Fold]:
@@ -29,6 +33,19 @@ def fit_fold(study: Study, cases: Cases, start: Pipeline) -> Work[Trained]:
     part = study.part(cases.rows, cases.sample_weight)
     trained = yield from train(part, start)
     return trained if start.shrinkage is None else shrunk(part, trained, start.shrinkage)
+
+
+def learn_fold(study: Study, cases: Cases, result: Result) -> Work[tuple[Pipeline, bool]]:
+    """A model of some cases that can score the study's others, and whether their classes separate.
+
+    Where only coefficients are learnt, weights of zero hold the others out, and no row is copied.
+    """
+    if study is result.study:
+        weights = np.bincount(cases.rows, cases.sample_weight, len(study.rows)).astype(float)
+        if quick := (yield from Refits(study, result.trained).reweighted(weights, _TO_ROUNDING)):
+            return quick, False
+    trained = yield from fit_fold(study, cases, result.pipeline)
+    return trained.pipeline, trained.separation is not None
 
 
 def reason_of(refusal: Refusal) -> object:

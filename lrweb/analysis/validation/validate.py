@@ -12,7 +12,7 @@ from lrweb.analysis.study.holdout import holdout_notices
 from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.calibration import EventCalibration, events_of
 from lrweb.analysis.validation.external import ExternalTest, model_for_testing, score_file
-from lrweb.analysis.validation.held_out import fit_fold, folds_of, predictions_for, reason_of
+from lrweb.analysis.validation.held_out import folds_of, learn_fold, predictions_for, reason_of
 from lrweb.analysis.validation.leakage import leakage_notices
 from lrweb.analysis.validation.matched import HeldOutSets, cross_validate_sets
 from lrweb.analysis.validation.miscalibration import OVERFITTED, CalibrationVerdict
@@ -213,11 +213,9 @@ def cross_validate(study: Study, result: Result, folds: Sequence[Fold] = ()) -> 
         folds = folds or folds_of(study)
         for done, fold in enumerate(folds):
             progress = Progress("folds", done / len(folds))
-            trained = yield from reporting(fit_fold(study, fold.train, result.pipeline), progress)
-            pipeline = trained.pipeline
-            separated += trained.separation is not None
-            # Or its rows would stay in memory beside the held-out ones and the next fold's.
-            del trained
+            learning = learn_fold(study, fold.train, result)
+            pipeline, separates = yield from reporting(learning, progress)
+            separated += separates
             predictions.append(predictions_for(study, fold.test, pipeline))
     except Refusal as error:
         notice = Notice(Message("not_validated", reason=reason_of(error)))

@@ -14,6 +14,7 @@ from lrweb.analysis.fitting import tuning
 from lrweb.analysis.fitting.bootstrap import bootstrap, resamples_of
 from lrweb.analysis.fitting.refits import Refits
 from lrweb.analysis.fitting.training import train
+from lrweb.analysis.validation.held_out import folds_of, learn_fold
 from lrweb.core.sampling.bootstrap import resampled_cases, resampled_units
 from lrweb.core.work import finish
 from lrweb.report.methods import methods_paragraph
@@ -98,6 +99,11 @@ def test_a_resample_gives_the_model_that_its_rows_alone_would(settings, quick):
         pipeline = finish(train(study.part(drawn, weights[drawn]))).pipeline
         expected = pipeline.probabilities(study.table, study.rows)
         assert finish(refits.probabilities(weights)) == pytest.approx(expected, abs=1e-5)
+    for fold in folds_of(study)[:2]:
+        alone = finish(train(study.part(fold.train.rows, fold.train.sample_weight))).pipeline
+        learnt = finish(learn_fold(study, fold.train, result))[0]
+        expected, found = (x.probabilities(study.table, study.rows) for x in (alone, learnt))
+        assert found == pytest.approx(expected, abs=1e-10 if quick else 1e-6)
 
 
 @pytest.mark.parametrize("rare", [np.arange(120) < 4, np.where(np.arange(120) < 4, "a", "b")])
