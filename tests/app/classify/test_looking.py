@@ -184,3 +184,16 @@ def test_pictures_are_drawn_only_while_open_and_outlast_a_change_of_features(mon
     assert drawn == ["age", "dose"]
     assert len(driver.unfold("columns").change(filter="age > 50") and drawn) == 2
     assert words_of(driver.unfold("columns"), "age")[0].startswith("From 50.")
+
+
+@pytest.mark.parametrize("least_age", [0, 55])
+def test_held_out_rows_leave_the_pictures(least_age):
+    driver = opened(patients(), f"filter=age>{least_age}" if least_age else "")
+    for dose in (8, 12):
+        driver.change(holdout=f"dose > {dose}")
+        fitted = FRAME[(FRAME.age > least_age) & (FRAME.dose <= dose)]
+        counts = pd.crosstab(fitted.ward, fitted.outcome)
+        assert sorted(words_of(driver, "ward")) == [
+            f"{ward}: {yes + no} (yes: {yes} and no: {no})" for ward, no, yes in counts.itertuples()
+        ]
+        assert "The held-out rows are not counted." in driver.text

@@ -17,6 +17,7 @@ from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import MANY_SPELLINGS, Column
 from lrweb.markup import Content, tag
 from lrweb.plots.theme import MOST_CLASSES, SLATE, class_style
+from lrweb.settings.classify import COLUMN_ROLES
 from lrweb.translation import Plural
 from lrweb.wording import count, paragraph, say, short, shortened
 
@@ -43,11 +44,12 @@ class Split:
     """By label, in the order in which they are stacked. Unsplit, the one label is empty."""
 
     @classmethod
-    def of(cls, study: Study) -> "Split":
+    def of(cls, study: Study, prepared: Prepared) -> "Split":
         """With the rows that only a blank feature keeps from the fit."""
-        used, outcome = (study.rows, study.target, study.sample_weight), study.outcome
-        both = zip(used, study.dropped, strict=True) if study.dropped else zip(used)
-        rows, target, weights = (np.concatenate(each) for each in both)
+        (rows, target, weights), outcome = study.known_cases, study.outcome
+        if (held := study.prepared.held) is not None:
+            # The study's table lacks the held-out rows, and the one that is drawn has them.
+            rows = np.flatnonzero(~held[prepared.in_source(np.arange(prepared.table.n_rows))])[rows]
         # The positive class stands on the axis, where it is easiest to compare.
         order = [1, 0] if outcome.positive is not None else outcome.listed
         room = MOST_CLASSES - (len(order) > MOST_CLASSES)
@@ -80,7 +82,7 @@ class Distributions:
         if study is None:
             self._split = Split(slice(None), np.zeros(n_rows, np.intp), None, {"": "var(--accent)"})
         else:
-            self._split = Split.of(study)
+            self._split = Split.of(study, prepared)
         self.key = _key(prepared, study, self._split)
 
     def are_of(self, prepared: Prepared, study: Study | None) -> bool:
@@ -95,7 +97,9 @@ class Distributions:
 
 
 def _basis(study: Study | None) -> object:
-    return study and (study.outcome, study.weight_column, study.settings.cluster)
+    """What decides which rows are drawn, in which class and with what weight."""
+    names = ("holdout", *COLUMN_ROLES)
+    return study and (study.outcome, [getattr(study.settings, name) for name in names])
 
 
 def _key(prepared: Prepared, study: Study | None, split: Split) -> Markup:
@@ -112,6 +116,7 @@ def _key(prepared: Prepared, study: Study | None, split: Split) -> Markup:
     lost = np.count_nonzero(study.table[study.outcome.column].blank)
     remarks = paragraph(
         kept,
+        study.prepared.n_held and say("The held-out rows are not counted."),
         weight and say("Weighted by {name:q}.", name=weight),
         trials and say("The bars count trials."),
         lost and say(_NOT_DRAWN, n=lost),
