@@ -126,3 +126,13 @@ def test_a_links_language_is_no_setting_and_must_be_one_that_exists():
     assert Settings.from_link("lang=zh&target=y").to_link() == "v=1&view=classify&target=y"
     (problem,) = Settings.read_link("lang=..")[1]
     assert "lang=.." in problem
+
+
+def test_a_draft_outlasts_it_though_other_settings_have_changed_since_it_was_begun(talk):
+    talk.open("view=classify&data=titanic")
+    talk.act("fold.prepare")
+    talk.act("prepare.add", "formula")
+    talk.act("prepare.text", value="Age * 987")
+    talk.act("classify.remedy", "omit=Fare")
+    talk.speak("zh")
+    assert "Age * 987</textarea>" in talk.html

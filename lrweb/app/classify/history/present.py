@@ -11,7 +11,7 @@ from lrweb.analysis.study.study import Study
 from lrweb.app.classify.history.arrival import Arrival
 from lrweb.app.classify.history.moment import BESIDE_A_FILE, Moment
 from lrweb.app.classify.history.planning import laying_out, planning, usable
-from lrweb.app.classify.history.steps import Unfit, prepared_for, preparing
+from lrweb.app.classify.history.steps import Unfit, alike, prepared_for, preparing
 from lrweb.app.page import Page
 from lrweb.app.runner import Runner
 from lrweb.core.work import Work, finish
@@ -196,10 +196,7 @@ class Present(param.Parameterized):
 
     def _unless_shown(self, new: Prepared) -> Prepared:
         """The one on screen if it is the same, so that what was drawn from it stays."""
-        old: Prepared | None = self.prepared
-        return (
-            old if old and old.source is new.source and old.preparation == new.preparation else new
-        )
+        return self.prepared if alike(self.prepared, new) else new
 
     def _set(self, **values: object) -> None:
         """param takes any object set again for a change, and would have it all redrawn."""

@@ -107,6 +107,11 @@ def prepared_for(study: Study) -> Prepared:
     return study.prepared
 
 
+def alike(first: Prepared | None, second: Prepared) -> bool:
+    """Whether the same steps were taken on the same table."""
+    return bool(first and first.source is second.source and first.preparation == second.preparation)
+
+
 def _with_any_order(table: Table, open_: Unanswered) -> Table:
     """A step asks only in which order dates are written. For now, the first answer will do."""
     columns = {each.name: each for each in table.columns}

@@ -6,7 +6,7 @@ from functools import partial
 
 from lrweb.app.classify.history.planning import planning
 from lrweb.app.classify.history.state import State
-from lrweb.app.classify.history.steps import awaits_answer, find_step, steps_in, with_steps
+from lrweb.app.classify.history.steps import alike, awaits_answer, find_step, steps_in, with_steps
 from lrweb.app.classify.prepare.changes import Settled, settling
 from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm
 from lrweb.app.classify.prepare.forms.conditions import RuleForm
@@ -68,10 +68,9 @@ class Editor(Part):
             self._state.page.reveal(f"{self.scope}-draft")
 
     def _resume(self) -> None:
-        """A draft that was begun on other settings is of no use any more."""
-        state, form = self._state, self.form
-        holds = form and state.prepared and form.settings is state.now.settings
-        self.show(form if holds else None)
+        """A draft that was begun on another table is of no use any more."""
+        form = self.form
+        self.show(form if form and alike(self._state.prepared, form.prepared) else None)
 
     def _change(self, handler: Callable[[StepForm, Action], None], action: Action) -> None:
         # A change can be on its way while the form closes.

@@ -30,7 +30,7 @@ class StepForm:
     """Names the editor that takes this form's actions."""
 
     def __init__(self, prepared: Prepared, settings: Settings, edited: StepKey | None) -> None:
-        self.settings, self.edited = settings, edited
+        self.prepared, self.settings, self.edited = prepared, settings, edited
         self.table = self._seen(prepared)
         self.names = self.candidates(self.table, settings)
         self.values = defaultdict[str, str](str)
