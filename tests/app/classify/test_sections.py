@@ -166,3 +166,9 @@ def test_the_cost_of_the_mistakes_stands_beside_that_of_using_no_model():
     page = Driver("view=classify&cost_fp=2&cost_fn=5").choose(table).unfold("classify.costs")
     none, every = 5 * table.count(",yes\n"), 2 * table.count(",no\n")
     assert f"no row would cost {none}, and flagging every row {every}." in page.text
+
+
+def test_half_an_interaction_goes_with_its_column():
+    driver = Driver().choose(patients()).unfold("columns").act("interaction.pick", "first", "dose")
+    driver.change(omit=["dose"]).act("interaction.pick", "second", "age")
+    assert (driver.settings.interaction, driver.alerts) == ([], [])

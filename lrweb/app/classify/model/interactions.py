@@ -46,6 +46,7 @@ class Interactions(Part):
         names = (
             [*state.study.features.by_name, *matched_on(state.study.skipped)] if state.study else []
         )
+        self._pair = {place: name if name in names else "" for place, name in self._pair.items()}
         options = {"": say("Choose a column")} | {name: name for name in names}
         first, second = (
             select(options, name, _PICK, place, aria_label=say(_PLACES[place]))
