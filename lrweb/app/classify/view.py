@@ -5,6 +5,7 @@ from functools import partial
 
 import panel as pn
 
+from lrweb.analysis.complete import AFTER_THE_FIT
 from lrweb.analysis.saved.analysis_file import looks_like_an_analysis
 from lrweb.analysis.saved.loading import load_model, looks_like_a_model
 from lrweb.analysis.saved.writing import model_link
@@ -48,6 +49,7 @@ class ClassifyView(pn.viewable.Viewer):
         page.on_action(CLOSE, lambda _: state.open(Moment(bare(state.settings))))
         page.on_action(AFRESH, lambda _: state.change(bare(state.settings, "data", "table")))
         state.param.watch(self._publish, ["file", "table", "study", "result", "problem", "loaded"])
+        state.follow(self._mark_unsaved, "file", "result", "pin", *AFTER_THE_FIT)
 
     @property
     def settings(self) -> Settings:
@@ -109,7 +111,9 @@ class ClassifyView(pn.viewable.Viewer):
         if (state.planned or closed) and page.own_data is not state.study:
             page.own_data = state.study
         page.open_file = state.file if own else state.now.model_file
-        page.unsaved = own and state.result is not None
+
+    def _mark_unsaved(self) -> None:
+        self.state.page.unsaved = self._shows_own_file() and self.state.result is not None
 
 
 def _follow(state: State, fragment: str) -> list[str]:

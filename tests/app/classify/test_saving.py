@@ -96,3 +96,11 @@ def test_a_compressed_table_is_kept_as_it_came():
     file = saved(Driver().choose(packed, "wards.csv.gz"))
     driver = Driver().choose(file["content"], file["name"])
     assert (driver.state.file, len(driver.terms)) == (ChosenFile("wards.csv.gz", packed), 4)
+
+
+def test_a_threshold_or_a_pin_chosen_after_saving_is_unsaved():
+    driver = Driver().choose(patients()).unfold("compare")
+    for step in (lambda: driver.change(threshold=0.3), lambda: driver.act("compare.pin")):
+        saved(driver)
+        assert not driver.page.unsaved
+        assert step().page.unsaved
