@@ -223,3 +223,11 @@ def test_a_rule_is_asked_for_written_and_checked(teacher):
     check(teacher, task, f"Ada (#{teacher.view.share()[0]}), Bo #{task}")
     teacher.runner.finish()
     assert "Goal met: 1 of 2" in teacher.text
+
+
+def test_the_table_goes_when_other_answers_are_pasted(teacher):
+    check(teacher, "goal=true", "#goal=true&student=Ada")
+    teacher.runner.finish()
+    assert "Goal met: 1 of 1" in teacher.text
+    teacher.act("answers", "pasted", "#goal=true&student=Bo")
+    assert "Goal met: 1 of 1" not in teacher.text

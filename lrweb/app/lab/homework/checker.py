@@ -88,7 +88,9 @@ class AnswerChecker(Part):
         if action.key == "link":
             self._take_link(action.value.strip())
         elif action.key == "pasted":
-            self._pasted = action.value[: MOST_PASTED + 1]
+            if (pasted := action.value[: MOST_PASTED + 1]) != self._pasted:
+                self._pasted = pasted
+                self._forget_table()
             self._write_answers()
         elif action.key == "check":
             self._check()
@@ -98,11 +100,15 @@ class AnswerChecker(Part):
             self._download(self._marking, action.key)
 
     def _take_link(self, link: str) -> None:
-        if link != self._link:  # the table was another task's
-            self._session.runner.cancel(_JOB)
-            self._link, self._marking = link, None
-            self._result.write()
+        if link != self._link:
+            self._link = link
+            self._forget_table()
             self._write_task()
+
+    def _forget_table(self) -> None:
+        self._session.runner.cancel(_JOB)
+        self._marking = None
+        self._result.write()
 
     def _new_marking(self) -> Marking:
         if not (found := next(links_in(self._link[:MOST_PASTED]), None)):
@@ -124,8 +130,7 @@ class AnswerChecker(Part):
         self._answers.write(field(say("Answers"), area, about))
 
     def _check(self) -> None:
-        self._marking = None
-        self._result.write()
+        self._forget_table()
         try:
             marking = self._new_marking()
         except Refusal as refusal:
