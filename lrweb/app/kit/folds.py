@@ -7,8 +7,8 @@ import panel as pn
 import param
 
 from lrweb.app.kit.elements import button, toggle
-from lrweb.app.kit.panes import Html, Part, box
-from lrweb.app.page import Page
+from lrweb.app.kit.panes import Html, Part, box, set_changed
+from lrweb.app.page import Action, Page
 from lrweb.markup import tag
 from lrweb.wording import say
 
@@ -51,39 +51,41 @@ class Disclosure(Part, param.Parameterized):
             self.layout.append(self._body)
 
 
-class Tabs(Part, param.Parameterized):
-    """One of several contents. `key` is unique in the page; `titles` and `build` go by tab id."""
+class TabBar(Part):
+    """`key` is unique in the page. `switched` must call `offer`, which says what to show."""
 
-    active = param.String("", doc="The id of the tab that is shown; at first, the first.")
+    def __init__(self, page: Page, key: str, switched: Callable[[], object]) -> None:
+        self._action, self._chosen, self._switched = f"tabs.{key}", "", switched
+        self.layout = Html()
+        page.on_action(self._action, self._choose)
+        page.keep(self._action, self, "_chosen", then=switched)
 
-    def __init__(
-        self, page: Page, key: str, titles: Mapping[str, str], build: Callable[[str], Any]
-    ) -> None:
-        super().__init__(active=next(iter(titles)))
-        self._action, self._titles, self._build = f"tabs.{key}", titles, build
-        self._offered, self._bar = list(titles), Html()
+    def offer(self, titles: Mapping[str, str]) -> str:
+        """Gives the id of the tab in force: the first, unless the chosen one is among them."""
+        active = self._chosen if self._chosen in titles else next(iter(titles), "")
+        tabs = (toggle(say(x), self._action, k, k == active, "tab") for k, x in titles.items())
+        self.layout.write(tag("div", tabs, class_="tab-titles") if len(titles) > 1 else None)
+        return active
+
+    def _choose(self, action: Action) -> None:
+        self._chosen = action.key
+        self._switched()
+
+
+class Tabs(Part):
+    """A `TabBar` above one of several contents. `titles` and `build` go by tab id."""
+
+    def __init__(self, bar: TabBar, titles: Mapping[str, str], build: Callable[[str], Any]) -> None:
+        self._bar, self._titles, self._build = bar, titles, build
         self._bodies: dict[str, pn.Column] = {}
-        self.layout = box(self._bar, classes="stack tabs")
-        page.on_action(self._action, lambda action: setattr(self, "active", action.key))
-        page.keep(self._action, self, "active")
-        self.param.watch(self._draw, "active")
-        self._draw()
+        self.layout = box(bar, classes="stack tabs")
+        self.offer(titles)
 
-    def offer(self, tabs: Iterable[str]) -> None:
-        """Only these, of which the first takes the place of one that goes."""
-        if (offered := list(tabs)) != self._offered:
-            self._offered = offered
-            self.active = self.active if self.active in offered else offered[0]
-            self._draw()
-
-    def _draw(self, *_: object) -> None:
-        tabs = (
-            toggle(say(self._titles[tab]), self._action, tab, tab == self.active, "tab")
-            for tab in self._offered
-        )
-        self._bar.write(tag("div", tabs, class_="tab-titles"))
+    def offer(self, tabs: Iterable[str]) -> str:
+        active = self._bar.offer({tab: self._titles[tab] for tab in tabs})
         for tab, body in self._bodies.items():
-            body.visible = tab == self.active
-        if self.active not in self._bodies:
-            self._bodies[self.active] = box(self._build(self.active))
-            self.layout.append(self._bodies[self.active])
+            set_changed(body, visible=tab == active)
+        if active not in self._bodies:
+            self._bodies[active] = box(self._build(active))
+            self.layout.append(self._bodies[active])
+        return active

@@ -4,18 +4,18 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.predict.case import CaseForm
 from lrweb.app.classify.results.on_demand import FindingsView
-from lrweb.app.kit.elements import button, buttons, toggle
-from lrweb.app.kit.folds import Disclosure
-from lrweb.app.kit.panes import Html, box
-from lrweb.app.page import Action
+from lrweb.app.kit.elements import button, buttons
+from lrweb.app.kit.folds import Disclosure, TabBar
+from lrweb.app.kit.panes import box
 from lrweb.core.work import Work
 from lrweb.link import write_pairs
-from lrweb.markup import Content, tag
+from lrweb.markup import Content
 from lrweb.report.further.base import Findings, Subject
 from lrweb.report.further.by_hand.analyses import BY_HAND, ModelSubject, OfModel
+from lrweb.translation import N_
 from lrweb.wording import say
 
-_CASE, _SWITCH, _COPY = "case", "tabs.by-hand", "classify.copy-equation"
+_CASE, _COPY = "case", "classify.copy-equation"
 
 
 class ModelView(FindingsView):
@@ -38,26 +38,24 @@ class ModelView(FindingsView):
     def _follow(self) -> None:
         super()._follow()
         model = self.state.loaded
-        if model and self.shown and not self._drawn:
+        if model and self._shown and not self._drawn:
             self._drawn, work = True, self._showing_loaded(model)
             self.state.runner.start(self._job, work, None, self._stopped, explains=True)
 
     def _showing_loaded(self, model: SavedModel) -> Work[None]:
         subject = ModelSubject(model, link=write_pairs(self._chosen.items()), strict=False)
         findings = yield from self.analysis.of_model(subject)
-        self._show(findings, self._words(findings), self.controls(subject, findings))
+        self._show(findings, self.controls(subject, findings))
 
 
 class CaseFold(Disclosure):
     def __init__(self, state: State) -> None:
         super().__init__(state.page, "classify.case", say("Try one case"), self._content)
         self.summary = say("Or its equation, nomogram and points")
-        self._state, self._active = state, _CASE
-        self._tabs, self._form = Html(), box()
+        self._state = state
+        self._tabs, self._form = TabBar(state.page, "by-hand", self._arrange), box()
         self._views: dict[str, ModelView] = {}
         self._whole = box(self._tabs, self._form)
-        state.page.on_action(_SWITCH, self._switch)
-        state.page.keep(_SWITCH, self, "_active", then=self._arrange)
         state.page.on_action(_COPY, lambda _: state.page.copy(self._views["equation"].code))
         self.param.watch(lambda _: self._arrange(), "opened")
         state.follow(self._arrange, "model")
@@ -66,22 +64,15 @@ class CaseFold(Disclosure):
         self._form.append(CaseForm(self._state).build())
         return self._whole
 
-    def _switch(self, action: Action) -> None:
-        self._active = action.key
-        self._arrange()
-
     def _arrange(self) -> None:
         if (model := self._state.model) is None or not (self.opened or self._views):
             return
         offered = {each.key: each for each in BY_HAND if each.suits(model.pipeline.family)}
-        titles = {_CASE: say("One case"), **{key: say(each.tab) for key, each in offered.items()}}
-        active = self._active if self._active in titles else _CASE
-        tabs = (toggle(title, _SWITCH, key, key == active, "tab") for key, title in titles.items())
-        self._tabs.write(tag("div", tabs, class_="tab-titles"))
+        active = self._tabs.offer({_CASE: N_("One case")} | {k: x.tab for k, x in offered.items()})
         self._form.visible = active == _CASE
         if active in offered and active not in self._views:
             self._views[active] = ModelView(self._state, offered[active])
             self._whole.append(self._views[active])
         for key, view in self._views.items():
             view.layout.visible = key == active
-            view.shown = self.opened and key == active
+            view.reveal(self.opened and key == active)

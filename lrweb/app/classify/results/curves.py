@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lrweb.analysis.validation.validate import Validation
 from lrweb.app.kit.figures import Figure
-from lrweb.app.kit.folds import Tabs
+from lrweb.app.kit.folds import TabBar, Tabs
 from lrweb.app.kit.panes import Part
 from lrweb.app.page import Page
 from lrweb.plots.base import Plot
@@ -19,9 +19,8 @@ class CurveTabs(Part):
         self._figures: dict[str, Figure[Plot]] = {}
         self._shown: dict[str, Validation] = {}
         titles = {tab: curve.tab for tab, curve in CURVES.items()}
-        self._tabs = Tabs(page, key, titles, self._build)
+        self._tabs = Tabs(TabBar(page, key, self._draw), titles, self._build)
         self.layout = self._tabs.layout
-        self._tabs.param.watch(self._draw, "active")
 
     def show(self, validation: Validation, order: Sequence[str], threshold: float) -> None:
         """`order` is that of classes that run from low to high."""
@@ -32,12 +31,11 @@ class CurveTabs(Part):
         self._figures[tab] = Figure("", CURVES[tab].make())
         return self._figures[tab]
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         if self._subject is None:
             return
         validation, order, threshold = self._subject
-        self._tabs.offer(curves_for(validation.family))
-        tab = self._tabs.active
+        tab = self._tabs.offer(curves_for(validation.family))
         plot = self._figures[tab].plot
         if self._shown.get(tab) is not validation:
             plot.key_order = order

@@ -9,7 +9,7 @@ from lrweb.analysis.inference.result import Result
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.results.on_demand import FindingsView
 from lrweb.app.kit.elements import flow, hint, interrupted
-from lrweb.app.kit.folds import Tabs
+from lrweb.app.kit.folds import TabBar, Tabs
 from lrweb.app.kit.panes import Html, Part
 from lrweb.app.kit.tables import Tables
 from lrweb.markup import Content, tag
@@ -35,23 +35,23 @@ class EstimateTabs(Part):
         self._ratios, self._coefficients = Tables(page, "ratios"), Tables(page, "coefficients")
         self._risks, self._words = FindingsView(state, RISKS), Html()
         parts = (self._ratios, self._risks, self._words, self._coefficients)
-        self._tabs = Tabs(page, "estimates", _TABS, dict(zip(_TABS, parts, strict=True)).get)
+        bar = TabBar(page, "estimates", self._draw_estimates)
+        self._tabs = Tabs(bar, _TABS, dict(zip(_TABS, parts, strict=True)).get)
         self.layout = self._tabs.layout
         page.on_action(_REFINE, lambda _: state.refine())
-        self._tabs.param.watch(self._draw_estimates, "active")
         state.follow(self._draw_estimates, "result", "refined", "refining")
 
-    def _draw_estimates(self, *_: object) -> None:
+    def _draw_estimates(self) -> None:
         self._state.runner.cancel(_AS_RISKS)
         if (result := self._state.latest) is None:
             return
-        self._tabs.offer(tab for tab in _TABS if tab != "risks" or has_risks(result))
-        self._risks.shown = self._tabs.active == "risks"
-        if self._tabs.active == "ratios":
+        active = self._tabs.offer(tab for tab in _TABS if tab != "risks" or has_risks(result))
+        self._risks.reveal(active == "risks")
+        if active == "ratios":
             self._ratios.write(odds_ratio_tables(result, all_odds_ratios(result)), self._waiting())
-        elif self._tabs.active == "coefficients":
+        elif active == "coefficients":
             self._coefficients.write(coefficient_tables(result), self._waiting())
-        elif self._tabs.active == "words":
+        elif active == "words":
             self._draw_words(result, ())
             draw = partial(self._draw_words, result)
             self._state.runner.start(_AS_RISKS, risk_changes(result), draw)

@@ -6,9 +6,9 @@ from typing import Any
 from lrweb.analysis.inference.result import Result
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.results.panel import REMEDY
-from lrweb.app.kit.elements import field, hint, interrupted, notice_list, select, toggle
+from lrweb.app.kit.elements import field, hint, interrupted, notice_list, select
 from lrweb.app.kit.figures import Figure
-from lrweb.app.kit.folds import Disclosure
+from lrweb.app.kit.folds import Disclosure, TabBar
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.tables import Tables
 from lrweb.app.page import Action
@@ -21,7 +21,7 @@ from lrweb.wording import say
 
 
 class FindingsView(Part):
-    """Set `shown` when its fold or tab opens and closes."""
+    """Call `reveal` when its fold or tab opens and closes."""
 
     def __init__(self, state: State, analysis: Further) -> None:
         self.state, self.analysis = state, analysis
@@ -42,12 +42,7 @@ class FindingsView(Part):
         state.follow(self._follow, "result", "refined")
         state.follow(self.redraw, *analysis.follows)
 
-    @property
-    def shown(self) -> bool:
-        return self._shown
-
-    @shown.setter
-    def shown(self, shown: bool) -> None:
+    def reveal(self, shown: bool) -> None:
         self._shown = shown
         if shown:
             self.state.opened[self.analysis] = self._finding
@@ -97,19 +92,11 @@ class FindingsView(Part):
     def _showing(self, result: Result) -> Work[None]:
         subject = yield from self.subject(result)
         findings = yield from self.analysis.findings(subject)
-        self._show(findings, self._words(findings), self.controls(subject, findings))
+        self._show(findings, self.controls(subject, findings))
 
-    def _words(self, findings: Findings) -> Content:
-        return [
-            *([tag("pre", "\n".join(findings.code))] if findings.code else []),
-            *(tag("p", each) for each in findings.words),
-            *map(hint, findings.hints),
-            *([notice_list(findings.notices, REMEDY)] if findings.notices else []),
-        ]
-
-    def _show(self, findings: Findings, words: Content, controls: Content = None) -> None:
+    def _show(self, findings: Findings, controls: Content, instead: Content = None) -> None:
         self.layout.css_classes = ["stack"]
-        self._tables.write(findings.tables, words)
+        self._tables.write(findings.tables, instead or _words(findings))
         menus = [
             field(each.label, select(each.options, each.chosen, self._pick, each.name))
             for each in findings.choices
@@ -132,7 +119,13 @@ class FindingsView(Part):
     def _stopped(self, refusal: Refusal | None) -> None:
         text, way_out = str(refusal or say("Cancelled.")), self.way_out() if refusal else None
         again = interrupted(text, say("Work it out"), self._job)
-        self._show(Findings(), tag("p", text) if way_out else again, way_out)
+        self._show(Findings(), way_out, tag("p", text) if way_out else again)
+
+
+def _words(findings: Findings) -> Content:
+    code = [tag("pre", "\n".join(findings.code))] if findings.code else []
+    notices = [notice_list(findings.notices, REMEDY)] if findings.notices else []
+    return [*code, *(tag("p", x) for x in findings.words), *map(hint, findings.hints), *notices]
 
 
 class OnDemand(Part):
@@ -141,32 +134,22 @@ class OnDemand(Part):
     def __init__(self, state: State, *analyses: Further | FindingsView) -> None:
         views = [FindingsView(state, x) if isinstance(x, Further) else x for x in analyses]
         self._state, self._views = state, {view.analysis.key: view for view in views}
-        self._active, self._tabs = views[0].analysis.key, Html()
-        self._action = f"tabs.{self._active}"
+        key = views[0].analysis.key
+        self._tabs = TabBar(state.page, key, self._arrange)
         content = box(self._tabs, *views)
-        self.fold = Disclosure(state.page, self._active, "", lambda: content)
+        self.fold = Disclosure(state.page, key, "", lambda: content)
         self.layout = self.fold.layout
-        state.page.on_action(self._action, self._switch)
-        state.page.keep(self._action, self, "_active", then=self._arrange)
         self.fold.param.watch(lambda _: self._arrange(), "opened")
         state.follow_later(self._arrange, "result")
-
-    def _switch(self, action: Action) -> None:
-        self._active = action.key
-        self._arrange()
 
     def _arrange(self) -> None:
         if (result := self._state.result) is None:
             return
         offered = {k: x.analysis for k, x in self._views.items() if x.analysis.applies_to(result)}
-        active = self._active if self._active in offered else next(iter(offered), None)
+        active = self._tabs.offer({key: each.title for key, each in offered.items()})
         self.layout.visible = bool(offered)
         if first := next(iter(offered.values()), None):
             self.fold.param.update(title=say(first.title), summary=first.summary_for(result))
-        tabs = [
-            toggle(say(x.title), self._action, k, k == active, "tab") for k, x in offered.items()
-        ]
-        self._tabs.write(tag("div", tabs, class_="tab-titles") if len(tabs) > 1 else None)
         for key, view in self._views.items():
             view.layout.visible = key == active
-            view.shown = self.fold.opened and key == active
+            view.reveal(self.fold.opened and key == active)

@@ -8,7 +8,7 @@ from lrweb.app.classify.results.on_demand import FindingsView
 from lrweb.app.classify.results.panel import REMEDY
 from lrweb.app.kit.controls import Entry, control
 from lrweb.app.kit.elements import button, buttons, figures, flow, notice_list
-from lrweb.app.kit.folds import Disclosure, Tabs
+from lrweb.app.kit.folds import Disclosure, TabBar, Tabs
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.tables import Tables
 from lrweb.app.page import Action
@@ -47,32 +47,27 @@ class Decisions(Part):
         self._slider, self._calls = control(state.settings, "threshold"), Html()
         self._tables = {tab: Tables(state.page, f"classify.{tab}") for tab in _TABS}
         bodies = {**self._tables, "calls": self._calls}
-        self._tabs = Tabs(state.page, "classify.decisions", _TABS, bodies.get)
+        self._tabs = Tabs(TabBar(state.page, "classify.decisions", self._draw), _TABS, bodies.get)
         self._rules = ThresholdsView(state)
         title = say(self._rules.analysis.title)
         self._choice = Disclosure(state.page, "classify.costs", title, self._rules_form)
         self.layout = box(self._slider, self._tabs, self._choice)
-        self._choice.param.watch(lambda event: setattr(self._rules, "shown", event.new), "opened")
-        self._tabs.param.watch(self._draw, "active")
+        self._choice.param.watch(lambda event: self._rules.reveal(event.new), "opened")
         state.follow(self._draw, "validation", "threshold")
 
     def _rules_form(self) -> pn.Column:
         entries = (Entry(self._state.settings, x) for x in ("cost_fp", "cost_fn", "sensitivity"))
         return box(box(*entries, classes="fields"), self._rules)
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         validation, settings = self._state.validation, self._state.settings
         if (result := self._state.result) is None or validation is None or not validation.folds:
             return
         binary, threshold = result.family.has_threshold, settings.threshold
         self._slider.reveal(binary)
         self._choice.layout.visible = binary
-        self._tabs.offer(_OF_TWO if binary else _OF_SEVERAL)
-        tab, outcome, scores = (
-            self._tabs.active,
-            result.study.outcome,
-            validation.metrics(threshold),
-        )
+        tab = self._tabs.offer(_OF_TWO if binary else _OF_SEVERAL)
+        outcome, scores = result.study.outcome, validation.metrics(threshold)
         if tab == "calls":
             rare = rare_class_notice(validation, settings)
             square = _square(confusion_table(outcome, scores, counting_notes(validation)))
