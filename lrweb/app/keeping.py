@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 
 from lrweb.wording import paragraph, say
 
-Values = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class Unsaid:
@@ -21,15 +19,14 @@ class Unsaid:
 
 
 class _Keeper(NamedTuple):
-    part: object
-    names: tuple[str, ...]
-    then: Callable[[], object] | None
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
 
 
 class Keeping:
-    """Hands attributes on from each part to the one that is built under its key next time."""
+    """Hands values on from each part to the one that is built under its key next time."""
 
-    def __init__(self, left: dict[str, Values] | None = None) -> None:
+    def __init__(self, left: dict[str, Any] | None = None) -> None:
         self._left = left or {}
         self._keepers: dict[str, _Keeper] = {}
 
@@ -37,21 +34,24 @@ class Keeping:
         self, key: str, part: object, *names: str, then: Callable[[], object] | None = None
     ) -> None:
         """These attributes are the visitor's doing. `then` shows them once they are handed on."""
-        self._keepers[key] = _Keeper(part, names, then)
+
+        def write(values: dict[str, Any]) -> None:
+            for name, value in values.items():
+                setattr(part, name, value)
+            if then:
+                then()
+
+        self.through(key, lambda: {name: getattr(part, name) for name in names}, write)
+
+    def through(self, key: str, read: Callable[[], Any], write: Callable[[Any], object]) -> None:
+        """What the old part's `read` gives goes to the new part's `write`."""
+        self._keepers[key] = _Keeper(read, write)
 
     def successor(self) -> "Keeping":
         """For the new parts. One that is never built leaves its values to the next in turn."""
-        values = {
-            key: {name: getattr(part, name) for name in names}
-            for key, (part, names, _) in self._keepers.items()
-        }
-        return Keeping(values | self._left)
+        return Keeping({key: each.read() for key, each in self._keepers.items()} | self._left)
 
     def hand_on(self) -> None:
         """To the parts that have been built, in their order. A fold that opens builds more."""
         while self._left and (key := next((x for x in self._keepers if x in self._left), None)):
-            part, _, then = self._keepers[key]
-            for name, value in self._left.pop(key).items():
-                setattr(part, name, value)
-            if then:
-                then()
+            self._keepers[key].write(self._left.pop(key))

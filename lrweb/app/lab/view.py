@@ -47,7 +47,7 @@ _SHORT_TITLES = {"boundary": N_("Boundary"), "surface": N_("Surface")}
 class LabView(Part):
     def __init__(self, page: Page, runner: Runner) -> None:
         self.settings = LabSettings()
-        page.keep("lab.link", self, "link")
+        page.keep.through("lab.link", self.address, self.open)
         self.board = Board(Session(self.settings, page, runner, "lab"))
         self._page = page
         self._hideable: list[tuple[str, Any]] = []
@@ -68,14 +68,6 @@ class LabView(Part):
         self._fold_action = self.board.session.action("controls", self._fold_controls)
         page.keep("lab.controls", self, "_unfolded", then=self._write_opener)
         self.settings.param.watch(self._arrange, ["tab", "hide"])
-
-    @property
-    def link(self) -> str:
-        return self.address()
-
-    @link.setter
-    def link(self, fragment: str) -> None:
-        self.open(fragment)
 
     def open(self, fragment: str) -> list[str]:
         pairs = read_pairs(fragment)

@@ -22,7 +22,7 @@ from lrweb.lessons.translated import lesson_named
 class LearnView(Part):
     def __init__(self, page: Page, runner: Runner) -> None:
         self.settings = LearnSettings.from_link("")
-        page.keep("learn.link", self, "link")
+        page.keep.through("learn.link", self.settings.to_link, self.open)
         session = Session(self.settings, page, runner, "learn")
         self.board = Board(session, chart_tools=False)
         self.stage = Stage(self.board, self._keep_tab)
@@ -32,14 +32,6 @@ class LearnView(Part):
         self.settings.param.watch(self._arrange, ["lesson", "plot", "show", "control", "hide"])
         foot = box(self.footer, self.board.undo, classes="learn-foot")
         self.layout = box(self.stage.layout, self.controls, foot, classes="learn")
-
-    @property
-    def link(self) -> str:
-        return self.settings.to_link()
-
-    @link.setter
-    def link(self, fragment: str) -> None:
-        self.open(fragment)
 
     def open(self, fragment: str) -> list[str]:
         problems = self.board.open(fragment)

@@ -37,20 +37,12 @@ class State(Present):
         self.recipe: Settings | None = None  # a link's settings, until they have found a file
         self._fallback: Snapshot[Moment] | None = None  # the latest moment with a result
         self.history.keep(page, "classify")
-        page.keep("classify.state", self, "moment", "recipe", "offered")
+        page.keep.through("classify.moment", lambda: self.now, self._show)
+        page.keep("classify.state", self, "recipe", "offered")
         self.settings.param.watch(self._on_change, list(Settings.fields()))
         self.history.follow_drags(page, lambda: self.now, self._show, Moment.same_choices)
         # The end of a drag may take its step back, which the fallback must know.
         page.param.watch(lambda _: self._place(self.now), "stroke")
-
-    @property
-    def moment(self) -> Moment:
-        """The present one. To set it takes no step."""
-        return self.now
-
-    @moment.setter
-    def moment(self, moment: Moment) -> None:
-        self._show(moment)
 
     @property
     def at_stake(self) -> Result | None:

@@ -56,15 +56,8 @@ class AnswerChecker(Part):
         start = buttons(button(say("Check"), self._action, "check", "primary"))
         parts = Html(head), self._task, self._answers, Html(start), self._result
         self.layout = box(*parts, classes="stack checker")
-        self._page.keep(self._action, self, "_link", "_pasted", "opened")
-
-    @property
-    def opened(self) -> bool:
-        return "checking" in self._main.css_classes
-
-    @opened.setter
-    def opened(self, opened: bool) -> None:
-        (self.open if opened else self.close)()
+        self._opened = False
+        self._page.keep(self._action, self, "_link", "_pasted", "_opened", then=self._resume)
 
     def use(self, fragment: str) -> None:
         """Check against this task from now on."""
@@ -79,10 +72,14 @@ class AnswerChecker(Part):
         self._write_answers()
         if self.layout not in self._main.objects:
             self._main.append(self.layout)
-        self._main.css_classes = ["lab-main", "checking"]
+        self._opened, self._main.css_classes = True, ["lab-main", "checking"]
 
     def close(self) -> None:
-        self._main.css_classes = ["lab-main"]
+        self._opened, self._main.css_classes = False, ["lab-main"]
+
+    def _resume(self) -> None:
+        if self._opened:
+            self.open()
 
     def _act(self, action: Action) -> None:
         if action.key == "link":
