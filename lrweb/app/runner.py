@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from lrweb.app.page import Page
 from lrweb.core.work import Progress, Work
@@ -33,10 +33,9 @@ class _Job:
     progress: Progress | None = None
 
 
-@dataclass
-class _Animation:
+class _Animation(NamedTuple):
     frame: Callable[[float], bool]
-    pause: Callable[[], None] | None
+    pause: Callable[[], None]
 
 
 class Runner:
@@ -91,9 +90,7 @@ class Runner:
         job = {key: _Job(steps(), stopped, time.perf_counter() + delay, explains)}
         self._jobs = job | self._jobs if urgent else self._jobs | job
 
-    def animate(
-        self, key: str, frame: Callable[[float], bool], pause: Callable[[], None] | None = None
-    ) -> None:
+    def animate(self, key: str, frame: Callable[[float], bool], pause: Callable[[], None]) -> None:
         """Call `frame(seconds since the last frame)` once per paint, while it returns True."""
         self._animations[key] = _Animation(frame, pause)
 
@@ -117,8 +114,7 @@ class Runner:
     def pause_animations(self) -> None:
         """Nobody is watching: call each one's `pause`, and drop it."""
         for animation in list(self._animations.values()):
-            if animation.pause:
-                animation.pause()
+            animation.pause()
         self._animations.clear()
 
     def cancel(self, key: str) -> None:

@@ -19,7 +19,7 @@ VIEWS = {
 
 
 class View(Protocol):
-    """A `pn.viewable.Viewer`, built once as `View(page, runner)` and opened before it is shown."""
+    """Built once as `View(page, runner)` and opened before it is shown."""
 
     @property
     def settings(self) -> BaseSettings:

@@ -109,7 +109,7 @@ def test_a_fault_is_shown_and_not_swallowed(runner, sent):
 
 def test_an_animation_runs_until_it_says_so_and_is_not_busy(runner):
     frames = []
-    runner.animate("play", lambda seconds: frames.append(seconds) or len(frames) < 2)
+    runner.animate("play", lambda seconds: frames.append(seconds) or len(frames) < 2, frames.clear)
     assert runner.animating
     assert not runner.busy
     for seconds in [0.1, 0.2, 0.3]:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import panel as pn
-
 from lrweb.analysis.complete import AFTER_THE_FIT
 from lrweb.analysis.saved.analysis_file import looks_like_an_analysis
 from lrweb.analysis.saved.loading import load_model, looks_like_a_model
@@ -17,6 +15,7 @@ from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
 from lrweb.app.keeping import Unsaid
 from lrweb.app.kit.figures import serve_downloads
+from lrweb.app.kit.panes import Part
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
 from lrweb.data.examples.catalogue import example_named
@@ -34,11 +33,11 @@ _RECIPE = N_(
 _WHOLE = N_("It holds the whole table, as did the link that opened it.")
 
 
-class ClassifyView(pn.viewable.Viewer):
+class ClassifyView(Part):
     def __init__(self, page: Page, runner: Runner) -> None:
-        super().__init__()
         state = self.state = State(page, runner)
         self._sections = Sections(state)
+        self.layout = self._sections.layout
         self._opened = False
         page.keep("classify.view", self, "_opened")
         page.keep("classify.saved", page, "unsaved")
@@ -54,9 +53,6 @@ class ClassifyView(pn.viewable.Viewer):
     @property
     def settings(self) -> Settings:
         return self.state.settings
-
-    def __panel__(self) -> pn.Column:
-        return self._sections.layout
 
     def open(self, fragment: str) -> list[str]:
         problems = _follow(self.state, fragment)

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-import panel as pn
-
+from lrweb.app.kit.panes import Part
 from lrweb.settings.base import BaseSettings
 from lrweb.settings.fields import Many
 
 Options = Mapping[str, Any]
 
 
-class Control(pn.viewable.Viewer):
+class Control(Part):
     """A labelled widget that follows a setting, and sets it. A link's `hide` removes it."""
 
     widget_class: ClassVar[Any]
@@ -24,7 +23,6 @@ class Control(pn.viewable.Viewer):
         options: Options | None = None,
         help: str = "",
     ) -> None:
-        super().__init__()
         self._settings, self._name = settings, name
         self._field = settings.fields()[name]
         self._item: Any = self._field.item if isinstance(self._field, Many) else self._field
@@ -34,7 +32,7 @@ class Control(pn.viewable.Viewer):
         self._options = options
         self._wanted = True
         self._following = False
-        self.widget = self.widget_class(
+        self.widget = self.layout = self.widget_class(
             margin=0,
             sizing_mode="stretch_width",
             css_classes=["control"],
@@ -44,9 +42,6 @@ class Control(pn.viewable.Viewer):
         )
         self.widget.param.watch(self._write, "value")
         settings.param.watch(self._follow, [name, "hide"])
-
-    def __panel__(self) -> Any:
-        return self.widget
 
     def disable(self, reason: str | None) -> None:
         """Grey the control out and say why beneath it. With no reason, it works again."""

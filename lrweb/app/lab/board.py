@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import param
-
 from lrweb.analysis.lab.carrying import carried
 from lrweb.analysis.lab.data.data_sets import OWN
 from lrweb.analysis.lab.data.rows import rows
@@ -17,14 +15,11 @@ from lrweb.settings.lab_tasks import locked
 from lrweb.wording import say
 
 
-class Board(param.Parameterized):
+class Board:
     """Each plot and control is built when first asked for. `settings` is changed in place."""
-
-    experiment = param.Parameter(None, doc="Set when the finished result is on screen.")
 
     def __init__(self, session: Session, chart_tools: bool = True) -> None:
         """Without `chart_tools`, a chart's head has only its title and Save."""
-        super().__init__()
         self.session, self.settings = session, session.settings
         self._carrying = True
         self.settings.param.watch(self._carry, list(self.settings.fields()))
@@ -33,7 +28,6 @@ class Board(param.Parameterized):
         self.undo = self._edits.buttons.layout
         self._chart_tools = chart_tools
         self._cards: dict[str, Card] = {}
-        session.listen(self._announce)
         session.page.param.watch(self._take_own_data, "own_data")
 
     def chart(self, name: str) -> Card:
@@ -93,10 +87,6 @@ class Board(param.Parameterized):
             self.settings.param.update(**values)
         finally:
             self._carrying = before
-
-    def _announce(self) -> None:
-        if (frame := self.session.frame) and frame.final:
-            self.experiment = frame.experiment
 
     def _take_own_data(self, _: object) -> None:
         if self.settings.data == OWN:

@@ -185,7 +185,7 @@ def test_every_data_set_opens_from_the_menu(lab):
     lab.open("steps=2")
     for data in [name for name in DATA_SETS if name != OWN]:
         choose(lab, data)
-        assert (lab.session.problem, lab.board.experiment.settings.data) == ("", data)
+        assert (lab.session.problem, lab.session.frame.experiment.settings.data) == ("", data)
 
 
 def test_settings_with_no_result_say_why_once(lab):

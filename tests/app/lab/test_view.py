@@ -132,7 +132,8 @@ def test_the_last_of_many_changes_wins(lab):
         lab.settings.param.update(noise=noise, steps=1000)
         lab.runner.advance()
     lab.set(noise=2.5, steps=10)
-    assert lab.board.experiment.settings.noise == 2.5
+    assert lab.session.frame.final
+    assert lab.session.frame.experiment.settings.noise == 2.5
     assert len(lab.drawn("training loss")["ys"][0]) == 11
 
 

@@ -66,7 +66,7 @@ def test_the_lab_opens_with_the_settings_on_screen(reader):
 def test_classify_opens_with_the_model_of_the_last_lesson(reader):
     reader.open("lesson=real-table&missing=fill&lambda=0.03")
     settings = Settings.from_link(reader.link_called("Open in Classify"))
-    shown = measure(reader.view.board.experiment).table.result
+    shown = measure(reader.view.board.session.frame.experiment).table.result
     np.testing.assert_array_equal(
         fit(EXAMPLES[settings.data].read(), settings).probabilities, shown.probabilities
     )

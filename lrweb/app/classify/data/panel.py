@@ -44,7 +44,7 @@ class DataSection(Part):
         elif self._opened_for not in (None, state.file):
             self._opened_for, self._reading.opened = None, False
         if state.table or state.problem:
-            self._reading.follow(state.table, bool(self._sheets()))
+            self._follow_table()
 
     def _set_sheet(self, action: Action) -> None:
         """A sheet that has been open comes back with its own settings."""

@@ -61,7 +61,7 @@ class CaseFold(Disclosure):
         state.follow(self._arrange, "model")
 
     def _content(self) -> object:
-        self._form.append(CaseForm(self._state).build())
+        self._form.append(CaseForm(self._state))
         return self._whole
 
     def _arrange(self) -> None:

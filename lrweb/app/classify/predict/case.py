@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import panel as pn
 
 from lrweb.analysis.contributions import NEGLIGIBLE
 from lrweb.analysis.saved.form import CaseField, case_fields
@@ -12,7 +11,7 @@ from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.single_case import Case, Incomplete, explain_case
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import bullets, callout, field, hint, select, text_input
-from lrweb.app.kit.panes import Html, box
+from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.export.reasons import odds_factor
@@ -27,20 +26,18 @@ _TYPE = "classify.type"
 _MOST_BARS = 10
 
 
-class CaseForm:
+class CaseForm(Part):
     """It starts on the typical case. What was typed holds for any model that reads it alike."""
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._typed: dict[tuple[str, ColumnReading], str] = {}
         self._form, self._answer = Html(), Html()
-
-    def build(self) -> pn.Column:
-        self._state.page.on_action(_TYPE, self._type)
-        self._state.page.keep(_TYPE, self, "_typed", then=self._draw)
-        self._state.param.watch(self._follow, "model")
+        self.layout = box(self._form, self._answer, classes="pair")
+        state.page.on_action(_TYPE, self._type)
+        state.page.keep(_TYPE, self, "_typed", then=self._draw)
+        state.param.watch(self._follow, "model")
         self._draw()
-        return box(self._form, self._answer, classes="pair")
 
     def _follow(self, event: Any) -> None:
         if event.old and event.new and event.old.pipeline is event.new.pipeline:

@@ -27,7 +27,6 @@ from lrweb.notices import Refusal, Unanswered
 from lrweb.report.designs.matched import concordance_note, concordance_score
 from lrweb.report.metrics import further_tables, leading_scores, source_notes
 from lrweb.report.prediction.optimism import corrected_scores, optimism_note
-from lrweb.report.text_table import TextTable
 from lrweb.wording import paragraph, say
 
 TEST_QUESTION = "test-question"
@@ -44,15 +43,8 @@ class ValidationPanel(Part):
         self._details = box(Decisions(state), self._curves, classes="pair")
         folds = box(*what_if_folds(state), self._method, classes="folds")
         self._tables = Tables(state.page, "classify.beside-scores")
-        self._tables.layout.visible = False
-        self.layout = box(
-            self._scores,
-            self._offer,
-            self._details,
-            self._tables,
-            folds,
-            classes="stack validation",
-        )
+        parts = self._scores, self._offer, self._details, self._tables, folds
+        self.layout = box(*parts, classes="stack validation")
         state.page.on_action(_JOB, lambda _: self._start())
         # The chooser lies a screen or more below the place where a question would stand.
         state.param.watch(lambda _: state.page.reveal(TEST_QUESTION), "test_file")
@@ -81,7 +73,7 @@ class ValidationPanel(Part):
         self._state.unscored = refusal
         self._mark_waiting(False)
         self._details.visible = False
-        self._show_tables([])
+        self._tables.write([])
         if isinstance(refusal, Unanswered):
             instead = button(say("Do without the test file"), FORGET_TEST, kind="quiet small")
             opening = tag("p", say("The test file leaves something open."))
@@ -98,26 +90,21 @@ class ValidationPanel(Part):
         result, validation = self._state.result, self._state.validation
         if result is None or validation is None:
             return
+        threshold = self._state.settings.threshold
         self._mark_waiting(False)
         self._details.visible = bool(validation.folds)
         if validation.folds:
-            self._curves.show(
-                validation, result.study.outcome.order, self._state.settings.threshold
-            )
-        self._show_tables([] if validation.corrected else further_tables(validation))
+            self._curves.show(validation, result.study.outcome.order, threshold)
+        self._tables.write([] if validation.corrected else further_tables(validation))
         if validation.corrected:
             self._scores.write(_corrected(result, validation.corrected, validation.method))
         elif validation.folds:
-            self._scores.write(_summary(validation, self._state.settings.threshold))
+            self._scores.write(_summary(validation, threshold))
         elif validation.within_sets:
             scores = figures([concordance_score(validation.within_sets)], "scores")
             self._scores.write(flow(scores, hint(concordance_note(validation.within_sets))))
         else:
             self._scores.write(hint(validation.notices[-1].message))
-
-    def _show_tables(self, tables: list[TextTable]) -> None:
-        self._tables.write(tables)
-        self._tables.layout.visible = bool(tables)
 
     def _mark_waiting(self, waiting: bool) -> None:
         self._scores.css_classes = self._tables.layout.css_classes = ["waiting"] * waiting
