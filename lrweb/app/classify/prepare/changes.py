@@ -8,6 +8,7 @@ import numpy as np
 
 from lrweb.analysis.study.applicable import without_unusable
 from lrweb.app.classify.history.planning import outcome_of
+from lrweb.app.classify.history.state import State
 from lrweb.app.classify.history.steps import (
     StepKey,
     Unfit,
@@ -22,7 +23,7 @@ from lrweb.data.cells.labels import find_label, find_name
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Column
 from lrweb.settings.classify import COLUMN_ROLES, OF_ONE_OUTCOME, Settings
-from lrweb.wording import say
+from lrweb.wording import paragraph, say
 
 _ROLES = ("target", "exposure", *COLUMN_ROLES)
 _LISTS = ("feature", "omit", "include", "subgroup")
@@ -39,6 +40,10 @@ class Settled:
     unfit: Unfit
     remark: str
     """Names the settings that had to follow."""
+
+    def apply(self, state: State, opening: str) -> None:
+        state.change(self.settings)
+        state.page.announce(paragraph(opening, self.remark))
 
 
 def settling(

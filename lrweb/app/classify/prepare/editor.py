@@ -127,25 +127,27 @@ class Editor(Part):
         self._report(reason and callout(reason, tone="problem"))
 
     def _previewing(self, form: StepForm) -> Work[None]:
-        if not form.value():
+        if form.value():
+            self._report(flow((yield from self._preview(form)), role="status"))
+        else:
             self._verdict.write()
-            return
-        settled = yield from self._checking(form)
-        self._report(flow(self._effect(form, settled), role="status"))
 
     def _applying(self, form: StepForm) -> Work[None]:
-        state, began = self._state, self._state.now
+        began = self._state.now
         if not form.value():
             raise Refusal(say("There is nothing to apply yet. Fill in the form first."))
-        settled = yield from self._checking(form)
+        apply = yield from self._trying(form)
+        if self._state.now.same_choices(began):
+            self.show(None)
+            apply()
+
+    def _trying(self, form: StepForm) -> Work[Callable[[], None]]:
+        """Gives what applies the step. One that left no model would be undone, its draft lost."""
+        state, settled = self._state, (yield from self._checking(form))
         if state.at_stake:
-            # A step that leaves no model would be undone, and its draft lost.
             with suppress(Unanswered):
                 yield from planning(settled.prepared.source, settled.settings)
-        if state.now.same_choices(began):
-            self.show(None)
-            state.change(settled.settings)
-            state.page.announce(paragraph(say("The step is applied."), settled.remark))
+        return partial(settled.apply, state, say("The step is applied."))
 
     def _checking(self, form: StepForm) -> Work[Settled]:
         state, key = self._state, form.key
@@ -171,7 +173,8 @@ class Editor(Part):
             settings.feature = [*settings.feature, key.name]
         return settings
 
-    def _effect(self, form: StepForm, settled: Settled) -> Content:
+    def _preview(self, form: StepForm) -> Work[Content]:
+        settled = yield from self._checking(form)
         key, prepared = form.key, settled.prepared
         if awaits_answer(key, prepared):
             return hint(say("A question about the cells comes first. Apply the step to see it."))

@@ -96,8 +96,7 @@ class PrepareFold(Disclosure):
 
     def _removed(self, began: Moment, settled: Settled) -> None:
         if self._state.now.same_choices(began):
-            self._state.change(settled.settings)
-            self._state.page.announce(paragraph(say("The step is removed."), settled.remark))
+            settled.apply(self._state, say("The step is removed."))
 
     def _follow(self) -> None:
         if self._state.planned:

@@ -1,6 +1,8 @@
 """Writing the rule that holds rows out, with the menus that write a filter."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from lrweb.analysis.study.holdout import check_holdout
 from lrweb.analysis.study.plan import plan_study
@@ -8,11 +10,11 @@ from lrweb.app.classify.history.steps import StepKey
 from lrweb.app.classify.prepare.editor import Editor
 from lrweb.app.classify.prepare.forms.base import StepForm
 from lrweb.app.classify.prepare.forms.conditions import ConditionForm
-from lrweb.app.kit.elements import flow, hint
+from lrweb.app.kit.elements import hint
 from lrweb.core.work import Work
 from lrweb.data.prepare.preparation import Prepared, prepare
-from lrweb.markup import tag
-from lrweb.notices import Refusal, Unanswered
+from lrweb.markup import Content, tag
+from lrweb.notices import Unanswered
 from lrweb.settings.classify import Settings
 from lrweb.translation import N_
 from lrweb.wording import say
@@ -40,28 +42,17 @@ class HoldoutEditor(Editor):
         if self._state.prepared is not None:
             self.show(HoldoutForm(self._state.prepared, self._state.now.settings))
 
-    def _previewing(self, form: StepForm) -> Work[None]:
-        if not form.value():
-            self._verdict.write()
-            return
+    def _preview(self, form: StepForm) -> Work[Content]:
         try:
             prepared = yield from prepare(self._state.table, form.settings, holdout=form.value())
         except Unanswered:
-            self._report(hint(say("A question about the cells comes first. Apply to see it.")))
-            return
+            return hint(say("A question about the cells comes first. Apply to see it."))
         check_holdout(prepared)
-        said = tag("p", say(_HOLDS, n=prepared.n_held, passing=prepared.n_passing))
-        self._report(flow(said, role="status"))
+        return tag("p", say(_HOLDS, n=prepared.n_held, passing=prepared.n_passing))
 
-    def _applying(self, form: StepForm) -> Work[None]:
-        state, began = self._state, self._state.now
-        if not form.value():
-            raise Refusal(say("There is nothing to apply yet. Fill in the form first."))
-        settings = began.settings.replace(holdout=form.value())
-        # A rule that leaves no model would be undone, and its draft lost.
+    def _trying(self, form: StepForm) -> Work[Callable[[], None]]:
+        settings = self._state.now.settings.replace(holdout=form.value())
         with suppress(Unanswered):
-            yield from plan_study(state.table, settings)
-        if state.now.same_choices(began):
-            self.show(None)
-            # A test file would be scored in their place.
-            state.change(settings, test_file=None)
+            yield from plan_study(self._state.table, settings)
+        # A test file would be scored in their place.
+        return partial(self._state.change, settings, test_file=None)

@@ -1,7 +1,7 @@
 """What the forms share. Their menus write a step's text, which can then be edited by hand."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -32,7 +32,7 @@ class StepForm:
     def __init__(self, prepared: Prepared, settings: Settings, edited: StepKey | None) -> None:
         self.prepared, self.settings, self.edited = prepared, settings, edited
         self.table = self._seen(prepared)
-        self.names = self.candidates(self.table, settings)
+        self.names = list(self.candidates(self.table, settings))
         self.values = defaultdict[str, str](str)
         self.typed: str | None = None  # the text, once it is no longer the menus'
         if edited:
@@ -42,11 +42,11 @@ class StepForm:
 
     @classmethod
     def applies(cls, prepared: Prepared, settings: Settings) -> bool:
-        return any(map(cls.suits, prepared.table.columns))
+        return any(cls.candidates(prepared.table, settings))
 
     @classmethod
-    def candidates(cls, table: Table, settings: Settings) -> list[str]:
-        return [each.name for each in table.columns if cls.suits(each)]
+    def candidates(cls, table: Table, settings: Settings) -> Iterator[str]:
+        return (each.name for each in table.columns if cls.suits(each))
 
     @staticmethod
     def suits(column: Column) -> bool:

@@ -1,5 +1,6 @@
 """Forms for a category's levels: merge or rename them, order them, and pool the rare ones."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,16 +33,14 @@ class MergeForm(StepForm):
 
     @classmethod
     def applies(cls, prepared: Prepared, settings: Settings) -> bool:
-        return any(cls._can_recode(each, settings) for each in prepared.source.columns)
+        return any(cls.candidates(prepared.source, settings))
 
     @classmethod
-    def candidates(cls, table: Table, settings: Settings) -> list[str]:
-        return [each.name for each in table.columns if cls._can_recode(each, settings)]
-
-    @staticmethod
-    def _can_recode(column: Column, settings: Settings) -> bool:
-        most = {"category": MOST_TICKS, "number": _MOST_CODES}.get(column.kind, 0)
-        return 1 < column.distinct <= most and _recoding(column, settings) is not None
+    def candidates(cls, table: Table, settings: Settings) -> Iterator[str]:
+        for column in table.columns:
+            most = {"category": MOST_TICKS, "number": _MOST_CODES}.get(column.kind, 0)
+            if 1 < column.distinct <= most and _recoding(column, settings) is not None:
+                yield column.name
 
     def set(self, key: str, value: str) -> None:
         if key == "column":
@@ -145,15 +144,11 @@ class PoolForm(StepForm):
     title, role, text_label = N_("Pool rare levels"), "pool", None
 
     @classmethod
-    def applies(cls, prepared: Prepared, settings: Settings) -> bool:
-        return bool(cls.candidates(prepared.table, settings))
-
-    @classmethod
-    def candidates(cls, table: Table, settings: Settings) -> list[str]:
+    def candidates(cls, table: Table, settings: Settings) -> Iterator[str]:
         """Numbers with a reference level are categories too."""
         coded = {column.name for column in map(table.find, settings.reference) if column}
         levelled = (x for x in table.columns if x.kind == "category" or x.name in coded)
-        return [each.name for each in levelled if cls.suits(each)]
+        return (each.name for each in levelled if cls.suits(each))
 
     @staticmethod
     def suits(column: Column) -> bool:
