@@ -78,7 +78,7 @@ def test_classify_keeps_its_file_result_pin_history_folds_and_typed_text(talk):
     assert (now.result, now.pin, now.file) == (state.result, state.pin, state.file)
     assert talk.status == status
     assert 'value="4.321"' in talk.html
-    assert ">x * 987<" in talk.html
+    assert ">\nx * 987<" in talk.html
     for pattern in (
         r'data-action="([^"]*)"[^>]*aria-expanded="true"',
         r'key="(\w*)" aria-pressed="t',

@@ -52,6 +52,20 @@ def text_input(value: str, action: str, key: str = "", **more: object) -> Markup
     return tag("input", type="text", value=value, data_action=action, data_key=key, **more)
 
 
+def text_area(text: str, action: str, key: str = "", **more: object) -> Markup:
+    # HTML drops a line break that opens the element.
+    return tag("textarea", "\n", text, data_action=action, data_key=key, **more)
+
+
+def remover(label: str, action: str, key: str, name: str) -> Markup:
+    """Something that is in force until it is pressed. `name` is the accessible name."""
+    return button([label, " ✕"], action, key, "small", aria_label=name)
+
+
+def fields(*content: Content) -> Markup:
+    return tag("div", content, class_="fields")
+
+
 def field(label: str, control: Markup, help: Content = None) -> Markup:
     """A control under its label, above a line of help."""
     named = tag("label", tag("span", label), control)

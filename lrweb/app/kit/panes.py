@@ -33,6 +33,10 @@ class Html(pn.pane.HTML):
         mark = f"<!--{self._revision}-->" if self._revision else ""
         set_changed(self, object=text + mark, visible=bool(text))
 
+    def rewrite(self, *content: Content) -> None:
+        self.revise()
+        self.write(*content)
+
     def revise(self) -> None:
         """Have the next `write` reach the page even if its text is the same.
 

@@ -6,13 +6,13 @@ import panel as pn
 from markupsafe import Markup
 
 from lrweb.app.kit.controls import Entry, Menu
-from lrweb.app.kit.elements import button, buttons, field, flow, select, text_input
+from lrweb.app.kit.elements import buttons, field, fields, flow, remover, select, text_input
 from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, box
 from lrweb.app.page import Action, Page
 from lrweb.data.table import Table
 from lrweb.link import read_pairs, write_pairs
-from lrweb.markup import Content, tag
+from lrweb.markup import Content
 from lrweb.settings.file import FILE_KEYS
 from lrweb.settings.reading import COLUMN_KEYS, ReadingSettings
 from lrweb.wording import say
@@ -92,16 +92,14 @@ class ReadingFold(Disclosure):
             self._column = table.names[0]
         column = select(table.names, self._column, f"{self._key}.column")
         value = text_input("", f"{self._key}.blank", placeholder=say("such as 0 or 999"))
-        fields = field(say("In this column"), column), field(say("this value means blank"), value)
-        return tag("div", fields, class_="fields")
+        blank = field(say("this value means blank"), value)
+        return fields(field(say("In this column"), column), blank)
 
     def _removers(self) -> Iterator[Content]:
-        fields, action = self._settings.fields(), f"{self._key}.remove"
+        declared, action = self._settings.fields(), f"{self._key}.remove"
         for key, value in self._corrections():
             name, _, column = key.partition(".")
-            title = fields[name].title + (f" ({column})" if column else "")
+            title = declared[name].title + (f" ({column})" if column else "")
             label = say("{setting}: {value}", setting=title, value=value)
             named = say("Remove {name}", name=label)
-            yield button(
-                [label, " ✕"], action, write_pairs([(key, value)]), "small", aria_label=named
-            )
+            yield remover(label, action, write_pairs([(key, value)]), named)

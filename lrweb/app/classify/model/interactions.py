@@ -2,10 +2,10 @@
 
 from lrweb.analysis.study.matched.sets import matched_on
 from lrweb.app.classify.history.state import State
-from lrweb.app.kit.elements import button, buttons, hint, select
+from lrweb.app.kit.elements import buttons, hint, remover, select
 from lrweb.app.kit.panes import Html, Part
 from lrweb.app.page import Action
-from lrweb.markup import Content, tag
+from lrweb.markup import tag
 from lrweb.translation import N_
 from lrweb.wording import say
 
@@ -52,12 +52,11 @@ class Interactions(Part):
             select(options, name, _PICK, place, aria_label=say(_PLACES[place]))
             for place, name in self._pair.items()
         )
-        menus = buttons(first, "×", second, map(_remover, state.settings.interaction))
+        removers = (
+            remover(pair, _REMOVE, pair, say("Remove the interaction {pair}", pair=pair))
+            for pair in state.settings.interaction
+        )
+        menus = buttons(first, "×", second, removers)
         about = say("Add one where the effect of a column may differ with the value of another.")
         title = tag("h3", say("Interactions"), class_="eyebrow")
         self.layout.write(tag("div", title, hint(about), menus, class_="grid"))
-
-
-def _remover(pair: str) -> Content:
-    label = say("Remove the interaction {pair}", pair=pair)
-    return button([pair, " ✕"], _REMOVE, pair, "small", aria_label=label)

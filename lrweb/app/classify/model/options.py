@@ -9,7 +9,7 @@ from lrweb.app.classify.history.state import State
 from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.kit.bound import Control
 from lrweb.app.kit.controls import Entry, Menu, control
-from lrweb.app.kit.elements import field, text_input
+from lrweb.app.kit.elements import field, fields, text_input
 from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.kit.typed import typed_value
@@ -167,4 +167,4 @@ class Options(Part):
             )
             for name in classes[:_MOST_WEIGHTS]
         )
-        self._class_weights.write(tag("div", weights, class_="fields"))
+        self._class_weights.write(fields(weights))

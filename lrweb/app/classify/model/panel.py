@@ -11,7 +11,7 @@ from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.classify.model.columns import ColumnsTable
 from lrweb.app.classify.model.interactions import Interactions
 from lrweb.app.classify.model.options import OPTIONS, Options
-from lrweb.app.kit.elements import button, buttons, field, hint, select
+from lrweb.app.kit.elements import button, buttons, field, fields, hint, select
 from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
@@ -54,8 +54,7 @@ class ModelSection(Part):
         if not state.planned:
             return
         study = state.study
-        fields = self._target(), study and _classes(study), self._order_field()
-        self._outcome.write(tag("div", fields, class_="fields"))
+        self._outcome.write(fields(self._target(), study and _classes(study), self._order_field()))
         self._columns.summary = _columns_used(study) if study else ""
         in_force = say("; ").join(describe_settings(state.settings, OPTIONS))
         self._options.summary = in_force or say("Study design, blanks, method, penalty")
@@ -120,11 +119,11 @@ def _classes(study: Study) -> Content:
         return field(title, menu, say(words))
     alone = {level: say("{level} against the rest", level=level) for level in levels}
     menu = select({"": say("Every class")} | alone, outcome.positive or "", _POSITIVE)
-    fields = [field(title, menu, say("Whose chances are modelled."))]
+    menus = [field(title, menu, say("Whose chances are modelled."))]
     if family.has_baseline:
         menu = select(levels, outcome.classes[0], _BASELINE)
-        fields.append(field(say("Baseline class"), menu, say("The others are compared with it.")))
-    return fields
+        menus.append(field(say("Baseline class"), menu, say("The others are compared with it.")))
+    return menus
 
 
 def _columns_used(study: Study) -> str:

@@ -51,8 +51,7 @@ class CaseForm(Part):
         asked = enumerate(case_fields(model))
         fields = (_field(model, at, each, self._text(model, each)) for at, each in asked)
         # The browser's fields hold what was typed, even where the text sent last is this very one.
-        self._form.revise()
-        self._form.write(tag("div", fields, class_="fields case-fields"))
+        self._form.rewrite(tag("div", fields, class_="fields case-fields"))
         self._explain(model)
 
     def _type(self, action: Action) -> None:

@@ -10,10 +10,12 @@ from lrweb.app.kit.elements import (
     buttons,
     details,
     field,
+    fields,
     flow,
     hint,
     refusal_callout,
     select,
+    text_area,
 )
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
@@ -79,8 +81,7 @@ class TypingForm(Part):
         try:
             self._open(typed_model(self._text, self._scale == _ODDS_RATIOS))
         except Refusal as refusal:
-            self._problem.revise()
-            self._problem.write(refusal_callout(str(refusal)))
+            self._problem.rewrite(refusal_callout(str(refusal)))
 
     def _open(self, model: SavedModel) -> None:
         """The address carries it, so that it outlives a reload."""
@@ -91,22 +92,13 @@ class TypingForm(Part):
 
     def _draw(self) -> None:
         scales = {_COEFFICIENTS: say("Coefficients (log-odds)"), _ODDS_RATIOS: say("Odds ratios")}
-        area = tag(
-            "textarea", self._text, rows=9, data_action=_TEXT, placeholder=_EXAMPLE, **AS_TYPED
-        )
+        area = text_area(self._text, _TEXT, rows=9, placeholder=_EXAMPLE, **AS_TYPED)
         about = say("A line for each term, with its number. A table can be pasted as it is.")
         self._problem.write()
-        self._form.write(
-            flow(
-                tag("p", say("Type or paste a published model. It needs no data."), class_="lead"),
-                field(say("Terms and their numbers"), area, about),
-                tag(
-                    "div",
-                    field(say("The numbers are"), select(scales, self._scale, _SCALE)),
-                    class_="fields",
-                ),
-            )
-        )
+        lead = tag("p", say("Type or paste a published model. It needs no data."), class_="lead")
+        scale = field(say("The numbers are"), select(scales, self._scale, _SCALE))
+        terms = field(say("Terms and their numbers"), area, about)
+        self._form.write(flow(lead, terms, fields(scale)))
 
 
 def _help() -> Content:

@@ -11,7 +11,7 @@ from lrweb.app.classify.prepare.changes import Settled, settling
 from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm
 from lrweb.app.classify.prepare.forms.conditions import RuleForm
 from lrweb.app.classify.prepare.preview import fault, first_rows, step_result, syntax
-from lrweb.app.kit.elements import AS_TYPED, button, buttons, callout, field, flow, hint
+from lrweb.app.kit.elements import AS_TYPED, button, buttons, callout, field, flow, hint, text_area
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.page import Action
 from lrweb.core.work import Work
@@ -95,18 +95,16 @@ class Editor(Part):
         form.typed = action.value.strip()
 
     def _draw_menus(self, form: StepForm) -> None:
-        self._menus.revise()
         title = tag("h3", say(form.title), class_="eyebrow")
-        self._menus.write(flow(title, form.menus(), data_place=f"{self.scope}-draft"))
+        self._menus.rewrite(flow(title, form.menus(), data_place=f"{self.scope}-draft"))
 
     def _draw_text(self, form: StepForm) -> None:
-        self._text.revise()
         if form.text_label is None:
             self._text.write()
             return
-        area = tag("textarea", form.text, rows=2, data_action=f"{self.scope}.text", **AS_TYPED)
+        area = text_area(form.text, f"{self.scope}.text", rows=2, **AS_TYPED)
         help = say("The menus write this. You can edit it; using them again writes it anew.")
-        self._text.write(field(say(form.text_label), area, help))
+        self._text.rewrite(field(say(form.text_label), area, help))
 
     def _press(self, work: Callable[[StepForm], Work[None]]) -> None:
         self._awaited = True

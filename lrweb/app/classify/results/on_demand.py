@@ -6,7 +6,7 @@ from typing import Any
 from lrweb.analysis.inference.result import Result
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.results.panel import REMEDY
-from lrweb.app.kit.elements import field, hint, interrupted, notice_list, select
+from lrweb.app.kit.elements import field, fields, hint, interrupted, notice_list, select
 from lrweb.app.kit.figures import Figure
 from lrweb.app.kit.folds import Disclosure, TabBar
 from lrweb.app.kit.panes import Html, Part, box
@@ -101,7 +101,7 @@ class FindingsView(Part):
             field(each.label, select(each.options, each.chosen, self._pick, each.name))
             for each in findings.choices
         ]
-        self._menus.write(tag("div", menus, class_="fields") if menus else None)
+        self._menus.write(fields(menus) if menus else None)
         for each in findings.figures:
             if each.name not in self._figures:
                 self._figures[each.name] = Figure(each.title, each.make())

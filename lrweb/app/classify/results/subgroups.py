@@ -4,11 +4,11 @@ from lrweb.analysis.effects.grouping import possible_exposures, possible_groupin
 from lrweb.analysis.inference.result import Result
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.results.on_demand import FindingsView
-from lrweb.app.kit.elements import button, buttons, field, flow, hint, select
+from lrweb.app.kit.elements import buttons, field, fields, flow, hint, remover, select
 from lrweb.app.kit.panes import Html
 from lrweb.app.page import Action
 from lrweb.core.work import Work
-from lrweb.markup import Content, tag
+from lrweb.markup import Content
 from lrweb.report.further.base import Subject
 from lrweb.report.further.subgroups import SUBGROUPS
 from lrweb.settings.classify import Settings
@@ -48,13 +48,12 @@ class SubgroupView(FindingsView):
             columns = {"": first} | {name: name for name in others}
             menus.append(field(say("In subgroups of"), select(columns, "", _ADD)))
         about = say("Does one column's odds ratio differ from one kind of row to another?")
-        self._choices.write(
-            flow(
-                None if exposure and chosen else hint(about),
-                tag("div", menus, class_="fields"),
-                buttons(map(_remover, chosen)) if chosen else None,
-            )
+        removers = buttons(
+            remover(name, _REMOVE, name, say("Remove the subgroups of {column}", column=name))
+            for name in chosen
         )
+        intro = None if exposure and chosen else hint(about)
+        self._choices.write(flow(intro, fields(menus), removers if chosen else None))
 
     def _expose(self, action: Action) -> None:
         settings = self.state.settings
@@ -69,8 +68,3 @@ class SubgroupView(FindingsView):
     def _remove(self, action: Action) -> None:
         settings = self.state.settings
         settings.subgroup = [name for name in settings.subgroup if name != action.key]
-
-
-def _remover(name: str) -> Content:
-    label = say("Remove the subgroups of {column}", column=name)
-    return button([name, " ✕"], _REMOVE, name, "small", aria_label=label)

@@ -18,6 +18,7 @@ from lrweb.app.kit.elements import (
     hint,
     refusal_callout,
     scrolling,
+    text_area,
     text_input,
 )
 from lrweb.app.kit.panes import Html, Part, box
@@ -121,8 +122,7 @@ class AnswerChecker(Part):
         self._task.write(field(say("Your task's link"), entry, about))
 
     def _write_answers(self) -> None:
-        keyed = {"data_action": self._action, "data_key": "pasted", "wrap": "off"}
-        area = tag("textarea", "\n", self._pasted, rows=5, **keyed, **AS_TYPED)
+        area = text_area(self._pasted, self._action, "pasted", rows=5, wrap="off", **AS_TYPED)
         about = say("Up to {n:count} links, among names or any other text.", n=MOST_ANSWERS)
         self._answers.write(field(say("Answers"), area, about))
 

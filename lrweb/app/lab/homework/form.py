@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from lrweb.analysis.lab.data.data_sets import BLANK
-from lrweb.app.kit.elements import button, buttons, checkbox, field, flow, hint
+from lrweb.app.kit.elements import button, buttons, checkbox, field, flow, hint, text_area
 from lrweb.app.kit.panes import Html, Part, box
 from lrweb.app.lab.board import Board
 from lrweb.app.lab.homework.banner import goal_line, verdict_on
@@ -113,14 +113,11 @@ class TaskForm(Part):
         self._board.open(settings.replace(**bare).to_link())
 
     def _write_task(self) -> None:
-        keyed = {"data_action": self._action, "data_key": "task", "maxlength": LONGEST_TASK}
         example = say("Find a learning rate that reaches the optimum in 20 steps.")
-        area = tag(
-            "textarea", "\n", self._text, rows=3, placeholder=example, data_live=True, **keyed
-        )
+        more = {"placeholder": example, "maxlength": LONGEST_TASK}
+        area = text_area(self._text, self._action, "task", rows=3, data_live=True, **more)
         about = hint(say("Students start from the Lab as it stands now."))
-        self._task.revise()
-        self._task.write(flow(about, field(say("Task"), area)))
+        self._task.rewrite(flow(about, field(say("Task"), area)))
 
     def _draw(self) -> None:
         self._draft.visible = not self._in_a_task

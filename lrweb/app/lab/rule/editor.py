@@ -10,7 +10,7 @@ from markupsafe import Markup
 from lrweb.analysis.lab.race import entrants
 from lrweb.analysis.lab.rule.reading import FUNCTIONS, read_rule
 from lrweb.analysis.lab.rule.starts import STARTS
-from lrweb.app.kit.elements import AS_TYPED, details, hint, select
+from lrweb.app.kit.elements import AS_TYPED, details, hint, select, text_area
 from lrweb.app.kit.panes import Html
 from lrweb.app.lab.session import Session
 from lrweb.app.page import Action
@@ -88,14 +88,10 @@ class RuleEditor:
             self._write(self._unfinished)
 
     def _write(self, text: str) -> None:
-        named = {"aria_label": say("Update rule"), "data_action": self._typing, "data_live": True}
-        named |= {"readonly": self._held, "data_place": CUSTOM}
+        named = {"aria_label": say("Update rule"), "data_live": True, "data_place": CUSTOM}
+        named |= {"readonly": self._held, "maxlength": LONGEST_RULE}
         rows = min(max(text.count("\n") + 1, 3), 10)
-        self._box.revise()
-        # HTML drops a line break that opens the element.
-        self._box.write(
-            tag("textarea", "\n", text, rows=rows, maxlength=LONGEST_RULE, **named, **AS_TYPED)
-        )
+        self._box.rewrite(text_area(text, self._typing, rows=rows, **named, **AS_TYPED))
         self._judge(text)
 
     def _judge(self, text: str) -> bool:

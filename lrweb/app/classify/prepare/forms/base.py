@@ -170,7 +170,3 @@ def parsed(text: str) -> Node | None:
     with suppress(ExpressionError):
         return parse(text)
     return None
-
-
-def fields(*content: Content) -> Markup:
-    return tag("div", content, class_="fields")

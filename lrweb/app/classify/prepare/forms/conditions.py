@@ -6,14 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lrweb.app.classify.history.steps import StepKey
-from lrweb.app.classify.prepare.forms.base import (
-    MOST_TICKS,
-    ExpressionForm,
-    fields,
-    parsed,
-)
+from lrweb.app.classify.prepare.forms.base import MOST_TICKS, ExpressionForm, parsed
 from lrweb.app.classify.prepare.forms.numbers import round_quantiles
-from lrweb.app.kit.elements import button, buttons, hint, select
+from lrweb.app.kit.elements import button, buttons, fields, hint, select
 from lrweb.app.kit.typed import typed_number
 from lrweb.data.table import Column
 from lrweb.expressions import Node, write_name, write_value

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from lrweb.app.classify.history.steps import StepKey, find_step, steps_in
-from lrweb.app.classify.prepare.forms.base import MOST_TICKS, StepForm, fields, parsed
-from lrweb.app.kit.elements import button, buttons, hint, select
+from lrweb.app.classify.prepare.forms.base import MOST_TICKS, StepForm, parsed
+from lrweb.app.kit.elements import button, buttons, fields, hint, select
 from lrweb.app.kit.typed import typed_value
 from lrweb.data.cells.labels import LabelIndex
 from lrweb.data.prepare.preparation import Prepared

@@ -6,7 +6,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm, fields
+from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm
+from lrweb.app.kit.elements import fields
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.table import Column
 from lrweb.expressions import Node, write_name, write_value
