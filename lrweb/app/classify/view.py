@@ -36,8 +36,7 @@ _WHOLE = N_("It holds the whole table, as did the link that opened it.")
 class ClassifyView(Part):
     def __init__(self, page: Page, runner: Runner) -> None:
         state = self.state = State(page, runner)
-        self._sections = Sections(state)
-        self.layout = self._sections.layout
+        self.layout = Sections(state).layout
         self._opened = False
         page.keep("classify.view", self, "_opened")
         page.keep("classify.saved", page, "unsaved")

@@ -1,6 +1,7 @@
 """The small controls in the heads of some charts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from markupsafe import Markup
 
@@ -23,8 +24,10 @@ def tools_for(session: Session, chart: str, redraw: Callable[[], None]) -> Tools
     """`redraw` is for tools that change no setting."""
     if chart == "boundary":
         return _point_tools(session, redraw)
-    makers = {"surface": _surface_tools, "sigmoid": _sigmoid_tools, "progress": _loss_tools}
-    return makers[chart](session) if chart in makers else None
+    if chart == "surface":
+        return partial(_surface_tools, session, _plane_tools(session))
+    plain = {"sigmoid": _sigmoid_tools, "progress": _loss_tools}
+    return partial(plain[chart], session) if chart in plain else None
 
 
 def setting_action(session: Session) -> str:
@@ -90,19 +93,14 @@ def _relief_switch(session: Session, name: str) -> Markup | None:
     return toggle(say("3D"), setting_action(session), name, on, "relief", value=value, title=help)
 
 
-def _sigmoid_tools(session: Session) -> Tools:
-    return lambda frame: _relief_switch(session, "sigmoid") if frame.now.rows.names[1:] else None
+def _sigmoid_tools(session: Session, frame: Frame) -> Content:
+    return _relief_switch(session, "sigmoid") if frame.now.rows.names[1:] else None
 
 
-def _surface_tools(session: Session) -> Tools:
-    settings, planes = session.settings, _plane_tools(session)
-
-    def tools(frame: Frame) -> Content:
-        offered = settings.surface == "3d" and is_likelihood(frame.experiment)
-        heights = setting_menu(session, "height") if offered else None
-        return [planes(frame), heights, _relief_switch(session, "surface")]
-
-    return tools
+def _surface_tools(session: Session, planes: Tools, frame: Frame) -> Content:
+    offered = session.settings.surface == "3d" and is_likelihood(frame.experiment)
+    heights = setting_menu(session, "height") if offered else None
+    return [planes(frame), heights, _relief_switch(session, "surface")]
 
 
 def _pair(frame: Frame) -> tuple[int, int] | None:
@@ -139,12 +137,7 @@ def _plane_tools(session: Session) -> Tools:
     return tools
 
 
-def _loss_tools(session: Session) -> Tools:
-    settings, action = session.settings, setting_action(session)
-
-    def tools(_: Frame) -> Content:
-        field = settings.param["gap"]
-        gap = checkbox(field.title, settings.gap, action, "gap", title=field.help)
-        return [None if "gap" in settings.hide else gap, setting_menu(session, "across")]
-
-    return tools
+def _loss_tools(session: Session, _: Frame) -> Content:
+    settings, field = session.settings, session.settings.param["gap"]
+    gap = checkbox(field.title, settings.gap, setting_action(session), "gap", title=field.help)
+    return [None if "gap" in settings.hide else gap, setting_menu(session, "across")]

@@ -7,6 +7,7 @@ import param
 
 from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.analysis.inference.result import Result
+from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.study.study import Study
 from lrweb.app.classify.history.arrival import Arrival
 from lrweb.app.classify.history.moment import BESIDE_A_FILE, Moment
@@ -71,6 +72,10 @@ class Present(param.Parameterized):
         """The result, with its slower intervals if they are in."""
         latest: Result | None = self.refined or self.result
         return latest
+
+    def allows(self, name: str, value: object) -> bool:
+        """Whether a setting could take this value beside the others."""
+        return allowed(name, value, self.settings, self.study.family if self.study else None)
 
     def follow(self, draw: Callable[[], object], *names: str) -> None:
         """Call `draw` now, and whenever one of these changes, here or in the settings."""

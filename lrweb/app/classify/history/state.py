@@ -6,6 +6,7 @@ from typing import Any
 
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.loading import load_model
+from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.study.applicable import idle_arrangements
 from lrweb.app.classify.history.arrival import Arrival
 from lrweb.app.classify.history.memory import lighten
@@ -91,10 +92,14 @@ class State(Present):
 
     def load_model(self, file: ChosenFile) -> None:
         loaded = load_model(file.content)
-        settings = bare(self.settings).replace(model=FROM_FILE)
         awaited = self.now.awaited_threshold
-        settings.threshold = loaded.threshold if awaited is None else awaited
-        self.open(Moment(settings, own_file=self.now.own_file, model_file=file, loaded=loaded))
+        threshold = loaded.threshold if awaited is None else awaited
+        self.open_model(loaded, FROM_FILE, threshold, model_file=file)
+
+    def open_model(self, model: SavedModel, packed: str, threshold: float, **more: Any) -> None:
+        """`packed` stands for it in the address."""
+        settings = bare(self.settings).replace(model=packed, threshold=threshold)
+        self.open(Moment(settings, own_file=self.now.own_file, loaded=model, **more))
 
     def undo(self) -> None:
         moment = self.history.undo(self.now)

@@ -76,18 +76,14 @@ class ColumnsTable(Part):
         if not (state.planned and self._fold.opened):
             return
         wanted = self._search.casefold()
-        found = [
-            column for column in state.prepared.table.columns if wanted in column.name.casefold()
-        ]
+        found = [each for each in state.prepared.table.columns if wanted in each.name.casefold()]
         if not (self._pictures and self._pictures.are_of(state.prepared, state.study)):
             self._pictures = Distributions(state.prepared, state.study)
-        pictures = self._pictures
-        rows = map(partial(self._row, pictures), found[self._first : self._first + PAGE_SIZE])
+        rows = map(partial(self._row, self._pictures), found[self._first : self._first + PAGE_SIZE])
         header = tag("tr", (tag("th", say(title), scope="col") for title in _HEADER))
         table = tag("table", tag("thead", header), tag("tbody", rows), class_="columns")
-        self.layout.write(
-            flow(self._tools(len(found)), pictures.key, scrolling(say("Columns"), table))
-        )
+        tools = self._tools(len(found))
+        self.layout.write(flow(tools, self._pictures.key, scrolling(say("Columns"), table)))
 
     def _tools(self, found: int) -> Content:
         settings = self._state.settings

@@ -4,7 +4,6 @@ from typing import Any
 
 import panel as pn
 
-from lrweb.analysis.study.conflicts import allowed
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.history.words import describe_settings
 from lrweb.app.kit.bound import Control
@@ -30,12 +29,8 @@ _GROUPS = {
 }
 _RARELY_NEEDED = ("balance", "select", "select_count", "nuclear", "degree")
 OPTIONS = (*(name for names in _GROUPS.values() for name in names), *_RARELY_NEEDED)
-_NUMBER_COLUMNS = ("weights", "survey_weights", "trials", "offset")
-_ANY_COLUMNS = (
-    "matched",
-    "cluster",
-    "survey_strata",
-)
+_ANY_COLUMNS = ("matched", "cluster", "survey_strata")
+_OF_COLUMNS = ("weights", "survey_weights", "trials", "offset", *_ANY_COLUMNS)
 _CLASS_WEIGHT = "model.class-weight"
 _WEIGHT = Settings.param.class_weight.item
 _MOST_WEIGHTS = 12
@@ -70,8 +65,7 @@ class Options(Part):
     def _control(self, name: str) -> Control:
         settings = self._state.settings
         if name != "lambda_":
-            of_columns = name in _NUMBER_COLUMNS + _ANY_COLUMNS
-            return control(settings, name, options={} if of_columns else None)
+            return control(settings, name, options={} if name in _OF_COLUMNS else None)
         strengths = {
             say("None"): 0.0,
             say("Best by cross-validation"): "cv",
@@ -138,7 +132,7 @@ class Options(Part):
         if isinstance(declared := Settings.param[name], Choice):
             return len(self._choices(name) or ()) > 1
         changed = getattr(self._state.settings, name) != declared.default
-        return changed or self._allowed(name, _ANY_VALUE)
+        return changed or self._state.allows(name, _ANY_VALUE)
 
     def _choices(self, name: str) -> dict[str, Any] | None:
         state = self._state
@@ -146,16 +140,12 @@ class Options(Part):
             now, titles = getattr(state.settings, name), declared.titles
             if name == "method" and state.study and not state.study.family.has_firth:
                 del titles["firth"]
-            return {text: x for x, text in titles.items() if x == now or self._allowed(name, x)}
-        if name not in _NUMBER_COLUMNS + _ANY_COLUMNS:
+            return {text: x for x, text in titles.items() if x == now or state.allows(name, x)}
+        if name not in _OF_COLUMNS:
             return None
         columns = state.prepared.table.columns
         names = (each.name for each in columns if each.kind == "number" or name in _ANY_COLUMNS)
         return {say("(none)"): None} | {each: each for each in names}
-
-    def _allowed(self, name: str, value: object) -> bool:
-        study = self._state.study
-        return allowed(name, value, self._state.settings, study.family if study else None)
 
     def _draw_class_weights(self) -> None:
         study, given = self._state.study, self._state.settings.class_weight

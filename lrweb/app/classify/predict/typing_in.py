@@ -1,8 +1,7 @@
 """The form that takes a published model's coefficients, and makes a calculator of them."""
 
-from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import model_link
-from lrweb.app.classify.history.moment import TO_BE_TYPED, Moment, bare
+from lrweb.app.classify.history.moment import TO_BE_TYPED, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import (
     AS_TYPED,
@@ -79,16 +78,12 @@ class TypingForm(Part):
         from lrweb.analysis.typed.building import typed_model
 
         try:
-            self._open(typed_model(self._text, self._scale == _ODDS_RATIOS))
+            model = typed_model(self._text, self._scale == _ODDS_RATIOS)
+            # The address carries it, so that it outlives a reload.
+            self._made = Settings.read_link(model_link(model))[0].model
+            self._state.open_model(model, self._made, model.threshold)
         except Refusal as refusal:
             self._problem.rewrite(refusal_callout(str(refusal)))
-
-    def _open(self, model: SavedModel) -> None:
-        """The address carries it, so that it outlives a reload."""
-        state = self._state
-        self._made = Settings.read_link(model_link(model))[0].model
-        settings = bare(state.settings).replace(model=self._made)
-        state.open(Moment(settings, own_file=state.now.own_file, loaded=model))
 
     def _draw(self) -> None:
         scales = {_COEFFICIENTS: say("Coefficients (log-odds)"), _ODDS_RATIOS: say("Odds ratios")}

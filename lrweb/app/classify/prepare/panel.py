@@ -167,11 +167,8 @@ class PrepareFold(Disclosure):
         return paragraph(*own) or say("No effect: the model does not use the column as categories.")
 
     def _question(self, key: StepKey) -> Content:
-        state = self._state
-        steps, users = (
-            steps_in(state.now.settings),
-            dependents(key, state.now.settings, state.table.names),
-        )
+        state, settings = self._state, self._state.now.settings
+        steps, users = steps_in(settings), dependents(key, settings, state.table.names)
         used = [shortened(step_in_words(each, steps[each]), 60) for each in users]
         text = say("Other steps use {name:q}: {steps:names}.", name=key.name, steps=used)
         answers = {"all": say("Remove them too"), "alone": say("Remove only this step")}

@@ -4,7 +4,7 @@ from lrweb.analysis.saved.loading import load_model
 from lrweb.analysis.saved.recalibration import RECALIBRATIONS, recalibrated
 from lrweb.analysis.saved.writing import model_json, model_link
 from lrweb.analysis.validation.validate import Validation
-from lrweb.app.classify.history.moment import FROM_FILE, Attached, Moment, bare
+from lrweb.app.classify.history.moment import FROM_FILE, Attached
 from lrweb.app.classify.history.state import State
 from lrweb.app.kit.elements import button, buttons, callout, flow
 from lrweb.app.kit.panes import Html, Part
@@ -50,11 +50,8 @@ class RecalibrationOffer(Part):
             packed, kept = Settings.from_link(model_link(model)).model, None
         except Refusal:
             packed, kept = FROM_FILE, file
-        settings = bare(state.settings, "threshold").replace(model=packed)
         # Read back, so that it is the very model that a reload or a colleague gets.
-        loaded, own = load_model(file.content), state.now.own_file
-        state.open(
-            Moment(settings, None, own, model_file=kept, loaded=loaded, predict_file=self._rows)
-        )
+        loaded, threshold = load_model(file.content), state.settings.threshold
+        state.open_model(loaded, packed, threshold, model_file=kept, predict_file=self._rows)
         state.page.announce(say(_OPENED))
         state.page.reveal("predict")

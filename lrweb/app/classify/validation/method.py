@@ -2,7 +2,6 @@
 
 import panel as pn
 
-from lrweb.analysis.study.conflicts import allowed
 from lrweb.analysis.validation.external import model_for_testing
 from lrweb.analysis.validation.validate import Validation, validate
 from lrweb.app.classify.data.second_file import SecondFile
@@ -89,10 +88,6 @@ class Method(Disclosure):
         names = self._state.prepared.table.names if self._state.prepared else ()
         return {say("(no column)"): None} | {name: name for name in names}
 
-    def _allows(self, name: str, value: object) -> bool:
-        state = self._state
-        return allowed(name, value, state.settings, state.study.family if state.study else None)
-
     @property
     def _has_probabilities(self) -> bool:
         return self._state.study is None or self._state.study.family.has_probabilities
@@ -116,9 +111,9 @@ class Method(Disclosure):
         if not self._fields:
             return
         self._fields["group"].offer(self._columns())
-        self._fields["validation"].reveal(self._allows("validation", "bootstrap"))
+        self._fields["validation"].reveal(self._state.allows("validation", "bootstrap"))
         self._fields["resamples"].reveal(bootstrap)
-        self._fields["shrink"].reveal(bootstrap and self._allows("shrink", True))
+        self._fields["shrink"].reveal(bootstrap and self._state.allows("shrink", True))
         tested = file is not None or settings.holdout
         about = paragraph(say(_TEST_ROWS if tested else _FOLDS), bootstrap and say(_BOOTSTRAP))
         self._about.write(hint(about))
@@ -139,7 +134,7 @@ class Method(Disclosure):
         if rule := self._state.settings.holdout:
             stop = button(say("Hold out no rows"), REMEDY, "holdout=", "quiet")
             return buttons(button(say("Change the rule"), _EDIT_HOLDOUT), tag("code", rule), stop)
-        if not self._allows("holdout", "true"):
+        if not self._state.allows("holdout", "true"):
             return None
         beside = tag("span", say("Such as the latest dates, or one site."), class_="hint")
         return buttons(button(say("Hold out rows by a rule"), _EDIT_HOLDOUT), beside)
