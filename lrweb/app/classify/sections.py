@@ -1,6 +1,5 @@
 """The page from top to bottom, and which of its sections show."""
 
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -73,13 +72,11 @@ class Sections:
         self._fitted = False  # whether this file has had a result, which keeps its place
         self._predicts = True
         self._complete = False  # whether the rest has joined the first result
-        self._unbuilt: deque[Callable[[], None]] = deque(
-            [
-                lambda: self._details.append(Pictures(state)),
-                lambda: self._details.append(analysis_folds(state)),
-                *(partial(section.build, state) for section in self._later),
-            ]
-        )
+        self._unbuilt: list[Callable[[], None]] = [
+            lambda: self._details.append(Pictures(state)),
+            lambda: self._details.append(analysis_folds(state)),
+            *(partial(section.build, state) for section in self._later),
+        ]
         state.runner.when_idle("classify", self._getting_ready())
         state.param.watch(self.arrange, ["file", "table", "study", "result", "problem"])
         state.settings.param.watch(self._follow_settings, list(state.settings.fields()))
@@ -122,7 +119,7 @@ class Sections:
 
     def _building(self) -> Work[None]:
         while self._unbuilt:
-            self._unbuilt.popleft()()
+            self._unbuilt.pop(0)()
             yield Progress("drawing")
 
     def _completing(self) -> Work[None]:

@@ -84,19 +84,18 @@ class Parts:
         if (frame := self._session.frame) is None or not frame.final:
             return
         applies, in_use = _applies(frame), _in_use(frame)
+        held = locked(self._session.settings)
         for name, part in self._built.items():
             if name in applies:
                 part.reveal(applies[name])
             if name in in_use:
                 part.use(in_use[name])
-        if chips := self._built.get("feature"):
-            chips.in_use = frame.now.rows.names
-            chips.offer({name: name for name in source(frame.experiment).offered})
-        held = locked(self._session.settings)
-        for name, part in self._built.items():
             setting = "rate" if name == "rates" else name
             if isinstance(part, Control) and (name != "rate" or setting in held):
                 part.disable(say("Locked") if setting in held else None)
+        if chips := self._built.get("feature"):
+            chips.in_use = frame.now.rows.names
+            chips.offer({name: name for name in source(frame.experiment).offered})
         if "rate" not in held and (slider := self._built.get("rate")):
             free = all(racer.run.rate is None for racer in frame.now.racers)
             reason = say("{run} finds its own step length.", run=run_title(frame.now.racer))

@@ -1,6 +1,7 @@
 """The table's first rows, which open into pages of all of it. Only what is shown is spelled out."""
 
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -58,13 +59,13 @@ class _Pages(NamedTuple):
 class Preview(Part):
     def __init__(self, state: State) -> None:
         self._state, self.layout = state, Html()
-        self._opened, self._row, self._column = False, 0, 0
+        self._start_again()
         state.page.on_action(_OPEN, self._toggle)
-        state.page.on_action(_ROWS, self._turn_rows)
-        state.page.on_action(_COLUMNS, self._turn_columns)
+        for axis in _TURNS:
+            state.page.on_action(axis, partial(self._turn, axis))
         state.page.on_action(_GO, self._go)
-        state.page.keep("preview", self, "_opened", "_row", "_column", then=self._draw)
-        state.param.watch(self._start_again, "file")
+        state.page.keep("preview", self, "_opened", "_first", then=self._draw)
+        state.param.watch(lambda _: self._start_again(), "file")
         state.follow(self._draw, "table", "prepared")
 
     @property
@@ -76,29 +77,23 @@ class Preview(Part):
             return prepared
         return None if table is None else Prepared(Preparation(), table, table)
 
-    def _pages(self, prepared: Prepared) -> tuple[_Pages, _Pages]:
-        height, width = prepared.whole.n_rows, len(prepared.whole.columns)
-        size = PAGE_ROWS if self._opened else _FIRST_ROWS
+    def _pages(self, prepared: Prepared, axis: str) -> _Pages:
+        total, size = len(prepared.whole.columns), PAGE_COLUMNS
+        if axis == _ROWS:
+            total, size = prepared.whole.n_rows, PAGE_ROWS if self._opened else _FIRST_ROWS
         # Another sheet or header may have left fewer.
-        row = self._row if self._row < height else 0
-        column = self._column if self._column < width else 0
-        return _Pages(row, size, height), _Pages(column, PAGE_COLUMNS, width)
+        return _Pages(self._first[axis] if self._first[axis] < total else 0, size, total)
 
-    def _start_again(self, _: Any) -> None:
-        self._opened, self._row, self._column = False, 0, 0
+    def _start_again(self, opened: bool = False) -> None:
+        self._opened, self._first = opened, dict.fromkeys(_TURNS, 0)
 
     def _toggle(self, _: Action) -> None:
-        self._opened, self._row, self._column = not self._opened, 0, 0
+        self._start_again(not self._opened)
         self._draw()
 
-    def _turn_rows(self, action: Action) -> None:
+    def _turn(self, axis: str, action: Action) -> None:
         if prepared := self._prepared:
-            self._row = self._pages(prepared)[0].turned(action.key)
-            self._draw()
-
-    def _turn_columns(self, action: Action) -> None:
-        if prepared := self._prepared:
-            self._column = self._pages(prepared)[1].turned(action.key)
+            self._first[axis] = self._pages(prepared, axis).turned(action.key)
             self._draw()
 
     def _go(self, action: Action) -> None:
@@ -111,7 +106,7 @@ class Preview(Part):
             if not (1 <= wanted <= numbers[-1] and wanted.is_integer()):
                 refusal = N_("The rows are numbered from {first} to {last}, as in the file.")
                 raise Refusal(say(refusal, first=numbers[0], last=numbers[-1]))
-            self._row = int(np.searchsorted(numbers, int(wanted)))
+            self._first[_ROWS] = int(np.searchsorted(numbers, int(wanted)))
         finally:
             self._draw()
 
@@ -119,7 +114,7 @@ class Preview(Part):
         if (prepared := self._prepared) is None:
             self.layout.write()
             return
-        rows, columns = self._pages(prepared)
+        rows, columns = (self._pages(prepared, axis) for axis in _TURNS)
         grid = _grid(prepared, rows, columns, self._opened)
         if not self._opened:
             self.layout.write(scrolling(say("The first rows"), grid))

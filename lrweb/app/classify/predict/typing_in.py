@@ -56,8 +56,8 @@ class TypingForm(Part):
             tag("a", say("Fit a model of your own"), href=f"#{Settings().to_link()}"),
         )
         self.layout = box(self._form, self._problem, Html(flow(make, _help())))
-        state.page.on_action(_TEXT, self._type)
-        state.page.on_action(_SCALE, self._choose_scale)
+        state.page.on_action(_TEXT, lambda action: setattr(self, "_text", action.value))
+        state.page.on_action(_SCALE, lambda action: setattr(self, "_scale", action.value))
         state.page.on_action(_MAKE, self._make)
         state.page.keep(_TEXT, self, "_text", "_scale", "_made", then=self._draw)
         state.follow(self._draw, "model_problem")
@@ -67,12 +67,6 @@ class TypingForm(Part):
         link = bare(self._state.settings).replace(model=TO_BE_TYPED).to_link()
         made_here = self._made == self._state.settings.model
         return tag("a", say("Change the coefficients"), href=f"#{link}") if made_here else None
-
-    def _type(self, action: Action) -> None:
-        self._text = action.value
-
-    def _choose_scale(self, action: Action) -> None:
-        self._scale = action.value
 
     def _make(self, _: Action) -> None:
         from lrweb.analysis.typed.building import typed_model

@@ -39,7 +39,7 @@ def analysis_folds(state: State) -> pn.Column:
     def show_subgroups() -> None:
         """Those that a link asks for, or that Undo brings back, must not be in force unseen."""
         if state.settings.subgroup:
-            folds["subgroups"].fold.opened = True
+            folds["subgroups"].opened = True
 
     state.follow(show_subgroups, "subgroup")
     return box(*folds.values(), OnDemand(state, ComparisonView(state)), classes="folds")

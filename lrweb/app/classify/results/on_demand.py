@@ -128,7 +128,7 @@ def _words(findings: Findings) -> Content:
     return [*code, *(tag("p", x) for x in findings.words), *map(hint, findings.hints), *notices]
 
 
-class OnDemand(Part):
+class OnDemand(Disclosure):
     """One fold, named after the first analysis that applies. Any others are tabs within it."""
 
     def __init__(self, state: State, *analyses: Further | FindingsView) -> None:
@@ -137,9 +137,8 @@ class OnDemand(Part):
         key = views[0].analysis.key
         self._tabs = TabBar(state.page, key, self._arrange)
         content = box(self._tabs, *views)
-        self.fold = Disclosure(state.page, key, "", lambda: content)
-        self.layout = self.fold.layout
-        self.fold.param.watch(lambda _: self._arrange(), "opened")
+        super().__init__(state.page, key, "", lambda: content)
+        self.param.watch(lambda _: self._arrange(), "opened")
         state.follow_later(self._arrange, "result")
 
     def _arrange(self) -> None:
@@ -149,7 +148,7 @@ class OnDemand(Part):
         active = self._tabs.offer({key: each.title for key, each in offered.items()})
         self.layout.visible = bool(offered)
         if first := next(iter(offered.values()), None):
-            self.fold.param.update(title=say(first.title), summary=first.summary_for(result))
+            self.param.update(title=say(first.title), summary=first.summary_for(result))
         for key, view in self._views.items():
             view.layout.visible = key == active
-            view.reveal(self.fold.opened and key == active)
+            view.reveal(self.opened and key == active)
