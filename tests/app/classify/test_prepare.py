@@ -31,7 +31,7 @@ class Preparer(Driver):
 
     @property
     def draft(self):
-        return re.findall('data-action="prepare.text".*?>(.*?)</textarea>', self.html)[0]
+        return re.findall('data-action="prepare.text".*?>\n(.*?)</textarea>', self.html)[0]
 
     @property
     def fault(self):

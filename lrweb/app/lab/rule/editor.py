@@ -91,7 +91,7 @@ class RuleEditor:
         named = {"aria_label": say("Update rule"), "data_live": True, "data_place": CUSTOM}
         named |= {"readonly": self._held, "maxlength": LONGEST_RULE}
         rows = min(max(text.count("\n") + 1, 3), 10)
-        self._box.rewrite(text_area(text, self._typing, rows=rows, **named, **AS_TYPED))
+        self._box.rewrite(text_area(text, self._typing, "", rows=rows, **named, **AS_TYPED))
         self._judge(text)
 
     def _judge(self, text: str) -> bool:
