@@ -8,13 +8,13 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from lrweb.core.arrays import Mask
+from lrweb.core.arrays import Indices, Mask
 from lrweb.core.work import Progress, Work
 from lrweb.data.cells.spellings import Offsets, Rows, Spellings, Uncoded, coded
 from lrweb.data.grid.limits import MAX_COLUMNS, MAX_FILE_BYTES, check_cells
@@ -34,7 +34,10 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Rows of UTF-8 text. Arrays are by row."""
+    """Rows of UTF-8 text. Arrays are by row.
+
+    Of a file that is too long to hold they have only some rows, and `parts` gives them all.
+    """
 
     text: bytes
     separator: str
@@ -55,6 +58,36 @@ class Grid:
     def take(self, rows: Rows) -> Self:
         arrays = ("starts", "lengths", "widths", "numbers")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+
+    def parts(self) -> Iterator["Grid"]:
+        yield self
+
+    def holding(self, test: Callable[["Grid"], Mask]) -> "Grid":
+        """The same rows, with those that pass the test at hand, and their neighbours."""
+        return self
+
+    def holding_rows(self, numbers: Indices) -> "Grid":
+        return self.holding(lambda part: np.isin(part.numbers, numbers))
+
+    def count_rows(self) -> int:
+        return sum(map(len, self.parts()))
+
+    def count_widths(self) -> Indices:
+        """How many rows have each number of cells."""
+        total = np.zeros(0, np.intp)
+        for part in self.parts():
+            counts = np.bincount(part.widths, minlength=len(total))
+            counts[: len(total)] += total
+            total = counts
+        return total
+
+    def rows_at(self, places: Indices) -> list[list[str]]:
+        """Trimmed. The places ascend."""
+        rows = []
+        for part in self.parts():
+            rows += part.take(places[places < len(part)]).trimmed_rows()
+            places = places[places >= len(part)] - len(part)
+        return rows
 
     def lines(self) -> Iterator[bytes]:
         """Each row as it is written, without its line end."""

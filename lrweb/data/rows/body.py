@@ -7,11 +7,6 @@ from functools import partial
 import numpy as np
 
 from lrweb.core.work import Work
-from lrweb.data.grid.every_row import (
-    count_widths,
-    holding,
-    holding_rows,
-)
 from lrweb.data.grid.grid import Grid, with_rows, written_row
 from lrweb.data.grid.layout import Layout, row_list
 from lrweb.data.grid.limits import check_shape
@@ -89,14 +84,14 @@ def find_outline(
     end = max(len(whole) - _count_footer(whole, top, sample, settings), top.end)
     data, footer = whole.take(slice(top.end, end)), whole.take(slice(end, None))
     repeating = partial(repeats_of, whole.take(slice(top.start, top.end)))
-    data = holding(data, repeating)
+    data = data.holding(repeating)
     is_repeat = repeating(data)
     data, repeats = data.take(~is_repeat), data.take(is_repeat)
     if not len(data):
         raise Refusal(Message("empty.header_only"))
     is_total = np.zeros(len(data), bool)
     if settings.footer_rows != 0 and len(numbers := find_totals(data, footer, sample)):
-        data = holding_rows(data, numbers)
+        data = data.holding_rows(numbers)
         is_total = np.isin(data.numbers, numbers)
     data, totals = data.take(~is_total), data.take(is_total)
     headers = _headers(top.names, data)
@@ -167,7 +162,7 @@ def _mended_lines(grid: Grid, mended: dict[int, Row], layout: Layout) -> Iterato
 
 
 def _headers(given: Row, data: Grid) -> list[str]:
-    usual = int(np.flatnonzero((counts := count_widths(data)) == counts.max())[-1])
+    usual = int(np.flatnonzero((counts := data.count_widths()) == counts.max())[-1])
     if not given:
         # Without a header, only the rows themselves can say how wide the table is.
         common = np.flatnonzero(counts > max(1, _UNCOMMON * counts.sum()))
@@ -181,7 +176,7 @@ def _has_row_names(data: Grid) -> bool:
     """R's write.table starts each row with its name, and gives that column no header cell."""
     rows = data.take(slice(SAMPLE_ROWS)).trimmed_rows()
     names = [row[0] for row in rows]
-    even = int(np.count_nonzero(count_widths(data))) == 1
+    even = int(np.count_nonzero(data.count_widths())) == 1
     return even and len(set(names)) == len(names) and any(row[-1] for row in rows)
 
 

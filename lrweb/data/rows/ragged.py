@@ -7,10 +7,6 @@ from dataclasses import dataclass, field
 from lrweb.core.arrays import Mask
 from lrweb.core.work import Progress, Work
 from lrweb.data.cells.labels import fold
-from lrweb.data.grid.every_row import (
-    count_rows,
-    holding,
-)
 from lrweb.data.grid.grid import Grid
 from lrweb.data.grid.layout import Layout, row_list
 from lrweb.data.rows.row_sample import OrdinaryRows, Row, is_word
@@ -44,7 +40,7 @@ def settle_long_rows(
     """The surplus goes into the one column that lets every other cell fit. Otherwise, ask."""
     width = len(columns)
     position = None if settings.overflow is None else position_of(settings.overflow, columns)
-    data = holding(data, lambda part: _are_long(part, width))
+    data = data.holding(lambda part: _are_long(part, width))
     is_long = _are_long(data, width)
     if not is_long.any():
         return LongRows()
@@ -60,7 +56,7 @@ def settle_long_rows(
         if len(likely) != 1:
             answers = [*map(_put_into, [columns[at] for at in likely or possible][:_MOST_OFFERED])]
             answers += [_CUT, _OMIT]
-            if len(long) > _MANY * count_rows(data):
+            if len(long) > _MANY * data.count_rows():
                 answers += _other_layouts(long, layout)
             line = separator.join(long.take(slice(1)).rows()[0])
             shown = line if len(line) <= _MOST_SHOWN else line[: _MOST_SHOWN - 1] + "…"

@@ -13,10 +13,6 @@ import numpy as np
 from lrweb.data.cells.labels import BLANK_AMONG_NUMBERS, fold
 from lrweb.data.cells.numbers import Mark, is_number, parse_number
 from lrweb.data.columns.marks import evident_mark
-from lrweb.data.grid.every_row import (
-    count_rows,
-    rows_at,
-)
 from lrweb.data.grid.grid import Grid
 
 Row = list[str]
@@ -47,8 +43,8 @@ class OrdinaryRows:
 
     @classmethod
     def among(cls, sound: Grid, width: int) -> "OrdinaryRows":
-        height = count_rows(sound)
-        rows = rows_at(sound, np.arange(0, height, height // SAMPLE_ROWS + 1))
+        height = sound.count_rows()
+        rows = sound.rows_at(np.arange(0, height, height // SAMPLE_ROWS + 1))
         return cls.of([row[:width] for row in rows])
 
     def over_numbers(self, row: Row) -> Row:

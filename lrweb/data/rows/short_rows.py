@@ -3,10 +3,6 @@
 import numpy as np
 
 from lrweb.core.work import Progress, Work
-from lrweb.data.grid.every_row import (
-    count_widths,
-    holding,
-)
 from lrweb.data.grid.grid import Grid
 from lrweb.data.grid.layout import row_list
 from lrweb.data.rows.row_sample import OrdinaryRows, Row, is_blank, is_word
@@ -22,10 +18,10 @@ def settle_short_rows(
     data: Grid, width: int, settings: FileSettings
 ) -> Work[tuple[dict[int, Row], list[Notice]]]:
     """The rows whose cells were put back in their columns, by their numbers in the file."""
-    at_most = np.cumsum(count_widths(data))
+    at_most = np.cumsum(data.count_widths())
     median = np.searchsorted(at_most, [(at_most[-1] + 1) // 2, at_most[-1] // 2 + 1]).mean()
     width = min(width, int(median))
-    data = holding(data, lambda part: part.widths < width)
+    data = data.holding(lambda part: part.widths < width)
     short, sound = data.take(data.widths < width), data.take(data.widths >= width)
     mended: dict[int, Row] = {}
     if len(short) and len(sound) >= _ENOUGH_ROWS and settings.short_rows == "auto":

@@ -8,11 +8,6 @@ import numpy as np
 
 from lrweb.core.arrays import Indices, Mask
 from lrweb.data.cells.numbers import is_number
-from lrweb.data.grid.every_row import (
-    count_widths,
-    holding,
-    rows_at,
-)
 from lrweb.data.grid.grid import Grid
 from lrweb.data.rows import header
 from lrweb.data.rows.row_sample import SAMPLE_ROWS, OrdinaryRows, Row
@@ -69,8 +64,8 @@ def find_top(whole: Grid, sample: OrdinaryRows, settings: FileSettings) -> Top:
 
 
 def sample_of(grid: Grid) -> OrdinaryRows:
-    counts = count_widths(grid)
-    return OrdinaryRows.of(rows_at(grid, inner_rows(int(counts.sum()), len(counts) - 1)))
+    counts = grid.count_widths()
+    return OrdinaryRows.of(grid.rows_at(inner_rows(int(counts.sum()), len(counts) - 1)))
 
 
 def inner_rows(height: int, width: int) -> Indices:
@@ -121,7 +116,7 @@ def _sample_below(whole: Grid, start: int, sample: OrdinaryRows) -> OrdinaryRows
     """With the next rows, which in a sorted file are like no others, and with no second header."""
     below = whole.take(slice(start + 1 + _MOST_SURVEY_ROWS, None))
     repeats = partial(repeats_of, whole.take(slice(start, start + 1)))
-    below = holding(below, repeats)
+    below = below.holding(repeats)
     again = np.flatnonzero(repeats(below))
     if again.size and again[0] >= _NEXT_ROWS:
         sample = sample_of(below.take(slice(again[0])))

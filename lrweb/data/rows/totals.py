@@ -11,11 +11,6 @@ from lrweb.data.cells.labels import fold
 from lrweb.data.cells.numbers import Mark, parse_number
 from lrweb.data.cells.spellings import Spellings
 from lrweb.data.columns.marks import evident_mark
-from lrweb.data.grid.every_row import (
-    count_rows,
-    holding_rows,
-    parts,
-)
 from lrweb.data.grid.grid import Grid
 from lrweb.data.rows.row_sample import OrdinaryRows, Row, count_filled, is_word
 
@@ -41,17 +36,17 @@ def find_totals(data: Grid, footer: Grid, sample: OrdinaryRows) -> Indices:
     """
     if len(data) <= _ENOUGH_ROWS or not sample.numeric:
         return _NONE
-    ends, height = data.take(np.array([0, -1])), count_rows(data)
+    ends, height = data.take(np.array([0, -1])), data.count_rows()
     first, last = ends.rows()
     below = (at for row in [last, *footer.rows()[:_MOST_PARTS]] for at in _labels(row))
     positions = list({*below, *_labelled_columns(data.take(slice(_FIRST_ROWS)), sample)})
-    found = (_labelled_rows(part, positions) for part in (parts(data) if positions else ()))
+    found = (_labelled_rows(part, positions) for part in (data.parts() if positions else ()))
     labelled = ends.numbers[: any(True for _ in _labels(first))].astype(np.intp)
     for numbers in found:
         if len(labelled := np.union1d(labelled, numbers)) > 2 * _MOST_PARTS:
             # A common level such as "Average" is cleared by its first rows.
             early = labelled[: _MOST_PARTS + 1]
-            head = holding_rows(data, early)
+            head = data.holding_rows(early)
             convicted = _convicted(head.take(head.numbers <= early[-1]), early, early, sample)
             labelled = np.concatenate([labelled, *found]) if len(convicted) else _NONE
             break
@@ -72,15 +67,15 @@ def _labelled_rows(part: Grid, positions: list[int]) -> Indices:
 
 @np.errstate(all="ignore")
 def _convicted(data: Grid, suspects: Indices, labelled: Indices, sample: OrdinaryRows) -> Indices:
-    if not 0 < len(suspects) <= count_rows(data) / 2:
+    if not 0 < len(suspects) <= data.count_rows() / 2:
         return _NONE
-    data = holding_rows(data, suspects)
+    data = data.holding_rows(suspects)
     places, has_label = np.searchsorted(data.numbers, suspects), np.isin(suspects, labelled)
     above, stated, under = (
         _values(data.take((places + step) % len(data)), sample) for step in (-1, 0, 1)
     )
     so_far, running = np.zeros((2, stated.shape[1])), []
-    for part in parts(data):
+    for part in data.parts():
         values, own = _values(part, sample), np.isin(part.numbers, suspects)
         known = ~np.isnan(values) & ~own[:, None]
         sums = so_far + np.stack([np.where(known, values, 0), known], axis=1).cumsum(axis=0)

@@ -7,7 +7,6 @@ import numpy as np
 
 from lrweb.core.arrays import Mask
 from lrweb.data.cells.spellings import Offsets
-from lrweb.data.grid.every_row import PartlyHeld
 from lrweb.data.grid.grid import Grid
 from lrweb.data.io.streamed.blocks import Blocks
 from lrweb.data.io.streamed.decoding import MOST_HELD_BYTES, MOST_HELD_ROWS, Unstreamable
@@ -18,7 +17,7 @@ _ROWS_AT_AN_END = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Excerpt(PartlyHeld):
+class Excerpt(Grid):
     """It stands for all rows from its first to its last, but for those that `take` has left."""
 
     blocks: Blocks
