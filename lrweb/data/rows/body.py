@@ -23,9 +23,11 @@ _UNCOMMON = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class TableOutline:
+class Body:
     """Where the table is in its file, and what is amiss with its rows. Rows go by their numbers."""
 
+    grid: Grid
+    """The rows of data."""
     headers: list[str]
     """One for each column, as the file has it; empty where it gives none."""
     sample: OrdinaryRows
@@ -47,38 +49,26 @@ class TableOutline:
         return replace(rows, widths=np.where(np.isin(rows.numbers, self.unread), 0, rows.widths))
 
 
-@dataclass(frozen=True, eq=False)
-class Body(TableOutline):
-    grid: Grid
-
-    @classmethod
-    def of(cls, outline: TableOutline, grid: Grid) -> "Body":
-        return cls(**vars(outline), grid=grid)
-
-
 def find_body(grid: Grid, layout: Layout, settings: FileSettings) -> Work[Body]:
     whole = _filled_rows(grid, settings.title_rows or 0)
     layout = replace(layout, width=int(grid.widths.max()))
-    outline, data, footer = yield from find_outline(whole, layout, settings)
-    layout = outline.layout
-    if mended := outline.mended:
+    body, footer = yield from body_among(whole, layout, settings)
+    data, layout = body.grid, body.layout
+    if mended := body.mended:
         lines = dict(layout.mended_lines) | dict(_mended_lines(grid, mended, layout))
         layout = replace(layout, mended_lines=tuple(sorted(lines.items())))
         grid = yield from with_rows(grid, mended)
         data = grid.take(data.numbers - 1)
     if settings.every_row:
         # Bare line ends at the end of a file are no rows.
-        last = outline.last or int(grid.numbers[grid.lengths > 0][-1])
-        data = grid.take(slice(outline.above, last))
-    below = [each for each in outline.unread if each >= data.numbers[0]] + footer.numbers.tolist()
-    layout = replace(layout, unread_rows=tuple(sorted(below)))
-    return Body.of(replace(outline, layout=layout), data)
+        last = body.last or int(grid.numbers[grid.lengths > 0][-1])
+        data = grid.take(slice(body.above, last))
+    below = [each for each in body.unread if each >= data.numbers[0]] + footer.numbers.tolist()
+    return replace(body, grid=data, layout=replace(layout, unread_rows=tuple(sorted(below))))
 
 
-def find_outline(
-    whole: Grid, layout: Layout, settings: FileSettings
-) -> Work[tuple[TableOutline, Grid, Grid]]:
-    """From the filled rows. With it come those that are cases, and the footer."""
+def body_among(whole: Grid, layout: Layout, settings: FileSettings) -> Work[tuple[Body, Grid]]:
+    """From the filled rows, none of which is mended yet. With it comes the footer."""
     sample = sample_of(whole)
     top = find_top(whole, sample, settings)
     end = max(len(whole) - _count_footer(whole, top, sample, settings), top.end)
@@ -115,7 +105,8 @@ def find_outline(
         *long.notices,
         *short_notices,
     ]
-    outline = TableOutline(
+    body = Body(
+        data,
         headers,
         sample,
         layout,
@@ -126,7 +117,7 @@ def find_outline(
         mended=dict(sorted((long.mended | shifted).items())),
         unread=[*repeats.numbers.tolist(), *totals.numbers.tolist(), *long.unread],
     )
-    return outline, data, footer
+    return body, footer
 
 
 def _filled_rows(grid: Grid, title_rows: int) -> Grid:

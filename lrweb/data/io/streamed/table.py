@@ -16,7 +16,7 @@ from lrweb.data.io.streamed.blocks import Blocks, SplitText
 from lrweb.data.io.streamed.decoding import MOST_HELD_BYTES, MOST_HELD_ROWS, Unstreamable
 from lrweb.data.io.streamed.excerpt import Excerpt, compact, joined
 from lrweb.data.io.streamed.tally import Tally
-from lrweb.data.rows.body import Body, TableOutline, find_outline
+from lrweb.data.rows.body import Body, body_among
 from lrweb.data.rows.top import unique_names
 from lrweb.data.table import Column, NumberColumn, Table, TextColumn
 from lrweb.settings.reading import ReadingSettings
@@ -27,7 +27,7 @@ class LongTable:
     digest: Table
     """A few rows that have the readings, the notices and the questions of them all."""
     blocks: Blocks
-    outline: TableOutline
+    outline: Body
     used: Collection[Column]
 
     def parts(self) -> Iterator[tuple[Table, int]]:
@@ -58,15 +58,15 @@ class LongTable:
         return np.unique(np.concatenate(rows))
 
 
-def outline_of(text: SplitText, settings: ReadingSettings) -> Work[TableOutline]:
+def outline_of(text: SplitText, settings: ReadingSettings) -> Work[Body]:
     ends = Excerpt.of(text.blocks, settings.title_rows or 0, int(settings.footer_rows or 0))
-    outline, _, _ = yield from find_outline(ends, text.layout, settings)
+    outline, _ = yield from body_among(ends, text.layout, settings)
     return outline
 
 
 def long_table(
     text: SplitText,
-    outline: TableOutline,
+    outline: Body,
     settings: ReadingSettings,
     stored: Stored,
     used: Collection[str],
@@ -78,7 +78,7 @@ def long_table(
     grid = yield from _held_rows(text.blocks, outline, tallies)
     readable = outline.readable(grid)
     cells = list(map(Tally.weighed, tallies, (yield from readable.columns(range(len(names))))))
-    body = with_text_findings(Body.of(outline, grid), text.evidence, text.strays, settings)
+    body = with_text_findings(replace(outline, grid=grid), text.evidence, text.strays, settings)
     digest = yield from typed_table(b"", body, settings, stored, cells)
     own = [
         (at, x) for at, x in zip(digest.positions, digest.columns, strict=True) if at in readings
@@ -88,10 +88,10 @@ def long_table(
         is_open = column.reading.numeric and settings.decimal == "auto" and at not in told
         if is_open and tallies[at].disputes(cells[at], column.mark):
             raise Unstreamable("marks", column=column.name)
-    return LongTable(digest, text.blocks, outline, [column for _, column in own])
+    return LongTable(digest, text.blocks, body, [column for _, column in own])
 
 
-def _held_rows(blocks: Blocks, outline: TableOutline, tallies: list[Tally]) -> Work[Grid]:
+def _held_rows(blocks: Blocks, outline: Body, tallies: list[Tally]) -> Work[Grid]:
     held: list[Grid] = []
     for grid in _rows(blocks, outline):
         cells = finish(outline.readable(grid).columns(range(len(tallies))))
@@ -108,7 +108,7 @@ def _held_rows(blocks: Blocks, outline: TableOutline, tallies: list[Tally]) -> W
     return joined(held)
 
 
-def _rows(blocks: Blocks, outline: TableOutline) -> Iterator[Grid]:
+def _rows(blocks: Blocks, outline: Body) -> Iterator[Grid]:
     """From the header to the footer, mended."""
     first, last = outline.above + 1, outline.last or blocks.last_written
     numbers = np.array(list(outline.mended), np.int64)
