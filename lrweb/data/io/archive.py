@@ -26,8 +26,7 @@ _FILE_PASS = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(\x86\0\0\0)?\x2f\0", 
 """In an .xls file, the record that follows the workbook's first where there is a password."""
 
 
-def check_archive(content: bytes) -> Work[list[str]]:
-    """The names of the members, once all are known to be within the limits."""
+def check_archive(content: bytes) -> Work[None]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
         raise Refusal(Message("too_large.workbook", limit=MAX_WORKBOOK_BYTES // MEGABYTE))
@@ -38,7 +37,6 @@ def check_archive(content: bytes) -> Work[list[str]]:
             yield from _parse(_parts(archive, member), _OpenDocument().start)
         elif math.prod((yield from _span_of_places(_parts(archive, member)))) > MAX_SHEET_CELLS:
             yield from _parse(_parts(archive, member), _Excel().start)
-    return archive.namelist()
 
 
 def is_locked(content: bytes) -> bool:

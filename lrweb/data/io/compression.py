@@ -106,10 +106,14 @@ def _read(stream: IO[bytes], check_start: Callable[[bytes], None] | None) -> Wor
 
 
 @contextlib.contextmanager
-def refusing_damage() -> Iterator[None]:
+def refusing_damage(code: Callable[[], str] = lambda: "packed.damaged") -> Iterator[None]:
+    """Each library has errors of its own, and lets others through. `code` gives the message's."""
     try:
         yield
     except (Refusal, MemoryError):
         raise
-    except Exception:  # Each of these modules has errors of its own, and lets others through.
-        raise Refusal(Message("packed.damaged")) from None
+    except BaseException as error:
+        # A panic in the Rust of arro3 or calamine arrives as a class that cannot be imported.
+        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
+            raise Refusal(Message(code())) from None
+        raise

@@ -4,51 +4,30 @@ import contextlib
 import datetime
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from xml.parsers.expat import ExpatError
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetMetadata,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from lrweb.core.work import Progress, Work, finish
 from lrweb.data.cells.labels import find_name
 from lrweb.data.grid.grid import Grid, grid_of_rows
 from lrweb.data.grid.layout import Layout
 from lrweb.data.io.archive import check_archive, is_locked
+from lrweb.data.io.compression import refusing_damage, zip_names
 from lrweb.notices import Message, Refusal
 
 _TABLE_ROWS = 10
 """A shorter sheet is more likely a cover or a legend."""
 _LEGEND = re.compile(r"(?i)code ?book|dictionary|read ?me|legend|metadata|instructions|说明|字典")
-_READER_ERRORS = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ExpatError,
-    EOFError,
-    RuntimeError,
-    ValueError,
-)
 
 
 def read_workbook(content: bytes, wanted: str | None) -> Work[tuple[Grid, Layout]]:
     yield Progress("workbook")
-    with _refusing_damage(content):
-        members = (yield from check_archive(content)) if content.startswith(b"PK") else []
+    with refusing_damage(lambda: "workbook.locked" if is_locked(content) else "workbook.damaged"):
+        book, is_visible = yield from _opened(content)
         # calamine knows of merged cells only in Excel's formats.
-        merges = "content.xml" not in members
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = _worksheets(book)
-        all_names = tuple(each.name for each in sheets)
-        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        merges = "content.xml" not in zip_names(content)
+        all_names, visible = tuple(is_visible), [name for name in is_visible if is_visible[name]]
         candidates = visible if wanted is None else [_sheet_named(wanted, all_names)]
         candidates.sort(key=lambda name: bool(_LEGEND.search(name)))
         sheet = _likeliest(
@@ -66,28 +45,18 @@ def read_workbook(content: bytes, wanted: str | None) -> Work[tuple[Grid, Layout
 
 
 def list_sheets(content: bytes) -> tuple[str, ...]:
-    with contextlib.suppress(Refusal), _refusing_damage(content):
-        if content.startswith(b"PK"):
-            finish(check_archive(content))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return tuple(each.name for each in _worksheets(book))
+    with contextlib.suppress(Refusal), refusing_damage():
+        return tuple(finish(_opened(content))[1])
     return ()
 
 
-def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
-    return [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-
-
-@contextlib.contextmanager
-def _refusing_damage(content: bytes) -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A panic in calamine's Rust arrives as a class that cannot be imported.
-        if isinstance(error, _READER_ERRORS) or type(error).__name__ == "PanicException":
-            cause = Message("workbook.locked" if is_locked(content) else "workbook.damaged")
-            raise Refusal(cause) from None
-        raise
+def _opened(content: bytes) -> Work[tuple[CalamineWorkbook, dict[str, bool]]]:
+    """With its worksheets' names, and whether each is visible."""
+    if content.startswith(b"PK"):
+        yield from check_archive(content)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    sheets = (each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet)
+    return book, {each.name: each.visible == SheetVisibleEnum.Visible for each in sheets}
 
 
 def _sheet_named(wanted: str, sheets: tuple[str, ...]) -> str:

@@ -1,10 +1,8 @@
 """From a Parquet or Arrow file to the cells of its columns, and what their types say of them."""
 
-import contextlib
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -27,6 +25,7 @@ from lrweb.data.grid.limits import check_shape, check_unpacked_size
 from lrweb.data.io.columnar.ipc import file_outline, stream_outline
 from lrweb.data.io.columnar.outline import Outline, require
 from lrweb.data.io.columnar.parquet import parquet_outline
+from lrweb.data.io.compression import refusing_damage
 from lrweb.data.table import MANY_SPELLINGS, Column, TextColumn, rows_under_header
 from lrweb.notices import Message, Notice, Refusal
 
@@ -126,7 +125,7 @@ class _UncodedNumbers(Uncoded):
 
 
 def read_columns(content: bytes, kind: str) -> Work[list[TypedColumn]]:
-    with _refusing_damage(kind):
+    with refusing_damage(lambda: f"columnar.damaged.{kind.partition('_')[0]}"):
         outline = yield from _OUTLINES[kind](content)
         schema, chunks = yield from _read_batches(content, kind, outline)
         rows, columns = rows_under_header(outline.rows), []
@@ -165,19 +164,6 @@ def _read_batches(
 
 def _may_grow(kind: DataType) -> bool:
     return not (DataType.is_primitive(kind) or DataType.is_dictionary(kind))
-
-
-@contextlib.contextmanager
-def _refusing_damage(kind: str) -> Iterator[None]:
-    try:
-        yield
-    except (Refusal, MemoryError):
-        raise
-    except BaseException as error:
-        # arro3 raises plain exceptions, and for a panic a class that cannot be imported.
-        if isinstance(error, Exception) or type(error).__name__ == "PanicException":
-            raise Refusal(Message(f"columnar.damaged.{kind.partition('_')[0]}")) from None
-        raise
 
 
 def typed_column(
