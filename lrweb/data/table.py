@@ -15,7 +15,7 @@ from lrweb.data.cells.column_reading import ColumnReading, Kind
 from lrweb.data.cells.days import DateOrder, WrittenDates, whole_days
 from lrweb.data.cells.labels import BLANK_WORDS, LabelIndex, answer_spellings, find_name, fold
 from lrweb.data.cells.numbers import Mark
-from lrweb.data.cells.spellings import Offsets, Rows, ShortNumberSpellings, Spellings, only_finite
+from lrweb.data.cells.spellings import Offsets, Rows, ShortNumbers, Spellings, only_finite
 from lrweb.data.grid.grid import Grid, padded
 from lrweb.data.grid.layout import Layout
 from lrweb.notices import Message, Notice, Question, Refusal
@@ -176,7 +176,7 @@ class NumberColumn(Column):
     def of(cls, name: str, values: Vector) -> "NumberColumn":
         """With no guessing. NaN is blank."""
         values = only_finite(values)
-        spell = partial(ShortNumberSpellings.of_numbers, values, rows_under_header(len(values)))
+        spell = partial(ShortNumbers.of_numbers, values, rows_under_header(len(values)))
         return cls(name, True, ColumnReading(), np.isnan(values), values, spell)
 
     @property

@@ -108,11 +108,14 @@ class NumberSpellings(Spellings):
         return only_finite(self.distinct[which])
 
 
-class ShortNumberSpellings(NumberSpellings):
-    """As a file would have them: 2021, and not 2021.0."""
+class ShortNumbers(NumberSpellings):
+    """As a file would have them: 2021, and not 2021.0. NaN is an empty cell."""
 
     def written(self, which: Rows) -> list[str]:
-        return [str(each + 0.0).removesuffix(".0") for each in self._some(which).tolist()]
+        numbers = self._some(which) + 0  # Which makes 0 of -0.
+        # As a Python float, a float32's 0.1 would gain nine digits.
+        texts = map(str, numbers if numbers.dtype == np.float32 else numbers.tolist())
+        return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
 
 
 class Uncoded(ABC):

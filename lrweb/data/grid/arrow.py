@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from arro3 import compute, core
 from arro3.core import Array, DataType, Field, RecordBatch, Schema
 from arro3.io import read_csv, write_csv
+from numpy.typing import NDArray
 
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.cells.numbers import Mark
@@ -167,9 +169,15 @@ def _bare_numbers(texts: Array, mark: Mark | None) -> Vector:
 
 
 def _as_numbers(texts: Array, kind: DataType = _REAL) -> Vector:
-    parsed = compute.cast(texts, kind)
-    if not parsed.null_count:
-        return parsed.to_numpy()
-    known, numbers = compute.is_not_null(parsed), np.full(len(texts), np.nan)
-    numbers[known.to_numpy()] = compute.filter(parsed, known).to_numpy()
+    return with_nans(compute.cast(texts, kind))
+
+
+def with_nans(cells: Array) -> NDArray[Any]:
+    """NaN for a null, which makes floats of whole numbers."""
+    if not cells.null_count:
+        return cells.to_numpy()
+    known = compute.is_not_null(cells)
+    filled = compute.filter(cells, known).to_numpy()
+    numbers = np.full(len(cells), np.nan, filled.dtype if filled.dtype.kind == "f" else float)
+    numbers[known.to_numpy()] = filled
     return numbers

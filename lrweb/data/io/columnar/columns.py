@@ -17,10 +17,18 @@ from lrweb.core.arrays import Indices, Vector
 from lrweb.core.work import Progress, Work
 from lrweb.data.cells.labels import BLANK_WORDS, fold
 from lrweb.data.cells.numbers import Mark
-from lrweb.data.cells.spellings import NumberSpellings, Offsets, Rows, Spellings, Uncoded, coded
+from lrweb.data.cells.spellings import (
+    NumberSpellings,
+    Offsets,
+    ShortNumbers,
+    Spellings,
+    Uncoded,
+    coded,
+)
+from lrweb.data.columns.codes import EXACT_UP_TO
 from lrweb.data.columns.levels import find_synonyms
 from lrweb.data.columns.rules import FEW_VALUES, Rules
-from lrweb.data.grid.arrow import check_room, encoded
+from lrweb.data.grid.arrow import check_room, encoded, with_nans
 from lrweb.data.grid.limits import check_shape, check_unpacked_size
 from lrweb.data.io.columnar.ipc import file_outline, stream_outline
 from lrweb.data.io.columnar.outline import Outline, require
@@ -92,16 +100,6 @@ class TypedColumn:
     def _has_twins(self, texts: list[str]) -> bool:
         """Whether in a file two labels would be one, as a and A are, or Y and Yes."""
         return len(set(map(fold, texts))) < len(texts) or bool(find_synonyms(self.cells, texts))
-
-
-class _Numbers(NumberSpellings):
-    """NaN is a null, and a whole number has no point, whichever type has to hold it."""
-
-    def written(self, which: Rows) -> list[str]:
-        numbers = self._some(which)
-        # As a Python float, a float32's 0.1 would gain nine digits.
-        texts = map(str, numbers if numbers.dtype == np.float32 else numbers.tolist())
-        return ["" if text == "nan" else text.removesuffix(".0") for text in texts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -234,17 +232,10 @@ def _numbers(chunks: list[Array], rows: Offsets) -> Spellings | Uncoded:
     cells, kind = ChunkedArray(chunks).combine_chunks(), chunks[0].type
     if DataType.is_duration(kind) or DataType.is_float16(kind):
         cells = cells.cast(DataType.int64() if kind.time_unit else DataType.float32())
-    known = compute.is_not_null(cells)
-    values = (compute.filter(cells, known) if cells.null_count else cells).to_numpy()
-    if kind.time_unit:
-        values = values / _PER_SECOND[kind.time_unit]
-    if cells.null_count:
-        if values.dtype.kind != "f" and (np.abs(values.astype(float)) >= 2.0**53).any():
-            return _texts(chunks, rows)  # As floats, such identifiers would lose their last digits.
-        filled = values
-        values = np.full(len(rows), np.nan, values.dtype if values.dtype.kind == "f" else float)
-        values[known.to_numpy()] = filled
-    return _UncodedNumbers(np.asarray(values))
+    values = with_nans(cells)
+    if cells.null_count and DataType.is_integer(kind) and (np.abs(values) >= EXACT_UP_TO).any():
+        return _texts(chunks, rows)  # As floats, such identifiers would lose their last digits.
+    return _UncodedNumbers(values / _PER_SECOND[kind.time_unit] if kind.time_unit else values)
 
 
 def _spelled(values: NDArray[Any]) -> Spellings:
@@ -253,7 +244,7 @@ def _spelled(values: NDArray[Any]) -> Spellings:
     hashed = compute.dictionary_encode(Array.from_numpy(values.view(f"u{values.itemsize}")))
     distinct, codes = core.dictionary_dictionary(hashed), core.dictionary_indices(hashed)
     rows = rows_under_header(len(values))
-    return _Numbers(distinct.to_numpy().view(values.dtype), codes.to_numpy(), rows)
+    return ShortNumbers(distinct.to_numpy().view(values.dtype), codes.to_numpy(), rows)
 
 
 def _labels(chunks: list[Array], rows: Offsets) -> tuple[Spellings, tuple[str, ...]]:
