@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.cells.numbers import Mark
+from lrweb.notices import Message
 
 Offsets: TypeAlias = NDArray[np.int32]
 Rows: TypeAlias = slice | Indices | Mask | NDArray[np.signedinteger[Any]]
 
 SPELLINGS_PER_STEP = 20_000
+_MOST_CITED = 3
 _BARE = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
@@ -64,6 +66,16 @@ class Spellings:
     def sample(self, size: int) -> list[str]:
         """Up to `size` spellings from all through the column."""
         return self.texts(slice(None, None, len(self) // size + 1))
+
+    def cite(self, row: int) -> Message:
+        (text,) = self.texts(self.codes[row : row + 1])
+        return Message("cells.in_row", cell=text, row=int(self.row_numbers[row]))
+
+    def cite_first(self, which: Mask) -> list[Message]:
+        """The first few cells that have these spellings, and how many more there are."""
+        rows = np.flatnonzero(which[self.codes])[:_MOST_CITED].tolist()
+        more = int(self.counts[which].sum()) - _MOST_CITED
+        return [*map(self.cite, rows), *[Message("cells.more", n=more)] * (more > 0)]
 
     def has_digit(self, which: slice) -> Mask:
         """Only the start of a long spelling is looked at."""

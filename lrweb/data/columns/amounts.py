@@ -12,9 +12,6 @@ from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.labels import fold
 from lrweb.data.cells.numbers import Bound
 from lrweb.data.cells.spellings import SPELLINGS_PER_STEP, Spellings
-from lrweb.notices import Message
-
-_MOST_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +84,6 @@ class Amounts:
     def count(self, which: Mask) -> int:
         """How many cells have these spellings."""
         return int(self.spellings.counts[which].sum())
-
-    def cells(self, which: Mask) -> list[Message]:
-        """The first few cells that have these spellings, with their rows."""
-        spellings = self.spellings
-        rows = np.flatnonzero(which[spellings.codes])
-        shown, more = rows[:_MOST_SHOWN], self.count(which) - _MOST_SHOWN
-        texts, numbers = spellings.texts(spellings.codes[shown]), spellings.row_numbers[shown]
-        pairs = zip(texts, numbers.tolist(), strict=True)
-        cells = [Message("cells.in_row", cell=text, row=row) for text, row in pairs]
-        return cells + [Message("cells.more", n=more)] * (more > 0)
 
 
 def read_amounts(

@@ -18,7 +18,6 @@ from lrweb.notices import Message, Notice, Question, Refusal, Remedy, ask
 _YEAR_LAST: tuple[DateOrder, DateOrder] = ("dmy", "mdy")
 _NEARLY_ALL = 0.9
 _MOST_SLIPS = 3
-_MOST_SHOWN = 3
 _PLAIN_YEARS = (10_957, 21_915)
 """2000 to 2029, as which every program reads two digits."""
 
@@ -146,9 +145,8 @@ def _remarks(column: Column, order: DateOrder) -> Iterator[Notice]:
     dates, name = column.written_dates, column.name
     days = dates.days(order)
     if (lost := np.isnan(days)[dates.codes] & ~dates.blank).any():
-        rows, n = np.flatnonzero(lost), int(column.spellings.counts[column.by_spelling(lost)].sum())
-        cells, more = [_cell(column, row) for row in rows[:_MOST_SHOWN]], n - _MOST_SHOWN
-        cells += [Message("cells.more", n=more)] * (more > 0)
+        spellings, which = column.spellings, column.by_spelling(lost)
+        n, cells = int(spellings.counts[which].sum()), spellings.cite_first(which)
         # With a model, every row gets an answer.
         if np.isnan(days).all() and not column.reading.date_forms:
             raise Refusal(Message("no_day.at_all", column=name, cells=cells))
@@ -170,10 +168,4 @@ def _first_date(dates: WrittenDates, texts: Mask, order: DateOrder) -> str:
 
 
 def _first_cell(column: Column, texts: Mask) -> Message:
-    return _cell(column, _first_row(column.written_dates, texts))
-
-
-def _cell(column: Column, row: int) -> Message:
-    spellings = column.spellings
-    (text,) = spellings.texts(spellings.codes[row : row + 1])
-    return Message("cells.in_row", cell=text, row=int(spellings.row_numbers[row]))
+    return column.spellings.cite(_first_row(column.written_dates, texts))

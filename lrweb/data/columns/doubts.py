@@ -69,5 +69,5 @@ def _note_limits(amounts: Amounts, beyond: Mask, reading: ColumnReading, rules: 
     idle = {reading.limit} | (set() if amounts.beyond("below").any() else {"half"})
     ways = (way for way in get_args(Limit) if way not in idle)
     remedies = [rules.setting(Message(f"read.limit.{way}"), "limit", way) for way in ways]
-    n, cells = amounts.count(beyond), amounts.cells(beyond)
+    n, cells = amounts.count(beyond), amounts.spellings.cite_first(beyond)
     rules.note(f"beyond_limit.{reading.limit}", *remedies, n=n, cells=cells)

@@ -54,7 +54,7 @@ def doubt_strays(amounts: Amounts, strays: Mask, rules: Rules) -> None:
         return
     spellings, odd = amounts.spellings, np.flatnonzero(strays)[:_MOST_JUDGED]
     silent = [bool(_NOT_RECORDED.fullmatch(fold(text[:60]))) for text in spellings.texts(odd)]
-    n, cells = amounts.count(strays), amounts.cells(strays)
+    n, cells = amounts.count(strays), spellings.cite_first(strays)
     telling = n - spellings.counts[odd[silent]].sum()
     as_categories = rules.setting(Message("read.column_as_categories"), "type", "category")
     if telling > max(2, _MOST_SLIPS * len(spellings.codes)) and not (rules.type or rules.stored):
