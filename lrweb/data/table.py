@@ -92,9 +92,6 @@ class Column(ABC):
 
     @cached_property
     def written_dates(self) -> WrittenDates:
-        return self._written_dates()
-
-    def _written_dates(self) -> WrittenDates:
         return WrittenDates.of_text(self.spellings, self.blank)
 
     @property
@@ -192,14 +189,13 @@ class NumberColumn(Column):
     def spellings(self) -> Spellings:
         return self.spell()
 
-    def _written_dates(self) -> WrittenDates:
+    @cached_property
+    def written_dates(self) -> WrittenDates:
         if self.reading.plain:
             return WrittenDates.of_numbers(self.values)
         # A cell with no number may yet be a date.
-        days, as_text = (
-            whole_days(self.by_spelling(self.values)),
-            replace(self.reading, numeric=False),
-        )
+        days = whole_days(self.by_spelling(self.values))
+        as_text = replace(self.reading, numeric=False)
         pairs = zip(days.tolist(), self.spellings.texts(), strict=True)
         texts = [text if math.isnan(day) else f"{day:.0f}" for day, text in pairs]
         blank = np.isnan(days)
@@ -230,10 +226,8 @@ class TextColumn(Column):
         cls, name: str, codes: Indices, levels: Sequence[str], ordered: bool = False
     ) -> "TextColumn":
         """With no guessing. Each code is a position among the levels, or BLANK."""
-        distinct, places = (
-            np.array([*levels, ""], object),
-            np.asarray(codes, np.int32) % (len(levels) + 1),
-        )
+        distinct = np.array([*levels, ""], object)
+        places = np.asarray(codes, np.int32) % len(distinct)
         folded = set(map(fold, levels))
         kept, cased = tuple(sorted(folded & BLANK_WORDS)), len(folded) < len(levels)
         reading = ColumnReading("category", numeric=False, not_blank=kept, match_case=cased)

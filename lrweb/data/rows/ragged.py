@@ -64,12 +64,11 @@ def settle_long_rows(
             return LongRows(unread=numbers, questions=[Question(message, (), tuple(answers))])
         (position,) = likely
     mended: dict[int, Row] = {}
-    for start in range(0, len(long), _ROWS_PER_STEP):
-        part = slice(start, start + _ROWS_PER_STEP)
-        for number, row in zip(numbers[part], _rows(long.take(part), width), strict=True):
-            end = position + len(row) - width + 1
-            mended[number] = [*row[:position], separator.join(row[position:end]), *row[end:]]
-        yield Progress("rows")
+    for number, row in zip(numbers, _rows(long, width), strict=True):
+        if len(mended) % _ROWS_PER_STEP == 0:
+            yield Progress("rows")
+        end = position + len(row) - width + 1
+        mended[number] = [*row[:position], separator.join(row[position:end]), *row[end:]]
     example = mended[numbers[0]][position].strip()[:40]
     message = problem + Message("long_rows.joined", column=columns[position], example=example)
     return LongRows(mended, notices=[Notice(message, remedies=(_OMIT,))])

@@ -19,10 +19,6 @@ def is_plainly_data(row: Row, body: OrdinaryRows) -> bool:
     return any(map(is_number, body.over_numbers(row))) or any(common)
 
 
-def is_from_a_survey(rows: list[Row], body: OrdinaryRows) -> bool:
-    return any(rows_above_in_a_survey(row, body) for row in rows)
-
-
 def count_survey_rows(rows: list[Row], body: OrdinaryRows) -> int:
     """How many of these rows, from under the header, hold questions, options or a tool's codes."""
     for at in reversed(range(len(rows))):

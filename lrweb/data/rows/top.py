@@ -9,14 +9,8 @@ import numpy as np
 from lrweb.core.arrays import Indices, Mask
 from lrweb.data.cells.numbers import is_number
 from lrweb.data.grid.grid import Grid
-from lrweb.data.rows import header
+from lrweb.data.rows import header, survey_header
 from lrweb.data.rows.row_sample import SAMPLE_ROWS, OrdinaryRows, Row
-from lrweb.data.rows.survey_header import (
-    count_survey_rows,
-    is_from_a_survey,
-    is_plainly_data,
-    survey_names,
-)
 from lrweb.notices import Message, Question, Remedy
 from lrweb.settings.file import FileSettings
 
@@ -50,16 +44,22 @@ def find_top(whole: Grid, sample: OrdinaryRows, settings: FileSettings) -> Top:
     if kind == "none":
         return Top(start, start, kind, [])
     survey_rows = 0
-    if kind in ("auto", "survey") and under and not is_plainly_data(under[0], sample):
+    if kind in ("auto", "survey") and under and not survey_header.is_plainly_data(under[0], sample):
         below = _sample_below(whole, start, sample)
-        survey_rows = count_survey_rows(under, below)
-        kind = "survey" if is_from_a_survey(under, below) else kind
+        survey_rows = survey_header.count_survey_rows(under, below)
+        if any(survey_header.rows_above_in_a_survey(row, below) for row in under):
+            kind = "survey"
     if kind == "auto":
         kind = "units" if under and header.is_units(under[0], sample) else "names"
         if survey_rows > (kind == "units"):
             kind = "survey"
     if kind == "survey" and under:
-        return Top(start, start + 1 + max(1, survey_rows), kind, survey_names(first, under[0]))
+        return Top(
+            start,
+            start + 1 + max(1, survey_rows),
+            kind,
+            survey_header.survey_names(first, under[0]),
+        )
     return Top(start, start + 1 + (kind == "units"), kind, first)
 
 

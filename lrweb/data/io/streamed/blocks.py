@@ -70,10 +70,7 @@ def split_file(
         raise Unstreamable("format")
     pieces = file.pieces(encoding, evidence)
     start, separator = separator_of(_start_of(pieces), settings)
-    splitter, blocks = (
-        _BlockSplitter(SEPARATORS[separator], settings.quotes),
-        Blocks(scratch),
-    )
+    splitter, blocks = _BlockSplitter(SEPARATORS[separator], settings.quotes), Blocks(scratch)
     scratch.seek(0)
     for piece in itertools.chain(_in_pieces(start, file.block_bytes), pieces, [b""]):
         if grid := splitter.rows_up_to(piece):

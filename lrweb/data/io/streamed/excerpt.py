@@ -1,7 +1,7 @@
 """A stretch of a long file's filled rows, of which only the ends and the odd ones are at hand."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Excerpt(Grid):
         tail = list(end(int(head.numbers[-1]) + 1, _ROWS_AT_AN_END + footer_rows, True))
         held = gathered([head, *reversed(tail)])
         assert held
-        return _holding(held, blocks, held.numbers)
+        return Excerpt(**vars(held), blocks=blocks, ever_held=held.numbers)
 
     def parts(self) -> Iterator[Grid]:
         if not len(self):
@@ -62,12 +62,7 @@ class Excerpt(Grid):
 
         if not (held := gathered(map(wanted, self.parts()))):
             return self
-        return _holding(held, self.blocks, np.union1d(self.ever_held, held.numbers))
-
-
-def _holding(held: Grid, blocks: Blocks, ever_held: Offsets) -> Excerpt:
-    own = {each.name: getattr(held, each.name) for each in fields(Grid)}
-    return Excerpt(**own, blocks=blocks, ever_held=ever_held)
+        return replace(self, **vars(held), ever_held=np.union1d(self.ever_held, held.numbers))
 
 
 def compact(grid: Grid) -> Grid:
