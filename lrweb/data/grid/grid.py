@@ -122,7 +122,7 @@ class Grid:
     def cells(self, positions: Sequence[int]) -> Work[Iterator[Spellings | Uncoded]]:
         """As `columns`, for the one reading of a table's rows, which ascend."""
         width = max(max(positions, default=0) + 1, int(np.median(self.widths)))
-        known = list(self.even_rows.hand_over()) if self.even_rows else []
+        known = self.even_rows.hand_over() if self.even_rows else []
         if (size := int(self.lengths.sum())) <= SMALL_BYTES:
             rows = self.rows()
             for at in np.flatnonzero((self.widths != width) | (self.lengths == 0)).tolist():

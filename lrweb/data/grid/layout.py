@@ -55,25 +55,19 @@ class Layout:
     @property
     def description(self) -> Message:
         members = [each.member for each in self.wrappers if each.member]
-        return self._reading + (Message("zip_member", name=members[-1]) if members else None)
-
-    @property
-    def _reading(self) -> Message:
+        member = Message("zip_member", name=members[-1]) if members else None
         if self.columnar:
-            return Message(f"columnar.read.{self.columnar.partition('_')[0]}")
+            return Message(f"columnar.read.{self.columnar.partition('_')[0]}") + member
         if self.sheet is not None:
             source = Message("layout.sheet", sheet=self.sheet)
         else:
             name = encoding_name(self.encoding or "")
             source = Message(f"layout.text.{self.separator}", encoding=name)
-        if self.header == "none":
-            header = Message(f"layout.no_header.{self.decimal}")
-        else:
-            header = Message(f"layout.header.{self.decimal}")
+        names = "no_header" if self.header == "none" else "header"
+        header = Message(f"layout.{names}.{self.decimal}")
         outside = self.title_rows + self.footer_rows + self.described_rows
-        return Message(
-            "layout.part" if outside else "layout", source=source, header=header, n=outside
-        )
+        code = "layout.part" if outside else "layout"
+        return Message(code, source=source, header=header, n=outside) + member
 
 
 def row_list(numbers: Collection[int]) -> Message:

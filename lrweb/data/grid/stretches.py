@@ -41,11 +41,10 @@ class EvenRows:
         self._size += len(lines)
         return True
 
-    def hand_over(self) -> Iterator[tuple[range, Stretch]]:
+    def hand_over(self) -> list[tuple[range, Stretch]]:
         """Each stretch is given once, so that its memory can be freed."""
         self._join()
-        for numbers in list(self.stretches):
-            yield numbers, self.stretches.pop(numbers)
+        return [(numbers, self.stretches.pop(numbers)) for numbers in list(self.stretches)]
 
     def _join(self) -> None:
         if self._blocks:

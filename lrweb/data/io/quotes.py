@@ -1,11 +1,13 @@
 """Quotation marks that open no cell, such as ditto marks, and would swallow the rows below."""
 
+import contextlib
 import csv
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -100,6 +102,7 @@ def find_stray_quotes(lines: list[str], separator: str, all_stray: bool) -> Work
 class _Splitter:
     def __init__(self, lines: list[str], separator: str) -> None:
         self.lines, self.separator = lines, separator
+        self._reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
         between = re.escape(separator)
         enclosed = rf'"((?:[^"]|"")*)"(?={between}|$)'
         self._cell = re.compile(rf"{between} *(?:{enclosed}|([^{between}]*))")
@@ -119,27 +122,21 @@ class _Splitter:
         return cells if len(self.alone(at)) < len(cells) == len(self.alone(at - 1)) else None
 
     def stays_open(self, at: int) -> bool:
-        if '"' not in (line := self.lines[at]):
-            return False
-        cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
-        return cells[-1].endswith("\n")
+        line = self.lines[at]
+        return '"' in line and next(self._reader([line]))[-1].endswith("\n")
 
     def end_of_record(self, start: int) -> tuple[int, bool]:
         """Where the usual rules end the row that starts here, and whether it keeps to them."""
         for strict in (True, False):
             below = map(self.lines.__getitem__, range(start, len(self.lines)))
-            reader = csv.reader(
-                below, delimiter=self.separator, skipinitialspace=True, strict=strict
-            )
-            try:
+            reader = self._reader(below, strict=strict)
+            with contextlib.suppress(csv.Error):
                 next(reader)
                 break
-            except csv.Error:
-                continue
         return start + reader.line_num, strict
 
     def sample(self) -> OrdinaryRows:
-        reader = csv.reader(self.lines, delimiter=self.separator, skipinitialspace=True)
+        reader = self._reader(self.lines)
         rows = [[cell.strip() for cell in row] for row in itertools.islice(reader, SAMPLE_ROWS)]
         if len(rows) < _ENOUGH_ROWS:
             rows = list(map(self.alone, range(min(len(self.lines), SAMPLE_ROWS))))

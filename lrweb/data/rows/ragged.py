@@ -101,19 +101,17 @@ def _homes(
     sample = OrdinaryRows.among(sound, width)
     possible = likely = list(range(width))
     backwards = range(width)[::-1]
-    for start in range(0, len(long), _ROWS_PER_STEP):
-        for row in _rows(long.take(slice(start, start + _ROWS_PER_STEP)), width):
-            surplus = len(row) - width
-            # Cells before the split one stand in their columns, and those after it are shifted.
-            last = next((i for i in range(width) if not sample.fits(i, row[i].strip())), width)
-            shifted = (i for i in backwards if not sample.fits(i, row[i + surplus].strip()))
-            first = next(shifted, 0)
-            possible = [at for at in possible if first <= at <= last]
-            pieces = {at: row[at : at + surplus + 1] for at in likely if first <= at <= last}
-            likely = [at for at in pieces if _is_one_cell(pieces[at], at, sample, separator)]
-        if not possible:
-            break
-        yield Progress("rows")
+    for done, row in enumerate(_rows(long, width)):
+        if done % _ROWS_PER_STEP == 0:
+            yield Progress("rows")
+        surplus = len(row) - width
+        # Cells before the split one stand in their columns, and those after it are shifted.
+        last = next((i for i in range(width) if not sample.fits(i, row[i].strip())), width)
+        first = next((i for i in backwards if not sample.fits(i, row[i + surplus].strip())), 0)
+        if not (possible := [at for at in possible if first <= at <= last]):
+            return [], []
+        pieces = {at: row[at : at + surplus + 1] for at in likely if first <= at <= last}
+        likely = [at for at in pieces if _is_one_cell(pieces[at], at, sample, separator)]
     return possible, likely
 
 
