@@ -343,3 +343,9 @@ def test_what_is_said_of_a_column_has_a_sentence_and_the_values_that_it_needs():
         if code not in MESSAGES or lacking(call, MESSAGES[code]) - {"column"}
     ]
     assert said and wrong == []
+
+
+@pytest.mark.parametrize("n_labels", [5, 500])
+def test_a_spreadsheets_error_is_blank_among_any_number_of_labels(n_labels):
+    cells = [*(f"ward {at}" for at in range(n_labels)), "#DIV/0!", "#N/A"]
+    assert values(one_column(cells)["v"]) == [*cells[:-2], None, None]

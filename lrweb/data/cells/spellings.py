@@ -77,10 +77,11 @@ class Spellings:
         more = int(self.counts[which].sum()) - _MOST_CITED
         return [*map(self.cite, rows), *[Message("cells.more", n=more)] * (more > 0)]
 
-    def has_digit(self, which: slice) -> Mask:
-        """Only the start of a long spelling is looked at."""
+    def may_be_blank_words(self, which: slice) -> Mask:
+        """Of the usual ones, only #DIV/0! has a digit. Only a spelling's start is looked at."""
         letters = np.array(self.written(which), "U32").view(np.uint32).reshape(-1, 32)
-        return np.asarray(((letters >= ord("0")) & (letters <= ord("9"))).any(axis=1))
+        has_digit = ((letters >= ord("0")) & (letters <= ord("9"))).any(axis=1)
+        return np.asarray(~has_digit | (letters == ord("!")).any(axis=1))
 
     def has_leading_zero(self) -> Mask:
         """Whether each starts as 042 or '042 does."""

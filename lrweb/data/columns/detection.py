@@ -99,7 +99,7 @@ def _find_blanks(
         # Identifiers have digits, and a million of them need not be looked at one by one.
         candidates = np.arange(start, min(part.stop, len(spellings)))
         if len(spellings) > _SAMPLE and not reading.blanks:
-            candidates = candidates[~spellings.has_digit(part)]
+            candidates = candidates[spellings.may_be_blank_words(part)]
         for index, text in zip(candidates.tolist(), spellings.texts(candidates), strict=True):
             if reading.is_blank(text):
                 blanks[index] = True
