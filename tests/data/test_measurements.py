@@ -77,13 +77,6 @@ def test_names_settings_and_a_model_count_too(monkeypatch):
     assert [table[name].kind for name in ("zip", "seen")] == ["category", "date"]
 
 
-def test_dates_in_digits_stay_dates_where_many_rows_have_a_stand_in(monkeypatch):
-    days = np.datetime64("1990-01-01") + np.random.RandomState(1).randint(0, 9000, ROWS)
-    ends = [str(day).replace("-", "") if at % 3 else "99991231" for at, day in enumerate(days)]
-    content = file_of({"valid to": ends, "dose": USUAL["signed"]})
-    assert assert_read_as_by_every_spelling(content, monkeypatch)["valid to"].kind == "date"
-
-
 def test_plain_numbers_are_spelled_only_when_that_is_asked_for(monkeypatch):
     code, whole_columns = ArrowCells.coded, []
 

@@ -60,9 +60,9 @@ def _undoubted(sample: Spellings, rules: Rules) -> NumberColumn | None:
     column = finish(read_column(sample, trial, Progress("columns")))
     if trial.notices or trial.questions or not isinstance(column, NumberColumn):
         return None
-    # By spelling, as the whole column would be: many rows may hold a stand-in such as 99991231.
-    dated = are_day_numbers(rules.name, column.by_spelling(column.values), _NEARLY_DATES)
-    return column if _is_bare(column.reading) and not dated else None
+    if not _is_bare(column.reading) or are_day_numbers(rules.name, column.values, _NEARLY_DATES):
+        return None
+    return column
 
 
 def _is_bare(reading: ColumnReading) -> bool:
