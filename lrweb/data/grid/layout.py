@@ -63,11 +63,13 @@ class Layout:
         else:
             name = encoding_name(self.encoding or "")
             source = Message(f"layout.text.{self.separator}", encoding=name)
-        names = "no_header" if self.header == "none" else "header"
-        header = Message(f"layout.{names}.{self.decimal}")
-        outside = self.title_rows + self.footer_rows + self.described_rows
-        code = "layout.part" if outside else "layout"
-        return Message(code, source=source, header=header, n=outside) + member
+        if self.header == "none":
+            header = Message(f"layout.no_header.{self.decimal}")
+        else:
+            header = Message(f"layout.header.{self.decimal}")
+        if outside := self.title_rows + self.footer_rows + self.described_rows:
+            return Message("layout.part", source=source, header=header, n=outside) + member
+        return Message("layout", source=source, header=header) + member
 
 
 def row_list(numbers: Collection[int]) -> Message:
