@@ -110,6 +110,14 @@ def test_on_a_phone_the_controls_fold_and_never_cover_the_plot(visitor, page, wi
     expect(noise).to_be_hidden()
 
 
+@pytest.mark.parametrize("student", ["", "&student=Bo"])
+def test_a_task_and_the_controls_leave_a_small_phone_room_for_the_plot(visitor, page, student):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visitor.open(f"data=circles&task=Bend it&goal=accuracy>=0.9&personal=true{student}")
+    assert_plots_in_view(visitor.press("Controls").page, least_height=90)
+    expect(visitor.open("view=lab").page.locator("#lab .equation")).to_be_visible()
+
+
 def test_play_stays_at_hand_beside_the_last_plot_of_a_phone(visitor, page):
     page.set_viewport_size(PHONE)
     visitor.open("view=lab").page.locator(".chart").last.scroll_into_view_if_needed()

@@ -64,6 +64,7 @@ class TaskBanner(Part):
     def _draw(self) -> None:
         settings = self._settings
         self.layout.visible = bool(settings.task or settings.goal or settings.personal)
+        self.layout.css_classes = ["task", *["given"] * self.layout.visible]
         # It scrolls if it is long, and the keyboard must be able to reach it for that.
         named = {"role": "region", "aria_label": say("Task"), "tabindex": 0}
         self._task.write(tag("p", settings.task, **named) if settings.task else None)
