@@ -8,7 +8,7 @@ from lrweb.core.arrays import Vector
 from lrweb.plots.base import Plot, span
 from lrweb.plots.layer import Layer
 from lrweb.plots.theme import SLATE, VIOLET, Style
-from lrweb.translation import Plural
+from lrweb.translation import NC_, Plural
 from lrweb.wording import say
 
 _SUMMARY = Plural(
@@ -21,9 +21,9 @@ _SUMMARY = Plural(
 
 class LearningCurvePlot(Plot):
     def __init__(self) -> None:
-        trained = say("Rows trained on")
-        super().__init__(trained)
+        super().__init__(say("Rows trained on"))
         self.metrics = Layer()
+        trained = say(NC_("in a key", "Rows trained on"))
         self._looks = {trained: Style(SLATE, "square"), say("New rows"): Style(VIOLET)}
         for y, (colour, marker) in zip(("training", "held_out"), self._looks.values(), strict=True):
             draw = partial(self.draw, self.metrics, x="size", y=y)

@@ -55,7 +55,7 @@ def analysed(link):
     columns = {
         "结局": np.where(score > 1, "是", "否"),
         "分级": np.array(["轻", "中", "重"])[np.digitize(score, [0, 1.5])],
-        "年龄": age,
+        "年龄": [f"{years}岁" for years in age],
         "性别": np.where(male, "男", "女"),
         "剂量": np.where(
             random.rand(size) < 0.05, "", random.gamma(3, 1, size).round(2).astype(str)

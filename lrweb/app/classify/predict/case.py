@@ -18,6 +18,7 @@ from lrweb.export.reasons import odds_factor
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal, Unanswered
 from lrweb.report.families import WORDS
+from lrweb.report.further.by_hand.inputs import unit_word
 from lrweb.report.sentences import probability_sentence
 from lrweb.translation import N_
 from lrweb.wording import paragraph, percent, quoted, say, short
@@ -94,7 +95,7 @@ def _field(model: SavedModel, position: int, each: CaseField, text: str) -> Cont
     if each.choices:
         return field(each.name, select(_choices(each), text, _TYPE, str(position)))
     reading, low, high = model.readings[each.name], each.summary.low, each.summary.high
-    unit = reading.unit if reading.unit not in high and not reading.duration else ""
+    unit = unit_word(reading) if reading.unit not in high and not reading.duration else ""
     seen = N_("{low} to {high}") if model.pipeline.is_typed else N_("seen: {low} to {high} {unit}")
     lines = [say(seen, low=low, high=high, unit=unit).rstrip()] * bool(high)
     lines += [say("may be blank")] * each.expects_blank

@@ -19,7 +19,7 @@ from lrweb.report.further.base import Choosing, Findings, Further, Illustration,
 from lrweb.report.further.by_hand.formulas import definition, equation_lines, made_columns
 from lrweb.report.further.by_hand.inputs import cautions, inputs_table, units
 from lrweb.report.further.by_hand.points import cost_sentences, points_tables
-from lrweb.translation import N_
+from lrweb.translation import N_, NC_
 from lrweb.wording import quoted, say
 
 
@@ -96,7 +96,7 @@ class Nomogram(_OfScales):
 
 
 class PointScore(_OfScales):
-    key, title, tab = "points", N_("Points table"), N_("Points")
+    key, title, tab = "points", N_("Points table"), NC_("tab", "Points")
     summary = N_("Whole points to add up, and the probability for each total")
     choices = ("longest",)
 

@@ -8,10 +8,22 @@ from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.features.terms import Category, Input, Number
 from lrweb.report.prediction.new_rows import recalibration_sentence
 from lrweb.report.text_table import TextTable
-from lrweb.translation import N_
+from lrweb.translation import N_, NC_
 from lrweb.wording import MISSING, names, quoted, say
 
 _RANGE_DIGITS = 7
+_UNIT_WORDS = {
+    "hour": NC_("unit", "hour"),
+    "day": NC_("unit", "day"),
+    "week": NC_("unit", "week"),
+    "month": NC_("unit", "month"),
+    "year": NC_("unit", "year"),
+}
+
+
+def unit_word(reading: ColumnReading) -> str:
+    """A unit of time is known by its English name, however the file spells it."""
+    return say(_UNIT_WORDS[reading.unit]) if reading.unit in _UNIT_WORDS else reading.unit
 
 
 def exact(value: float) -> str:
@@ -74,7 +86,7 @@ def _values(model: SavedModel, each: Input) -> str:
     return (
         say("{span}, with 1% as 0.01", span=span)
         if reading.unit == "%"
-        else f"{span} {reading.unit}"
+        else f"{span} {unit_word(reading)}"
     )
 
 
