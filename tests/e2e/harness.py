@@ -201,6 +201,13 @@ class Visitor:
         self.page.get_by_role("button", name=name, exact=True).click()
         return self.ready()
 
+    def open_every_fold(self):
+        closed = self.page.get_by_role("button", expanded=False)
+        while closed.count():
+            closed.evaluate_all("openers => openers.forEach((opener) => opener.click())")
+            self.ready()
+        return self
+
     def go_to(self, view):
         self.page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()
         return self.ready()

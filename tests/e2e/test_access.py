@@ -24,13 +24,6 @@ _FOCUSED = """() => {
 }"""
 
 
-def open_every_fold(visitor):
-    closed = visitor.page.get_by_role("button", expanded=False)
-    while closed.count():
-        closed.evaluate_all("openers => openers.forEach((opener) => opener.click())")
-        visitor.ready()
-
-
 def tab_to(visitor, name):
     """Press Tab until this control has the focus. Each stop on the way must show it."""
     for _ in range(80):
@@ -79,7 +72,7 @@ def test_the_lab_can_be_steered_from_the_keyboard(visitor):
 def test_axe_finds_nothing_serious_and_a_phone_needs_no_sideways_scroll(visitor, link):
     page = visitor.open(link).page
     page.evaluate((npm_package(*AXE) / "axe.min.js").read_text(encoding="utf-8"))
-    open_every_fold(visitor)
+    visitor.open_every_fold()
     faults = []
     for viewport, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
         page.set_viewport_size(viewport)

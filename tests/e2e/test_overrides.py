@@ -74,9 +74,11 @@ def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_visit
 
 
 def test_plots_far_off_the_screen_do_not_widen_a_window_that_narrows(new_visitor):
-    visitor = new_visitor(viewport={"width": 700, "height": 5000})
-    page = visitor.open("view=classify&data=titanic").page
-    page.evaluate(SOME_FRAMES)
+    visitor = new_visitor().open("view=classify&data=titanic").open_every_fold()
+    page = visitor.page
+    for top in [*range(0, page.evaluate("document.documentElement.scrollHeight"), 600), 0]:
+        page.evaluate("top => scrollTo(0, top)", top)
+        page.evaluate(SOME_FRAMES)
     page.set_viewport_size(PHONE)
     page.evaluate(SOME_FRAMES)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
