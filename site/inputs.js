@@ -4,18 +4,22 @@
 const closest = (event, selector) => event.composedPath().find((node) => node.matches?.(selector));
 const TEXT_FIELDS =
   "textarea, input:not([type=file], [type=checkbox], [type=radio], [type=range], [type=button])";
+const FILE_INPUTS = "input[type=file][data-file]";
 // These report while they are being moved or typed in.
 const LIVE = "[type=range], [data-live]";
 
 /** Calls `choose(purpose, file)` for a file that is picked, dropped or pasted as cells. */
 export function watchFiles(choose) {
-  addEventListener("input", (event) => {
-    const input = closest(event, "input[type=file][data-file]");
+  const onPicked = (event) => {
+    const input = closest(event, FILE_INPUTS);
     if (!input?.files.length) return;
     choose(input.dataset.file, input.files[0]);
     // Otherwise picking the same file again, after editing it, would do nothing.
     input.value = "";
-  });
+  };
+  addEventListener("input", onPicked);
+  // Its pane may be redrawn while the chooser is open, and then its events no longer reach the window.
+  addEventListener("click", (event) => closest(event, FILE_INPUTS)?.addEventListener("input", onPicked));
 
   const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
   const dragging = (on) => document.documentElement.toggleAttribute("data-dragging", on);

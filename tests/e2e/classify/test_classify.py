@@ -173,18 +173,31 @@ def test_cancel_returns_to_the_previous_model_and_its_link(visitor):
     assert (cells(visitor, "The odds that"), visitor.link) == before
 
 
+def open_chooser(visitor):
+    with visitor.page.expect_file_chooser() as opened:
+        visitor.page.get_by_text("Choose a file", exact=True).click()
+    return opened.value
+
+
+def as_file(name, text):
+    return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+
+
 def test_a_second_file_overtakes_one_that_is_being_read(empty):
     header, _, body = patients().partition("\n")
-    large = {
-        "name": "large.csv",
-        "mimeType": "text/csv",
-        "buffer": f"{header}\n{body * 5000}".encode(),
-    }
-    empty.page.get_by_label("Data file", exact=True).set_input_files(large)
+    chooser = open_chooser(empty)
+    chooser.set_files(as_file("large.csv", f"{header}\n{body * 5000}"))
     expect(empty.page.get_by_role("button", name="Cancel")).to_be_visible()
-    empty.choose(patients(rows=150), name="small.csv")
-    download = empty.download("Download results")
+    chooser.set_files(as_file("small.csv", patients(rows=150)))
+    download = empty.ready().download("Download results")
     assert (download.name, download.json()["rows_used"]) == ("small-results.json", 150)
+
+
+def test_a_file_arrives_though_its_button_was_redrawn_while_it_was_being_picked(empty):
+    chooser = open_chooser(empty)
+    empty.open("view=classify&data=churn")
+    chooser.set_files(as_file("late.csv", patients()))
+    assert empty.ready().download("Download results").name == "late-results.json"
 
 
 def test_back_from_an_example_returns_to_the_visitors_own_model(empty):
