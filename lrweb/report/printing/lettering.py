@@ -12,6 +12,8 @@ FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 SIZE, LINE = 11, 13
 _WIDTHS = {"ijl'|": 0.24, " !,./:;I[]ft": 0.29, '()-r"': 0.35, "mwMW%@…": 0.92}
 _BY_LETTER = {letter: width for letters, width in _WIDTHS.items() for letter in letters}
+_SPARE = 1.13
+"""Without Arial, Linux draws DejaVu Sans, which is up to this much wider."""
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -49,4 +51,5 @@ def words(
 def _letter_width(letter: str) -> float:
     if widths.is_wide(letter) or letter in "“”":
         return 1.0
-    return _BY_LETTER.get(letter, 0.74 if letter.isupper() else 0.56 if letter.isascii() else 0.64)
+    usual = 0.74 if letter.isupper() else 0.56 if letter.isascii() else 0.64
+    return _SPARE * _BY_LETTER.get(letter, usual)

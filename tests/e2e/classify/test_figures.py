@@ -12,6 +12,14 @@ from lrweb.analysis.saved.writing import model_link
 from tests.analysis.saved.test_new_rows import NEW, csv, saved
 from tests.e2e.harness import PHONE
 
+_TEXT_OUTSIDE = """(svg) => {
+  const edge = svg.getBoundingClientRect();
+  return [...svg.querySelectorAll("text")].filter((text) => {
+    const { left, right } = text.getBoundingClientRect();
+    return left < edge.left || right > edge.right;
+  }).map((text) => text.textContent);
+}"""
+
 
 def test_a_dark_page_gives_a_light_svg_and_the_same_as_a_png_of_300_dpi(new_visitor):
     visitor = new_visitor(viewport=PHONE, color_scheme="dark").open("view=classify&data=titanic")
@@ -27,6 +35,17 @@ def test_a_dark_page_gives_a_light_svg_and_the_same_as_a_png_of_300_dpi(new_visi
     colours = sorted(picture.convert("RGB").getcolors(10**6), reverse=True)
     assert colours[0][1] == (255, 255, 255)
     assert (0x45, 0x50, 0xC4) in [colour for _, colour in colours[:4]]
+
+
+def test_long_labels_stay_inside_a_figure_where_there_is_no_arial(new_visitor, browser):
+    name = "systolic blood pressure at the follow-up visit number 12"
+    rows = [f"{at % 7},{'yes' if at % 3 else 'no'}" for at in range(60)]
+    visitor = new_visitor().open("view=classify&target=y").choose("\n".join([f"{name},y", *rows]))
+    svg = visitor.press("Download Odds ratios").download("SVG, for any size").text
+    assert "systolic blood pressure" in svg
+    with browser.new_page() as page:
+        page.set_content(f"<style>text {{ font-family: 'DejaVu Sans', Verdana }}</style>{svg}")
+        assert page.locator("svg").evaluate(_TEXT_OUTSIDE) == []
 
 
 def test_a_shared_model_is_scored_and_recalibrated_as_it_is_natively(new_visitor):
