@@ -16,7 +16,8 @@ from lrweb.core.work import Work
 from lrweb.data.features.encoding import Encoded, Selection, pick
 from lrweb.data.features.terms import Category, Input, Number
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import UNSEEN, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import UNSEEN
 from lrweb.notices import Message, Notice, Unanswered, ask
 
 _MOST_PATTERNS = 10

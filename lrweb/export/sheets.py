@@ -13,7 +13,7 @@ from lrweb.analysis.prediction import Prediction
 from lrweb.analysis.validation.validate import Validation
 from lrweb.core.work import Work
 from lrweb.data.cells.numbers import Mark, parse_amount
-from lrweb.data.table import NumberColumn
+from lrweb.data.typed_columns import NumberColumn
 from lrweb.export.predictions import header, rows_per_step
 from lrweb.export.reasons import reason_columns
 from lrweb.export.workbook import Cell, Sheet, Shown

@@ -5,7 +5,7 @@ import pytest
 
 from lrweb.data.cells.labels import find_label
 from lrweb.data.io.reading import read_table
-from lrweb.data.table import BLANK, UNSEEN
+from lrweb.data.typed_columns import BLANK, UNSEEN
 from tests.data.tables import contents, notice, one_column, read, remedied, values
 
 pytestmark = pytest.mark.usefixtures("either_reader")

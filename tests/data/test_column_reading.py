@@ -9,7 +9,7 @@ from lrweb.analysis.saved.schema import _reading
 from lrweb.analysis.saved.writing import _stated
 from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.io.reading import read_table, table_from_columns
-from lrweb.data.table import BLANK, UNSEEN
+from lrweb.data.typed_columns import BLANK, UNSEEN
 from lrweb.settings.reading import ReadingSettings
 from tests.data.tables import one_column, question, values, written
 

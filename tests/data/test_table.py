@@ -9,7 +9,8 @@ import pytest
 import lrweb
 from lrweb.core.work import finish
 from lrweb.data.io.reading import rereading, table_from_columns
-from lrweb.data.table import BLANK, NumberColumn, Table, TextColumn
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import BLANK, NumberColumn, TextColumn
 from lrweb.settings.reading import ReadingSettings
 from tests.data.tables import contents, read, values, written
 

@@ -17,7 +17,7 @@ from lrweb.data.features.encoding import level_codes
 from lrweb.data.features.learning import learn_category
 from lrweb.data.features.terms import Category, Number
 from lrweb.data.prepare.steps import BLANK_LEVEL
-from lrweb.data.table import BLANK, UNSEEN, Column
+from lrweb.data.typed_columns import BLANK, UNSEEN, Column
 
 _QUARTILES = (0.25, 0.5, 0.75)
 

@@ -11,7 +11,7 @@ from lrweb.core.weighted import median
 from lrweb.core.work import Work
 from lrweb.data.cells.labels import unused_name
 from lrweb.data.features.terms import Category, Input
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import write_name, write_value
 from lrweb.notices import Message, Refusal
 from lrweb.settings.classify import Settings

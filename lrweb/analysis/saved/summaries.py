@@ -15,7 +15,7 @@ from lrweb.data.cells.labels import answer_pair, fold
 from lrweb.data.features.encoding import Values
 from lrweb.data.features.learning import commonest, level_sizes
 from lrweb.data.features.terms import Features, Number
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 
 MOST_LEVELS = 200
 _FEW_LEVELS = 10

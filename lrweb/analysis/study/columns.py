@@ -15,7 +15,8 @@ from lrweb.data.cells.labels import name_words
 from lrweb.data.columns.codes import named_as_identifier, numbers_things
 from lrweb.data.features.terms import Category, Input
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import write_name
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings

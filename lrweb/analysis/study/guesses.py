@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lrweb.data.cells.labels import word_set
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Refusal
 
 _MOST_LIKELY_CLASSES = 20

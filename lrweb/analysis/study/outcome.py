@@ -17,7 +17,8 @@ from lrweb.core.weighted import fractional
 from lrweb.data.cells.labels import find_label
 from lrweb.data.features.learning import commonest, level_sizes
 from lrweb.data.features.ties import by_alphabet
-from lrweb.data.table import BLANK, Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import BLANK, Column
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 

@@ -39,7 +39,8 @@ from lrweb.data.features.terms import Input
 from lrweb.data.io.reading import rereading
 from lrweb.data.prepare.preparation import Prepared, prepare
 from lrweb.data.prepare.steps import INDICATOR_SUFFIX
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import ask
 from lrweb.settings.classify import COLUMN_ROLES, Settings
 

@@ -10,7 +10,8 @@ from lrweb.core.families.base import Family
 from lrweb.data.cells.labels import find_name
 from lrweb.data.features.learning import SLACK, level_sizes, rare_levels
 from lrweb.data.features.terms import Category, Features
-from lrweb.data.table import MANY_SPELLINGS, Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import MANY_SPELLINGS, Column
 from lrweb.notices import Message, Notice, Remedy
 from lrweb.settings.classify import Settings
 

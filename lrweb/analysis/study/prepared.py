@@ -7,7 +7,7 @@ from lrweb.analysis.study.guesses import guess_target
 from lrweb.core.work import Work
 from lrweb.data.prepare.preparation import Preparation, Prepared, prepare
 from lrweb.data.prepare.steps import HOLDOUT, indicator_step
-from lrweb.data.table import Column, TextColumn
+from lrweb.data.typed_columns import Column, TextColumn
 from lrweb.notices import Message, Notice, Refusal, concerning
 from lrweb.settings.classify import Settings
 

@@ -14,7 +14,8 @@ from lrweb.core.arrays import Mask, Vector
 from lrweb.core.distributions import SIGNIFICANCE, chi_square_p_value
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.weighted import fractional
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 

@@ -18,7 +18,8 @@ from lrweb.data.features.encoding import Selection, selection_of
 from lrweb.data.features.learning import commonest, learn_category, learn_number, level_sizes
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.data.prepare.steps import BLANK_LEVEL
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Refusal
 from lrweb.settings.classify import Settings
 

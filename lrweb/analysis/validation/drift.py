@@ -15,7 +15,8 @@ from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.data.features.encoding import level_codes
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.data.prepare.steps import INDICATOR_SUFFIX
-from lrweb.data.table import UNSEEN, Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import UNSEEN, Column
 
 _NOTABLE = 0.2
 """What Cohen calls small."""

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Vector
-from lrweb.data.table import MANY_SPELLINGS, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import MANY_SPELLINGS
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _STANDARD_ERRORS = 3

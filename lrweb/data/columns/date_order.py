@@ -11,7 +11,8 @@ import numpy as np
 
 from lrweb.core.arrays import Mask
 from lrweb.data.cells.days import EPOCH, FIRST_YEAR, DateOrder, WrittenDates
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, ask
 
 _YEAR_LAST: tuple[DateOrder, DateOrder] = ("dmy", "mdy")

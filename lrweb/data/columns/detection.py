@@ -18,7 +18,7 @@ from lrweb.data.columns.doubts import note_joined_labels
 from lrweb.data.columns.levels import as_ones_and_zeros, find_synonyms, judge_labels
 from lrweb.data.columns.number_columns import read_numbers
 from lrweb.data.columns.rules import FEW_VALUES, Rules
-from lrweb.data.table import Column, NumberColumn, TextColumn
+from lrweb.data.typed_columns import Column, NumberColumn, TextColumn
 
 _SAMPLE = 200
 

@@ -8,7 +8,7 @@ from lrweb.data.cells.column_reading import ColumnReading, Limit
 from lrweb.data.cells.units import PERCENT, is_format
 from lrweb.data.columns.amounts import Amounts
 from lrweb.data.columns.rules import Rules
-from lrweb.data.table import MANY_SPELLINGS, TextColumn
+from lrweb.data.typed_columns import MANY_SPELLINGS, TextColumn
 from lrweb.notices import Message, Notice, Remedy
 from lrweb.settings.reading import ReadingSettings
 

@@ -21,7 +21,7 @@ from lrweb.data.columns.detection import read_column
 from lrweb.data.columns.marks import evident_mark
 from lrweb.data.columns.rules import Rules
 from lrweb.data.columns.strays import MAYBE_ZERO
-from lrweb.data.table import NumberColumn
+from lrweb.data.typed_columns import NumberColumn
 
 LONG = 10_000
 _NEARLY_DATES = 0.8

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lrweb.core.arrays import Indices, Mask, Vector
 from lrweb.core.design.matrix import Coded, Deferred, Design
 from lrweb.data.features.terms import Category, Features, Number, Product
-from lrweb.data.table import BLANK, UNSEEN, Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import BLANK, UNSEEN, Column
 
 Selection = Indices | Mask | None
 """Some rows of a table. None stands for every row, and spares a copy."""

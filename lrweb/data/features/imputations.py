@@ -6,7 +6,8 @@ import numpy as np
 
 from lrweb.core.arrays import Indices
 from lrweb.data.features.terms import Features
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,8 @@ from lrweb.data.cells.labels import fold, unused_name
 from lrweb.data.features.encoding import Selection, pick
 from lrweb.data.features.terms import Category, Features, Input, Number
 from lrweb.data.features.ties import by_alphabet
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 
 SLACK = 1e-6
 """Ten tenths are one case, though their sum falls a hair short."""

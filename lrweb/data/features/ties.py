@@ -9,7 +9,8 @@ import numpy as np
 
 from lrweb.core.arrays import Indices
 from lrweb.data.features.terms import Category, Features
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 
 
 def by_alphabet(column: Column, labels: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lrweb.data.cells.spellings import NumberSpellings, Spellings
 from lrweb.data.grid.limits import check_shape
-from lrweb.data.table import rows_under_header
+from lrweb.data.typed_columns import rows_under_header
 from lrweb.notices import Message, Refusal
 
 

@@ -25,15 +25,8 @@ from lrweb.data.io.source import idle_in_columnar, read_body, read_file
 from lrweb.data.rows.body import Body
 from lrweb.data.rows.row_sample import OrdinaryRows
 from lrweb.data.rows.top import inner_rows, unique_names
-from lrweb.data.table import (
-    Column,
-    NumberColumn,
-    Provenance,
-    Table,
-    TextColumn,
-    TypedSource,
-    position_of,
-)
+from lrweb.data.table import Provenance, Table, TypedSource, position_of
+from lrweb.data.typed_columns import Column, NumberColumn, TextColumn
 from lrweb.notices import Message, Refusal
 from lrweb.settings.reading import KEYS_BY_COLUMN, ReadingSettings
 

@@ -15,7 +15,7 @@ from lrweb.core.work import Progress, Work, finish
 from lrweb.data.cells.days import DAY_RANGE
 from lrweb.data.cells.labels import fold
 from lrweb.data.prepare.checking import TRUTHS, Typed
-from lrweb.data.table import BLANK, Column, NumberColumn, TextColumn
+from lrweb.data.typed_columns import BLANK, Column, NumberColumn, TextColumn
 
 T = TypeVar("T", Vector, Indices)
 

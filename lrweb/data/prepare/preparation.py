@@ -14,7 +14,8 @@ from lrweb.data.columns.date_order import settle_dates
 from lrweb.data.prepare.checking import TRUTHS, Checker, IsFlag, Typed, ValueKind, nearest
 from lrweb.data.prepare.evaluation import Evaluator
 from lrweb.data.prepare.steps import PreparationStep, StepError, steps_of
-from lrweb.data.table import Column, Table, TextColumn
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column, TextColumn
 from lrweb.expressions import ExpressionError, write_name
 from lrweb.notices import Message, Notice, Refusal, ask
 from lrweb.settings.preparation import PreparationSettings

@@ -6,7 +6,7 @@ import numpy as np
 
 from lrweb.core.arrays import Mask
 from lrweb.data.cells.labels import find_name
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import Node, Span, parse, write_value
 from lrweb.notices import Message, Refusal
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from lrweb.core.arrays import Indices
 from lrweb.data.prepare.checking import TRUTHS, ValueKind
-from lrweb.data.table import Column, NumberColumn, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column, NumberColumn
 from lrweb.export.expression import Code, Form
 from lrweb.export.scripts.dating import date_arguments
 

@@ -5,7 +5,7 @@ import math
 import re
 
 from lrweb.data.cells.days import EPOCH, SERIAL_OF_EPOCH, TIME
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 
 # Short years come first, since R would also take 24 for the year of %Y.
 _FORMATS = [

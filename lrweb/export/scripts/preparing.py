@@ -19,7 +19,7 @@ from lrweb.data.prepare.checking import Typed
 from lrweb.data.prepare.evaluation import Evaluator, folded, text_origins
 from lrweb.data.prepare.preparation import Preparation
 from lrweb.data.prepare.steps import PreparationStep
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.export.expression import ATOM, SIGN, Code, ExpressionWriter, Form
 
 _MAY_BE_INFINITE = ("+", "-", "*", "/", "**", "exp", "log", "sqrt")

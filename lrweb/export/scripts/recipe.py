@@ -14,7 +14,8 @@ from lrweb.data.features.terms import Category, Number, Term
 from lrweb.data.prepare.checking import ValueKind
 from lrweb.data.prepare.preparation import Preparation
 from lrweb.data.prepare.steps import HOLDOUT
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.export.expression import Form
 from lrweb.export.scripts.cleaning import Cleaner, Cleaning
 from lrweb.export.scripts.imputing import ScriptImputation

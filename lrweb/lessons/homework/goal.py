@@ -17,7 +17,7 @@ from lrweb.analysis.lab.standing import standing
 from lrweb.core.work import Work, finish
 from lrweb.data.prepare.checking import Checker, ValueKind
 from lrweb.data.prepare.evaluation import Evaluator
-from lrweb.data.table import Column, NumberColumn, TextColumn
+from lrweb.data.typed_columns import Column, NumberColumn, TextColumn
 from lrweb.expressions import COMPARISONS, ExpressionError, Node, parse, write_value
 from lrweb.lessons.measurements import Measurements
 from lrweb.notices import Message, Refusal

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lrweb.analysis.inference.fit import fit
-from lrweb.data.table import BLANK, NumberColumn, Table, TextColumn
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import BLANK, NumberColumn, TextColumn
 from lrweb.settings.classify import Settings
 
 ROWS = 500

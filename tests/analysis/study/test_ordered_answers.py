@@ -6,7 +6,8 @@ import pytest
 from lrweb.analysis.study.plan import plan_study
 from lrweb.analysis.validation.validate import validate
 from lrweb.core.work import finish
-from lrweb.data.table import NumberColumn, Table, TextColumn
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import NumberColumn, TextColumn
 from lrweb.notices import Refusal, Unanswered
 from lrweb.settings.classify import Settings
 from tests.analysis.models import GRADES, codes, fitted, notice, patients, planned, with_remedy

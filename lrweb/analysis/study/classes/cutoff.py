@@ -7,7 +7,8 @@ import numpy as np
 
 from lrweb.core.arrays import Vector
 from lrweb.data.cells.labels import unused_name
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import write_name, write_value
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Remedy

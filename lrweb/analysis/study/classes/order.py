@@ -5,7 +5,7 @@ import itertools
 from lrweb.analysis.study.classes.strays import leave_out_classes
 from lrweb.data.cells.labels import find_label
 from lrweb.data.cells.order import natural_order, order_of_answers
-from lrweb.data.table import Column, TextColumn
+from lrweb.data.typed_columns import Column, TextColumn
 from lrweb.notices import Message, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 

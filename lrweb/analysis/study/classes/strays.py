@@ -3,7 +3,7 @@
 import numpy as np
 
 from lrweb.data.cells.labels import find_label, fold
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Question, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 

@@ -9,7 +9,8 @@ import numpy as np
 from lrweb.analysis.study.design.weights import is_tally
 from lrweb.core.arrays import Indices
 from lrweb.data.cells.labels import name_words
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Notice, Remedy
 from lrweb.settings.classify import Settings

@@ -3,7 +3,7 @@
 from lrweb.core.arrays import Indices, Vector
 from lrweb.data.features.learning import learn_number
 from lrweb.data.features.terms import Number
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 
 _WIDE = 20

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lrweb.core.arrays import Indices, Vector
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Question, Remedy
 from lrweb.settings.model import ModelSettings

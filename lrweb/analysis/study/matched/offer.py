@@ -8,7 +8,8 @@ from lrweb.core.distributions import chi_square_p_value
 from lrweb.core.families.base import Family
 from lrweb.core.losses.conditional import set_sizes
 from lrweb.core.weighted import fractional
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Remedy
 from lrweb.settings.classify import Settings
 

@@ -11,7 +11,8 @@ from lrweb.core.arrays import Indices
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.losses.conditional import informative_rows, set_sizes
 from lrweb.data.features.terms import Features
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.notices import Message, Notice, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import Settings
 

@@ -13,7 +13,7 @@ from lrweb.app.kit.panes import Html, Part
 from lrweb.app.kit.typed import typed_number
 from lrweb.app.page import Action
 from lrweb.data.prepare.preparation import Preparation, Prepared
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.markup import Content, tag
 from lrweb.notices import Refusal
 from lrweb.translation import N_, Plural

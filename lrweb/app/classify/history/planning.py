@@ -15,7 +15,8 @@ from lrweb.app.classify.history.steps import preparing
 from lrweb.core.work import Work
 from lrweb.data.io.reading import reading
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.link import write_pairs
 from lrweb.notices import Message, Question, Refusal, Remedy, Unanswered
 from lrweb.settings.classify import COLUMN_ROLES, Settings

@@ -18,7 +18,7 @@ from lrweb.app.kit.folds import Disclosure
 from lrweb.app.kit.panes import Html, Part
 from lrweb.app.page import Action
 from lrweb.data.features.terms import Category, Input
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.markup import Content, tag
 from lrweb.translation import N_
 from lrweb.wording import MISSING, count, percent, say

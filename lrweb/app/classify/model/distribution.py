@@ -14,7 +14,7 @@ from lrweb.analysis.study.classes.order import evident_order
 from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Indices, Matrix, Vector
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import MANY_SPELLINGS, Column
+from lrweb.data.typed_columns import MANY_SPELLINGS, Column
 from lrweb.markup import Content, tag
 from lrweb.plots.theme import MOST_CLASSES, SLATE, class_style
 from lrweb.settings.classify import COLUMN_ROLES

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from lrweb.app.kit.typed import typed_number
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import write_number
 from lrweb.notices import Refusal
 from lrweb.settings.classify import Settings

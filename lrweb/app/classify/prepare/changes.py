@@ -22,7 +22,8 @@ from lrweb.core.work import Work
 from lrweb.data.cells.labels import find_label, find_name
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.prepare.relabelling import relabelled
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.settings.classify import COLUMN_ROLES, OF_ONE_OUTCOME, Settings
 from lrweb.translation import N_
 from lrweb.wording import paragraph, say

@@ -9,7 +9,8 @@ from lrweb.core.arrays import Indices
 from lrweb.data.prepare.checking import FUNCTIONS, Typed
 from lrweb.data.prepare.preparation import Prepared
 from lrweb.data.prepare.steps import TYPED_ROLES, StepError
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.markup import Content, join, tag
 from lrweb.notices import Refusal
 from lrweb.settings.classify import Settings

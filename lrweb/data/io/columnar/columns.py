@@ -34,7 +34,7 @@ from lrweb.data.io.columnar.ipc import file_outline, stream_outline
 from lrweb.data.io.columnar.outline import Outline, require
 from lrweb.data.io.columnar.parquet import parquet_outline
 from lrweb.data.io.compression import refusing_damage
-from lrweb.data.table import MANY_SPELLINGS, Column, TextColumn, rows_under_header
+from lrweb.data.typed_columns import MANY_SPELLINGS, Column, TextColumn, rows_under_header
 from lrweb.notices import Message, Notice, Refusal
 
 STATED = b"lrweb"

@@ -20,7 +20,7 @@ from arro3.io import read_ipc, write_ipc
 
 from lrweb.data.grid.limits import check_shape
 from lrweb.data.io.columnar.columns import STATED, TypedColumn, typed_column
-from lrweb.data.table import rows_under_header
+from lrweb.data.typed_columns import rows_under_header
 from lrweb.notices import Message, Refusal
 
 _Cells: TypeAlias = tuple[Array | ChunkedArray, str]

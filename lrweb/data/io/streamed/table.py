@@ -18,7 +18,8 @@ from lrweb.data.io.streamed.excerpt import Excerpt, compact, joined
 from lrweb.data.io.streamed.tally import Tally
 from lrweb.data.rows.body import Body, body_among
 from lrweb.data.rows.top import unique_names
-from lrweb.data.table import Column, NumberColumn, Table, TextColumn
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column, NumberColumn, TextColumn
 from lrweb.settings.reading import ReadingSettings
 
 

@@ -14,7 +14,7 @@ from lrweb.data.cells.column_reading import ColumnReading
 from lrweb.data.cells.labels import BLANK_AMONG_NUMBERS, fold
 from lrweb.data.cells.numbers import OTHER_MARK, Mark, by_each_mark
 from lrweb.data.cells.spellings import Spellings
-from lrweb.data.table import MANY_SPELLINGS
+from lrweb.data.typed_columns import MANY_SPELLINGS
 
 _FEW = 1_000
 _ROWS_CITED = 3

@@ -11,7 +11,8 @@ from lrweb.app.classify.history.steps import StepKey, preparing, steps_in, witho
 from lrweb.app.kit.elements import AS_TYPED, checkbox, field, select, text_input
 from lrweb.core.work import finish
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import ExpressionError, Node, parse
 from lrweb.markup import Content, tag
 from lrweb.settings.classify import Settings

@@ -10,7 +10,7 @@ from lrweb.app.classify.prepare.forms.base import MOST_TICKS, ExpressionForm, pa
 from lrweb.app.classify.prepare.forms.numbers import round_quantiles
 from lrweb.app.kit.elements import button, buttons, fields, hint, select
 from lrweb.app.kit.typed import typed_number
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import Node, write_name, write_value
 from lrweb.markup import Content, tag
 from lrweb.settings.classify import OF_ONE_OUTCOME, Settings

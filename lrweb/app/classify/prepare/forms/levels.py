@@ -11,7 +11,8 @@ from lrweb.app.kit.elements import button, buttons, fields, hint, select
 from lrweb.app.kit.typed import typed_value
 from lrweb.data.cells.labels import LabelIndex
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column, Table
+from lrweb.data.table import Table
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import write_name, write_value
 from lrweb.markup import Content, tag
 from lrweb.settings.classify import Settings

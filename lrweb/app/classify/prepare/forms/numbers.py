@@ -9,7 +9,7 @@ import numpy as np
 from lrweb.app.classify.prepare.forms.base import ExpressionForm, StepForm
 from lrweb.app.kit.elements import fields
 from lrweb.data.prepare.preparation import Prepared
-from lrweb.data.table import Column
+from lrweb.data.typed_columns import Column
 from lrweb.expressions import Node, write_name, write_value
 from lrweb.markup import Content
 from lrweb.notices import Refusal
