@@ -8,7 +8,7 @@ import numpy as np
 from lrweb.analysis.inference.cautions import events_per_term
 from lrweb.analysis.inference.estimates import TermTest
 from lrweb.analysis.inference.fit import refine
-from lrweb.analysis.inference.pooled import fit_pooled, fit_with_errors
+from lrweb.analysis.inference.pooled import fit_with_errors
 from lrweb.analysis.inference.profiles import likelihood_ratio_test
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.inference.term_tests import contrast_test, with_interactions
@@ -126,7 +126,7 @@ def _test_bends(result: Result, line: Number) -> Work[TermTest | None]:
     settings = study.settings.replace(method=result.pipeline.method)
     study = replace(study, features=features, settings=settings)
     try:
-        bent = yield from (fit_pooled if study.imputes else fit_with_errors)(study)
+        bent = yield from fit_with_errors(study)
     except Refusal:
         return TermTest(math.nan, len(curved.knots) - 2, reason=Message("no_spline"))
     terms = enumerate(bent.trained.terms)

@@ -9,7 +9,7 @@ from lrweb.analysis.effects.model_tests import terms_test
 from lrweb.analysis.effects.ratios import compared_classes
 from lrweb.analysis.inference.contrasts import Contrast, comparison, contrasts, term_shares
 from lrweb.analysis.inference.estimates import Effect, TermTest
-from lrweb.analysis.inference.pooled import fit_pooled, fit_with_errors
+from lrweb.analysis.inference.pooled import fit_with_errors
 from lrweb.analysis.inference.profiles import profiled
 from lrweb.analysis.inference.result import Result
 from lrweb.core.arrays import Vector
@@ -121,9 +121,7 @@ def divide(result: Result, name: str, by: str) -> Work[Division]:
 
 def crossed_fit(result: Result, name: str, by: str) -> Work[tuple[Grouping, Result]]:
     grouping = yield from reporting(grouping_by(result.study, name, by), _FITTING)
-    study = grouping.study
-    fitting = fit_pooled(study) if study.imputes else fit_with_errors(study, result.pipeline)
-    crossed = yield from reporting(fitting, _FITTING)
+    crossed = yield from reporting(fit_with_errors(grouping.study, result.pipeline), _FITTING)
     if not crossed.trained.has_inference:
         raise Refusal(Message("subgroup.too_sparse", column=grouping.column))
     return grouping, crossed

@@ -103,7 +103,9 @@ def fit_pooled(study: Study) -> Work[Result]:
 
 
 def fit_with_errors(study: Study, start: Pipeline | None = None) -> Work[Result]:
-    """Of one table, with no notices and no tests."""
+    """Without the notices and tests of `fit_study`, unless the study's tables must be pooled."""
+    if study.imputes:
+        return (yield from fit_pooled(study))
     trained = yield from train(study, start)
     return Result(study, trained, (yield from first_estimates(study, trained)), ())
 
