@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.linalg import norm
 
 from lrweb.core.arrays import Matrix, Vector
 from lrweb.core.linalg import diagonal_block, plus_diagonal
@@ -59,8 +60,8 @@ class LazyHessian:
         else:
             moved = step.coef - last.coef
             change = step.gradient - last.gradient - objective.ridge * moved
-            apt = bool(np.linalg.norm(step.gradient) < _APT * np.linalg.norm(last.gradient))
-            if self._is_stale(objective, moved, change, apt):
+            distance = math.sqrt(abs(moved @ change))
+            if self._is_stale(objective, distance, last.gradient, step.gradient):
                 self._hessian = self._form(objective, step.coef)
             elif not (self._exact and len(diagonal_block(self._hessian))):
                 # An update would fill in the zeros that make hundreds of levels quick to solve for.
@@ -68,16 +69,18 @@ class LazyHessian:
         return plus_diagonal(self._hessian, objective.ridge)
 
     def _is_stale(
-        self, objective: Objective, moved: Vector, gradient_change: Vector, apt: bool
+        self, objective: Objective, distance: float, before: Vector, after: Vector
     ) -> bool:
-        distance = math.sqrt(abs(moved @ gradient_change))
+        """By a move's length in the curvature's own measure, and the gradients at its ends."""
         slow = distance >= _SLOW * self._last_distance
         self._last_distance = distance
         if not self._exact:
             # The updates soon know more than a new approximation would.
             return distance > _FAR
+        if slow or distance > _FAR:
+            return True
         worth_it = distance > 3e-3 and _hessian_cost(objective) < _CHEAP_PASSES
-        return slow or distance > _FAR or (worth_it and not (apt or self._inherited))
+        return worth_it and not (self._inherited or norm(after) < _APT * norm(before))
 
     def _form(self, objective: Objective, coef: Vector) -> Matrix:
         self._formed += 1
