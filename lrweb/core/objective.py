@@ -1,6 +1,5 @@
 """The function that every optimiser minimises."""
 
-import copy
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,6 +18,8 @@ from lrweb.core.scatter import one_in
 from lrweb.core.weighted import fractional
 
 T = TypeVar("T")
+_OF_THE_ROWS = ("total_weight", "shares", "_averaging", "_latest")
+"""What an objective remembers that no penalty changes."""
 
 
 class Minimisable(Protocol):
@@ -175,9 +176,8 @@ class Objective:
 
     def with_penalty(self, penalty: Penalty) -> Self:
         """Unlike `replace`, this keeps what has been worked out about the rows."""
-        other = copy.copy(self)
-        vars(other).update(penalty=penalty, shares=self.shares, _averaging=self._averaging)
-        vars(other).pop("ridge", None)
+        other = replace(self, penalty=penalty)
+        vars(other).update({name: getattr(self, name) for name in _OF_THE_ROWS})
         return other
 
     def take(self, rows: Indices | Mask) -> Self:
@@ -233,7 +233,10 @@ class Objective:
         return self._remembered(self.linear_predictor, coef)
 
     def _remembered(self, method: Callable[[Vector], T], coef: Vector) -> T:
-        """A method's answer, which is worked out anew unless its last one was for this `coef`."""
+        """A method's answer, which is worked out anew unless its last one was for this `coef`.
+
+        It must not depend on the penalty.
+        """
         name, key = method.__name__, coef.tobytes()
         if name not in self._latest or self._latest[name][0] != key:
             self._latest.pop(name, None)  # Two at once would raise the peak of memory.
