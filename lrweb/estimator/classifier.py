@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from lrweb.core.arrays import Matrix, Vector
-from lrweb.core.design.matrix import Block, Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Block, Design
 from lrweb.core.families.base import Family
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.inference.wald import Wald

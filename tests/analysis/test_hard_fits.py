@@ -7,7 +7,8 @@ from scipy import optimize, special, stats
 from lrweb import validate
 from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.inference.contrasts import contrasts, odds_ratios
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.work import finish
 from lrweb.notices import Refusal
 from lrweb.report.methods import methods_paragraph

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lrweb.core.design.aliasing import independent_terms
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective

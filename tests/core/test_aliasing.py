@@ -4,7 +4,8 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from lrweb.core.design.aliasing import independent_terms
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.inference.wald import Wald
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.likelihood import maximum_likelihood

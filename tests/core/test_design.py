@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from lrweb.core import linalg
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from tests.core.problems import mixed_blocks, written_out
 
 

@@ -4,7 +4,8 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.distributions import (
     Z_95,
     chi_square_p_value,

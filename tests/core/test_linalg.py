@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.linalg import diagonal_block, pivots, solve_damped
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective

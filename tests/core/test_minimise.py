@@ -6,7 +6,8 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LogisticRegression
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.losses.log import LogLoss
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective

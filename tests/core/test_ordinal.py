@@ -9,7 +9,8 @@ from scipy.optimize import approx_fprime, linprog, minimize
 from scipy.special import expit
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.families.catalogue import families_for
 from lrweb.core.families.ordinal import Ordinal
 from lrweb.core.penalties import ElasticNet

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.solvers.patterns import by_pattern
 

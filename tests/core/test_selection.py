@@ -5,7 +5,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.objective import Objective
 from lrweb.core.solvers.selection import Association, best_subset, chi_square

@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
-from lrweb.core.design.matrix import Coded
+from lrweb.core.design.coded import Coded
 from lrweb.core.inference.wald import Wald
 from lrweb.core.solvers.likelihood import Estimate, limit_estimate, maximum_likelihood
 from lrweb.core.solvers.separating_columns import SeparatingColumns, separating_columns

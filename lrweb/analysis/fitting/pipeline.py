@@ -7,7 +7,8 @@ import numpy as np
 
 from lrweb.analysis.study.outcome import Outcome
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector, gather
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.families.base import Family
 from lrweb.data.features.encoding import Encoded, Values, blocks, encode
 from lrweb.data.features.terms import Features

@@ -13,8 +13,6 @@ from lrweb.core.arrays import Indices, Mask, Matrix, Vector, gather
 from lrweb.core.design.coded import Cells, Coded, plan_crossings
 from lrweb.core.linalg import combine, inner, row_blocks, weighted_gram
 
-__all__ = ["Block", "Coded", "Design"]
-
 Block: TypeAlias = Vector | Coded
 Deferred: TypeAlias = Callable[[], Vector]
 """A numeric block that is made only to be copied in, so that no two are in memory at once."""

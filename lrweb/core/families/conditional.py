@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from lrweb.core.arrays import Indices, Mask, Matrix, Vector
-from lrweb.core.design.matrix import Block, Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Block, Design
 from lrweb.core.families.base import Family
 from lrweb.core.losses.conditional import ConditionalLoss, informative_rows, set_sizes
 from lrweb.core.objective import Objective

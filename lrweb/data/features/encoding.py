@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lrweb.core.arrays import Indices, Mask, Vector
-from lrweb.core.design.matrix import Coded, Deferred, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Deferred, Design
 from lrweb.data.features.terms import Category, Features, Number, Product
 from lrweb.data.table import Table
 from lrweb.data.typed_columns import BLANK, UNSEEN, Column

@@ -8,7 +8,8 @@ from scipy import optimize, special, stats
 from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.inference.term_tests import effect_test
-from lrweb.core.design.matrix import Coded, Design
+from lrweb.core.design.coded import Coded
+from lrweb.core.design.matrix import Design
 from lrweb.core.distributions import Z_95
 from lrweb.core.inference.profile import profile
 from lrweb.core.losses.softmax import SoftmaxLoss
