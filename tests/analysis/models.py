@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lrweb.analysis.inference.fit import fit
+from lrweb.analysis.inference.fit import fitting
 from lrweb.analysis.study.plan import plan_study
 from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
@@ -24,6 +24,10 @@ def patients(rows=300, seed=0):
 
 MAIN = "target=y&feature=age&feature=dose&feature=smoker&feature=site"
 GRADES = MAIN.replace("target=y", "target=grade")
+
+
+def fit(table, settings=None):
+    return finish(fitting(table, settings or Settings()))
 
 
 def fitted(columns, link="target=y"):

@@ -8,13 +8,14 @@ import statsmodels.formula.api as smf
 from sklearn.linear_model import LogisticRegression
 
 from lrweb.analysis.fitting.training import train
-from lrweb.analysis.inference.fit import fit, fit_study, refine
+from lrweb.analysis.inference.fit import fit_study, refine
 from lrweb.core.work import finish
 from tests.analysis.models import (
     GRADES,
     MAIN,
     blanked,
     codes,
+    fit,
     fitted,
     notice,
     patients,

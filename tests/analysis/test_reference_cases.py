@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.data.io.reading import read_table
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 from tests.reference_cases import (
     case_link,
     case_names,

@@ -6,14 +6,13 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.validation.what_if import penalty_path
 from lrweb.core.sampling.folds import make_folds
 from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Unanswered
 from lrweb.settings.classify import Settings
-from tests.analysis.models import fitted
+from tests.analysis.models import fit, fitted
 
 ALONG = [3, 12, 21, 30]
 

@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.data.io.reading import read_table
 from lrweb.export.scripts.python import python_script
 from lrweb.export.scripts.r import r_script
 from lrweb.settings.classify import Settings
 from tests.analysis.imputation.tables import gappy
-from tests.analysis.models import GRADES, MAIN
+from tests.analysis.models import GRADES, MAIN, fit
 
 COUNT = 6
 CASES = {

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from lrweb.analysis.effects.model_tests import effect_tests
-from lrweb.analysis.inference.fit import fit
 from lrweb.core.work import finish
 from lrweb.data.examples.catalogue import EXAMPLES, PLAIN_EXAMPLES
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 from tests.reference_cases import assert_close, assert_same_p_values
 
 CASES = json.loads(Path(__file__).with_name("answers.json").read_text(encoding="utf-8"))

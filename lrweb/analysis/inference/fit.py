@@ -14,14 +14,9 @@ from lrweb.analysis.inference.separation import separation_notices
 from lrweb.analysis.inference.standard_errors import first_estimates
 from lrweb.analysis.study.plan import plan_study
 from lrweb.analysis.study.study import Study
-from lrweb.core.work import Work, finish
+from lrweb.core.work import Work
 from lrweb.data.table import Table
 from lrweb.settings.classify import Settings
-
-
-def fit(table: Table, settings: Settings | None = None) -> Result:
-    """Fit the model that the settings describe, guessing what they leave open."""
-    return finish(fitting(table, settings or Settings()))
 
 
 def fitting(table: Table, settings: Settings) -> Work[Result]:

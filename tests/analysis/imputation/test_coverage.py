@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.data.table import Table
 from lrweb.data.typed_columns import BLANK, NumberColumn, TextColumn
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 
 ROWS = 500
 

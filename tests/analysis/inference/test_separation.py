@@ -6,7 +6,6 @@ import statsmodels.api as sm
 from scipy import optimize, special, stats
 
 from lrweb.analysis.effects.model_tests import effect_tests
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.inference.term_tests import effect_test
 from lrweb.core.design.coded import Coded
 from lrweb.core.design.matrix import Design
@@ -19,7 +18,7 @@ from lrweb.core.work import finish
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Unanswered
 from lrweb.settings.classify import Settings
-from tests.analysis.models import MAIN, blanked, codes, fitted, notice, patients, with_remedy
+from tests.analysis.models import MAIN, blanked, codes, fit, fitted, notice, patients, with_remedy
 from tests.core.problems import small_problem, written_out
 
 

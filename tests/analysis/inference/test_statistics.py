@@ -11,14 +11,13 @@ from lrweb.analysis.effects.comparison import compare
 from lrweb.analysis.effects.diagnostics import hosmer_lemeshow, row_diagnostics, variance_inflation
 from lrweb.analysis.effects.margins import probability_curve
 from lrweb.analysis.effects.model_tests import effect_tests, fit_statistics, linearity_checks
-from lrweb.analysis.inference.fit import fit
 from lrweb.core.inference import sandwich
 from lrweb.core.work import finish
 from lrweb.data.io.reading import read_table
 from lrweb.notices import Refusal
 from lrweb.report.further.comparison import verdict
 from lrweb.settings.classify import Settings
-from tests.analysis.models import GRADES, MAIN, blanked, codes, fitted, patients
+from tests.analysis.models import GRADES, MAIN, blanked, codes, fit, fitted, patients
 
 SITE = "C(site, levels=['north', 'east', 'west'])"
 TERMS = ["age", "dose", "smoker", SITE]

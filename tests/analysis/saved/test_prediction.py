@@ -5,7 +5,6 @@ import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 from statsmodels.tools.numdiff import approx_fprime
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.prediction import predict
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.single_case import explain_case
@@ -14,6 +13,7 @@ from lrweb.data.io.reading import read_table
 from lrweb.notices import Refusal
 from lrweb.report.sentences import probability_sentence
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 
 
 @pytest.fixture(scope="module")

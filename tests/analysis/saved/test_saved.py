@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from lrweb.analysis.complete import analyse, results_json
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.prediction import predict
 from lrweb.analysis.saved.loading import load_linked_model, load_model, looks_like_a_model
 from lrweb.analysis.saved.model import SavedModel
@@ -19,6 +18,7 @@ from lrweb.data.io.reading import read_table
 from lrweb.notices import Refusal
 from lrweb.report.sentences import probability_sentence
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 
 STORED = Path(__file__).parents[2] / "stored"
 MEMBERS = STORED / "members.csv"

@@ -6,13 +6,12 @@ import pytest
 import statsmodels.formula.api as smf
 
 from lrweb.analysis.fitting.training import train
-from lrweb.analysis.inference.fit import fit
 from lrweb.core.sampling.cases import Cases
 from lrweb.core.work import finish
 from lrweb.data.features.encoding import encode
 from lrweb.data.io.reading import table_from_columns
 from lrweb.notices import Unanswered
-from tests.analysis.models import blanked, codes, fitted, notice, planned, with_remedy
+from tests.analysis.models import blanked, codes, fit, fitted, notice, planned, with_remedy
 
 SIZES = {"a": 90, "b": 60, "c": 30, "d": 9, "e": 6, "f": 4}
 

@@ -13,7 +13,6 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import lrweb
 from lrweb.analysis.effects.comparison import compare
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.lab.data.tables import table_source
 from lrweb.analysis.lab.experiment import Experiment
 from lrweb.core.work import finish
@@ -27,7 +26,7 @@ from lrweb.report.sentences import summary
 from lrweb.report.terminal import text_summary
 from lrweb.settings.classify import Settings
 from lrweb.settings.lab import LabSettings
-from tests.analysis.models import codes, notice, patients, with_remedy
+from tests.analysis.models import codes, fit, notice, patients, with_remedy
 
 
 @pytest.fixture

@@ -10,13 +10,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.app.classify.history import memory
 from lrweb.app.page import ChosenFile
 from lrweb.core.work import finish
 from lrweb.data.io.reading import read_table
 from lrweb.data.prepare import preparation
 from lrweb.notices import Unanswered
+from tests.analysis.models import fit
 from tests.app.classify.driver import Driver, patients
 from tests.app.classify.tables import (
     CODEBOOK,

@@ -5,7 +5,6 @@ import numpy as np
 import panel as pn
 import pytest
 
-from lrweb.analysis.inference.fit import fit
 from lrweb.app.learn.footer import measure
 from lrweb.app.learn.view import LearnView
 from lrweb.app.page import Page
@@ -14,6 +13,7 @@ from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.settings.classify import Settings
 from lrweb.settings.lab import LabSettings
 from lrweb.translation import languages, speaking
+from tests.analysis.models import fit
 
 
 class Reader:

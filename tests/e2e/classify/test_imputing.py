@@ -18,10 +18,11 @@ def fit_there(example, link, donors):
 
     import numpy as np
 
-    from lrweb.analysis.inference.fit import fit, fit_study
+    from lrweb.analysis.inference.fit import fit_study
     from lrweb.core.work import finish
     from lrweb.data.examples.catalogue import EXAMPLES
     from lrweb.settings.classify import Settings
+    from tests.analysis.models import fit
 
     own = fit(EXAMPLES[example].read(), Settings.from_link(link))
     donors = tuple({name: np.array(rows) for name, rows in each.items()} for each in donors)

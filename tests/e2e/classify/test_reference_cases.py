@@ -12,9 +12,9 @@ from tests.reference_cases import (
 
 
 def fit_there(path, link):
-    from lrweb.analysis.inference.fit import fit
     from lrweb.data.io.reading import read_table
     from lrweb.settings.classify import Settings
+    from tests.analysis.models import fit
 
     result = fit(read_table(path), Settings.from_link(link))
     rows = sorted(set(result.study.rows.tolist()))[:5]

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from lrweb.analysis.effects.crude_adjusted import crude_and_adjusted
-from lrweb.analysis.inference.fit import fit, fit_study
+from lrweb.analysis.inference.fit import fit_study
 from lrweb.analysis.inference.term_tests import effect_test
 from lrweb.analysis.study.plan import plan_study
 from lrweb.core.inference.rubin import pooled_chi_square
@@ -19,6 +19,7 @@ from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.data.features.imputations import Imputations
 from lrweb.link import write_pairs
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 from tests.reference_cases import assert_same_p_values
 
 ANSWERS = json.loads(Path(__file__).with_name("imputation.json").read_text(encoding="utf-8"))

@@ -8,11 +8,11 @@ import pytest
 from lrweb.analysis.effects.characteristics import characteristics
 from lrweb.analysis.effects.risks import risk_changes, risk_fields
 from lrweb.analysis.effects.subgroups import divide, overall_effects
-from lrweb.analysis.inference.fit import fit
 from lrweb.analysis.inference.sample_size import SampleSize, sample_size
 from lrweb.core.work import finish
 from lrweb.data.examples.catalogue import EXAMPLES
 from lrweb.settings.classify import Settings
+from tests.analysis.models import fit
 
 ANSWERS, SIZES = (
     json.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
