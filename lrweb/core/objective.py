@@ -36,8 +36,6 @@ class Objective:
     loss: Loss = field(default_factory=LogLoss)
     penalty: Penalty = field(default_factory=ElasticNet)
     sample_weight: Vector | None = None
-    offset: Matrix | None = None
-    """For each output, and on top of any that the design has for them all."""
     _latest: dict[str, tuple[bytes, Any]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
@@ -109,9 +107,7 @@ class Objective:
 
     def linear_predictor(self, coef: Matrix) -> Matrix:
         eta = self._dot(coef)
-        for offset in (self.design.offset, self.offset):
-            eta = eta if offset is None else eta + offset
-        return eta
+        return eta if self.design.offset is None else eta + self.design.offset
 
     def predictor_change(self, move: Vector) -> Matrix:
         """What a move of the coefficients adds to the linear predictor."""
@@ -175,7 +171,6 @@ class Objective:
             design=self.design.take(rows),
             target=self.target[rows],
             sample_weight=None if self.sample_weight is None else self.sample_weight[rows],
-            offset=None if self.offset is None else self.offset[..., rows],
         )
 
     def sample_rows(self, stride: int) -> Indices:

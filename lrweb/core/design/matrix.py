@@ -36,8 +36,8 @@ class Design:
     centre: Vector
     """Zero for indicators: they are small already, and the intercept absorbs the difference."""
     scale: Vector
-    offset: Vector | None = None
-    """By row: a part of the linear predictor that has no coefficient."""
+    offset: Matrix | None = None
+    """A part of the linear predictor that has no coefficient: by row, or by output and row."""
 
     @classmethod
     def raw(cls, blocks: Sequence[Block | Deferred], n_rows: int) -> "Design":
@@ -202,7 +202,7 @@ class Design:
         chosen = np.flatnonzero(rows) if rows.dtype == bool else np.asarray(rows, dtype=np.intp)
         crossings = tuple(cells.take(chosen) for cells in self.crossings)
         numeric = gather(self.numeric, chosen)
-        offset = None if self.offset is None else self.offset[chosen]
+        offset = None if self.offset is None else gather(self.offset, chosen)
         return replace(self, numeric=numeric, crossings=crossings, offset=offset)
 
     def select(self, terms: Indices) -> "Design":

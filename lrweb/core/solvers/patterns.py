@@ -18,7 +18,7 @@ def by_pattern(objective: Objective) -> Objective:
     Only categories are looked at, since finding equal numbers would take longer than the fit.
     """
     design, target = objective.design, objective.target
-    others = (design.offset, objective.offset, *(each.times for each in design.crossings))
+    others = (design.offset, *(each.times for each in design.crossings))
     if design.n_rows < _MANY_ROWS or len(design.numeric) > 1 or not design.crossings:
         return objective
     if any(each is not None for each in others) or fractional(target).any():

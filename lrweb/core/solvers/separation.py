@@ -44,7 +44,7 @@ class Separation:
 def find_separation(objective: Objective) -> Work[Separation | None]:
     """For log loss or softmax with a baseline, on terms that are not aliased."""
     # A direction that separates outruns any offset.
-    objective = replace(objective, design=replace(objective.design, offset=None), offset=None)
+    objective = replace(objective, design=replace(objective.design, offset=None))
     margins = _Margins.of(objective)
     every = margins.counted
     free = np.eye(objective.size)

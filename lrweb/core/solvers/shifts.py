@@ -36,11 +36,9 @@ def fit_shifts(
     for objective, offset in zip(objectives, np.split(eta, len(objectives)), strict=True):
         free = np.delete(np.arange(objective.size), objective.positions(np.zeros(1, np.intp)))
         total, start = objective.total_weight, np.zeros(objective.size)
-        held = replace(
-            objective,
-            penalty=Only(precision / total, free=free),
-            offset=offset.reshape(objective.linear_predictor(start).shape),
-        )
+        offset = offset.reshape(objective.linear_predictor(start).shape)
+        design = replace(objective.design, offset=offset)
+        held = replace(objective, design=design, penalty=Only(precision / total, free=free))
         solution = finish(minimise(held, start, curvature=exact_curvature))
         rows.append(held.expanded(solution.coef)[:, 1:])
         gain += (held.value(start) - solution.value) * total
