@@ -106,12 +106,12 @@ class Objective:
         return ridge
 
     def linear_predictor(self, coef: Matrix) -> Matrix:
-        eta = self._dot(coef)
+        eta = self.predictor_change(coef)
         return eta if self.design.offset is None else eta + self.design.offset
 
-    def predictor_change(self, move: Vector) -> Matrix:
+    def predictor_change(self, move: Matrix) -> Matrix:
         """What a move of the coefficients adds to the linear predictor."""
-        return self._dot(move)
+        return self.design.dot(move if self.n_slopes == 1 else self.by_output(move))
 
     def row_scores(self, coef: Vector) -> Matrix:
         """Outputs x rows: the derivative of one case's loss by each of its linear predictors."""
@@ -196,9 +196,6 @@ class Objective:
         # A row of successes and failures together is one of each.
         rows, target = np.append(rows, mixed), np.append(self.target // 1, np.ones(len(mixed)))
         return replace(self.take(rows), target=target), rows
-
-    def _dot(self, coef: Matrix) -> Matrix:
-        return self.design.dot(coef if self.n_slopes == 1 else self.by_output(coef))
 
     def _transpose_dot(self, by_row: Matrix) -> Vector:
         return self.design.transpose_dot(by_row).ravel()

@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 
 from lrweb.core.design.coded import Coded
 from lrweb.core.inference.wald import Wald
+from lrweb.core.losses.log import sigmoid
 from lrweb.core.solvers.likelihood import Estimate, limit_estimate, maximum_likelihood
 from lrweb.core.solvers.separating_columns import SeparatingColumns, separating_columns
 from lrweb.core.solvers.separation import Separation
@@ -58,7 +59,7 @@ def test_a_strong_but_overlapping_predictor_is_not_separation():
     target = np.repeat([0.0, 1.0], 51)
     objective = objective_of([x], target)
     estimate = finish(maximum_likelihood(objective))
-    assert objective.loss.probabilities(objective.linear_predictor(estimate.coef)).min() < 1e-15
+    assert sigmoid(objective.linear_predictor(estimate.coef)).min() < 1e-15
     expected = sm.GLM(target, written_out([x]), sm.families.Binomial()).fit(tol=1e-13).params
     assert_allclose(objective.design.to_original(estimate.coef), expected, atol=1e-7)
 

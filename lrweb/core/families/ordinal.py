@@ -195,9 +195,9 @@ class ProportionalOdds(Objective):
         above = (labels[rows] > cuts).astype(float)
         return Objective(design, above, sample_weight=sample_weight), rows
 
-    def _dot(self, coef: Matrix) -> Matrix:
-        shared = self.design.dot(coef[..., : self.design.n_terms])
-        steps = self.expanded(coef)[..., :1] - coef[..., None, :1]
+    def predictor_change(self, move: Matrix) -> Matrix:
+        shared = self.design.dot(move[..., : self.design.n_terms])
+        steps = self.expanded(move)[..., :1] - move[..., None, :1]
         return np.asarray(shared[..., None, :] + steps)
 
     def _transpose_dot(self, by_row: Matrix) -> Vector:

@@ -33,9 +33,6 @@ def logit(probability: Chances) -> Chances:
 class LogLoss(Loss):
     """`log(1 + exp(eta)) - target * eta`, for a target from 0 to 1."""
 
-    def probabilities(self, eta: Matrix) -> Matrix:
-        return sigmoid(eta)
-
     def value(self, eta: Matrix, target: Vector) -> Matrix:
         return np.log1p(_tail(eta)) + eta * _miss(eta, target)
 

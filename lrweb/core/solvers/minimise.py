@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from lrweb.core.arrays import Vector
-from lrweb.core.losses.log import LogLoss, logit
+from lrweb.core.losses.log import LogLoss, logit, sigmoid
 from lrweb.core.objective import Objective
 from lrweb.core.penalties import ElasticNet
 from lrweb.core.solvers.curvature import LazyHessian
@@ -89,7 +89,7 @@ def _level_by_level(objective: Objective, coef: Vector) -> Vector:
         return coef
     levels = np.flatnonzero(~design.is_numeric)
     cases = objective.shares * design.n_rows
-    predicted = loss.probabilities(objective.linear_predictor(coef))
+    predicted = sigmoid(objective.linear_predictor(coef))
     by_row = [cases, cases * objective.target, cases * predicted]
     total, *events = design.level_totals(np.array(by_row))
     observed, expected = (logit((each + 0.5) / (total + 1)) for each in events)

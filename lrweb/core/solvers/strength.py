@@ -19,15 +19,12 @@ class PathLosses:
     error: Vector
     """The standard error of `mean` over the folds."""
 
-    def position(self, rule: str) -> int:
+    def pick(self, rule: str) -> float:
         """`cv` has the least loss; `cv1se` is the strongest within one standard error of that."""
         best = int(self.mean.argmin())
         allowed = self.mean[best] + (self.error[best] if rule == "cv1se" else 0.0)
         # The margin keeps rounding from choosing among strengths that give the same model.
-        return int(np.argmax(self.mean <= allowed + 1e-10))
-
-    def pick(self, rule: str) -> float:
-        return float(self.strengths[self.position(rule)])
+        return float(self.strengths[np.argmax(self.mean <= allowed + 1e-10)])
 
 
 def cross_validate_path(
