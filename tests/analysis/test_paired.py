@@ -24,7 +24,9 @@ def delong(pinned, current):
     return lrweb.further(current, "compare", pinned).to_dict()["delong"]
 
 
-@pytest.mark.parametrize("extra", ["", "&cluster=ward", "&holdout=year == 2", "&lambda=0.05"])
+@pytest.mark.parametrize(
+    "extra", ["", "&cluster=ward", "&holdout=year == 2", "&holdout=+", "&lambda=0.05"]
+)
 def test_each_auc_is_the_one_that_its_model_shows(extra):
     pinned, current = fit(SMALL + extra), fit(MAIN + extra)
     found = delong(pinned, current)

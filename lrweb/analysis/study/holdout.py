@@ -18,18 +18,15 @@ def check_holdout(prepared: Prepared) -> None:
         raise Refusal(Message("holdout.all" if prepared.n_held else "holdout.none", *hints))
 
 
-def held_rows(prepared: Prepared) -> Table | None:
+def held_rows(prepared: Prepared) -> Table:
     """As they were read, with the order of day and month that the whole table has settled."""
-    if prepared.held is None:
-        return None
+    assert prepared.held is not None
     columns = {each.name: each for each in (*prepared.source.columns, *prepared.dated)}
     return prepared.source.with_columns(columns.values()).take(np.flatnonzero(prepared.held))
 
 
 def holdout_notices(prepared: Prepared, units: dict[str, Indices]) -> Iterator[Notice]:
     """`units` has the whole table's codes, for each column whose rows belong together."""
-    if prepared.held is None:
-        return
     if prepared.held_undecided:
         yield Notice(Message("holdout_undecided", n=prepared.held_undecided))
     for name, codes in units.items():

@@ -7,8 +7,12 @@ import numpy as np
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.validation.external import model_for_testing
 from lrweb.analysis.validation.held_out import folds_of
-from lrweb.analysis.validation.resampling_plan import ResamplingPlan
-from lrweb.analysis.validation.validate import Validation, cross_validate, on_test_rows
+from lrweb.analysis.validation.validate import (
+    Validation,
+    cross_validate,
+    on_held_rows,
+    on_test_file,
+)
 from lrweb.core.metrics.delong import AucDifference, delong_test
 from lrweb.core.work import Work
 from lrweb.data.table import Table
@@ -54,16 +58,18 @@ def paired_aucs(
 
 def _on_test_rows(pinned: Result, current: Result, file: Table | None) -> Work[list[Validation]]:
     old, new = pinned.study.settings, current.study.settings
-    same_rule = bool(new.holdout) and old.holdout == new.holdout
+    same_rule = current.study.prepared.held is not None and old.holdout == new.holdout
     if old.filter != new.filter or (file is None and not same_rule):
         return []
     scored = []
     for result in (pinned, current):
         try:
-            if file is not None:
+            if file is None:
+                scored.append((yield from on_held_rows(result)))
+            else:
                 reading = ReadingSettings(**file.read_with)
                 file = yield from model_for_testing(result).reread(file, reading)
-            scored.append((yield from on_test_rows(result, ResamplingPlan.of(result.study, file))))
+                scored.append((yield from on_test_file(result, file)))
         except Refusal:
             return []
     first, second = (each.pooled for each in scored)

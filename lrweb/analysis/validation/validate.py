@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.study.holdout import holdout_notices
+from lrweb.analysis.study.holdout import held_rows, holdout_notices
 from lrweb.analysis.study.study import Study
 from lrweb.analysis.validation.calibration import EventCalibration, events_of
 from lrweb.analysis.validation.external import ExternalTest, model_for_testing, score_file
@@ -21,7 +21,6 @@ from lrweb.analysis.validation.optimism import (
     correct_for_optimism,
     flattery_notices,
 )
-from lrweb.analysis.validation.resampling_plan import ResamplingPlan
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.optimism import Optimism
 from lrweb.core.metrics.predictions import Predictions
@@ -146,10 +145,14 @@ class Validation:
 
 
 def validate(result: Result, test_table: Table | None = None) -> Work[Validation]:
-    """By the plan that the result's settings make, with a test file if one is given."""
-    plan = ResamplingPlan.of(result.study, test_table)
-    validation = yield from _held_out(result, plan)
-    if plan.bootstrap:
+    """On a test file if one is given, or else on held-out rows, or else in folds.
+
+    The bootstrap comes on top. It corrects scores but predicts no row, and a curve or a threshold
+    needs predictions.
+    """
+    settings = result.study.settings
+    validation = yield from _held_out(result, test_table)
+    if settings.validation == "bootstrap" or settings.shrink:
         optimism, notices = yield from correct_for_optimism(result)
         validation = replace(validation, bootstrap=optimism).noting(*notices)
     if validation.corrected:
@@ -159,7 +162,7 @@ def validate(result: Result, test_table: Table | None = None) -> Work[Validation
     if miscalibrated and any(x.fault == "extreme" for x in validation.calibration_verdict.faults):
         miscalibrated = (replace(miscalibrated[0], remedies=tuple(against_overfitting(result))),)
     # The fit has its own notice that balancing spoils probabilities.
-    said = result.study.settings.reweights_classes or validation.slope_is_corrected
+    said = settings.reweights_classes or validation.slope_is_corrected
     if validation.test or not said:
         validation = validation.noting(*miscalibrated)
     return validation.noting(*(yield from leakage_notices(result)))
@@ -174,32 +177,37 @@ def calibration_notices(validation: Validation) -> Work[tuple[Notice, ...]]:
     return validation.calibration_verdict.notices
 
 
-def _held_out(result: Result, plan: ResamplingPlan) -> Work[Validation]:
+def _held_out(result: Result, file: Table | None) -> Work[Validation]:
     study = result.study
-    if plan.test is None:
+    if file is not None:
+        return (yield from on_test_file(result, file))
+    if study.prepared.held is None:
         return (yield from cross_validate(study, result))
     try:
-        return (yield from on_test_rows(result, plan))
+        return (yield from on_held_rows(result))
     except Refusal as error:
-        if plan.holdout is None:
-            raise
         unusable = Notice(Message("holdout_unusable", reason=reason_of(error)))
         return (yield from cross_validate(study, result)).noting(unusable)
 
 
-def on_test_rows(result: Result, plan: ResamplingPlan) -> Work[Validation]:
-    assert plan.test is not None
+def on_test_file(result: Result, file: Table) -> Work[Validation]:
+    """Any rows that are held out are still not fitted."""
     study = result.study
-    model, sample = model_for_testing(result), study.prepared.whole if plan.holdout else None
-    scored, test, notices = yield from score_file(model, plan.test, study, sample)
-    if plan.holdout:
-        whole, names = study.prepared.whole, study.kept_together
-        units = study.unit_codes(whole, names, np.arange(whole.n_rows))
-        notices += tuple(holdout_notices(study.prepared, dict(zip(names, units, strict=True))))
-    elif study.prepared.n_held:
+    scored, test, notices = yield from score_file(model_for_testing(result), file, study)
+    if study.prepared.n_held:
         notices += (Notice(Message("holdout_unscored")),)
-    tested = Validation(study.outcome.classes, result.family, (scored,), notices, test=test)
-    return replace(tested, holdout=plan.holdout, test_file=None if plan.holdout else plan.test)
+    classes = study.outcome.classes
+    return Validation(classes, result.family, (scored,), notices, test=test, test_file=file)
+
+
+def on_held_rows(result: Result) -> Work[Validation]:
+    study, model = result.study, model_for_testing(result)
+    whole, names = study.prepared.whole, study.kept_together
+    scored, test, notices = yield from score_file(model, held_rows(study.prepared), study, whole)
+    units = study.unit_codes(whole, names, np.arange(whole.n_rows))
+    notices += tuple(holdout_notices(study.prepared, dict(zip(names, units, strict=True))))
+    classes, rule = study.outcome.classes, " ".join(study.settings.holdout.split())
+    return Validation(classes, result.family, (scored,), notices, test=test, holdout=rule)
 
 
 def cross_validate(study: Study, result: Result, folds: Sequence[Fold] = ()) -> Work[Validation]:
