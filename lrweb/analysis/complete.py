@@ -1,27 +1,13 @@
 """A fit with its validation: what `lrweb fit --json` prints and Download results saves."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from lrweb.analysis.inference.fit import fitting
 from lrweb.analysis.inference.result import Result
-from lrweb.analysis.validation.validate import Validation, validate
-from lrweb.core.work import Work
-from lrweb.data.table import Table
+from lrweb.analysis.validation.validate import Validation
 from lrweb.settings.classify import Settings
 
 AFTER_THE_FIT = ("threshold", "cost_fp", "cost_fn", "sensitivity", "exposure", "subgroup")
-
-
-@dataclass(frozen=True)
-class Analysis:
-    result: Result
-    validation: Validation
-
-
-def analyse(table: Table, settings: Settings) -> Work[Analysis]:
-    result = yield from fitting(table, settings)
-    return Analysis(result, (yield from validate(result)))
 
 
 def as_decided(result: Result, settings: Settings) -> Result:

@@ -1,6 +1,7 @@
 import itertools
 import json
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.class_weight import compute_sample_weight
 
-from lrweb.analysis.complete import analyse, as_decided, results_json
+from lrweb.analysis.complete import as_decided, results_json
 from lrweb.analysis.validation import held_out
 from lrweb.analysis.validation import validate as validating
 from lrweb.analysis.validation.held_out import fit_fold, folds_of
@@ -26,6 +27,7 @@ from lrweb.notices import Refusal
 from lrweb.report.validation import headline
 from lrweb.settings.classify import Settings
 from tests.analysis import models
+from tests.analysis.models import fit
 
 EXACT = {"solver": "newton-cholesky", "tol": 1e-12}
 SCORERS = {
@@ -49,7 +51,8 @@ def table_of(x, y, **more):
 
 
 def analysed(table, link=""):
-    return finish(analyse(table, Settings.from_link(f"target=y&{link}")))
+    result = fit(table, Settings.from_link(f"target=y&{link}"))
+    return SimpleNamespace(result=result, validation=finish(validate(result)))
 
 
 def codes(analysis):

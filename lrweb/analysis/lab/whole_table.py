@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lrweb.analysis.complete import Analysis, analyse
 from lrweb.analysis.effects.ratios import OddsRatio, all_odds_ratios
+from lrweb.analysis.inference.fit import fitting
+from lrweb.analysis.inference.result import Result
 from lrweb.analysis.lab.experiment import Experiment, long_stage, stage
+from lrweb.analysis.validation.validate import Validation, validate
 from lrweb.core.metrics.summary import Metrics
 from lrweb.core.work import Work
 from lrweb.data.examples.catalogue import EXAMPLES
@@ -18,7 +20,10 @@ _SHARED = ("data", "missing", "reference", "lambda_", "l1_ratio", "threshold", "
 
 
 @dataclass(frozen=True)
-class WholeTable(Analysis):
+class WholeTable:
+    result: Result
+    validation: Validation
+
     @cached_property
     def ratios(self) -> list[OddsRatio]:
         return all_odds_ratios(self.result)
@@ -57,8 +62,8 @@ def classify_settings(settings: Any) -> Settings:
 @long_stage
 def whole_table(experiment: Experiment) -> Work[WholeTable]:
     settings = classify_settings(experiment.settings)
-    analysis = yield from analyse(_table(experiment), settings)
-    return WholeTable(analysis.result, analysis.validation)
+    result = yield from fitting(_table(experiment), settings)
+    return WholeTable(result, (yield from validate(result)))
 
 
 @stage

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lrweb.analysis.complete import analyse, results_json
+from lrweb.analysis.complete import results_json
 from lrweb.analysis.prediction import predict
 from lrweb.analysis.saved.loading import load_linked_model, load_model, looks_like_a_model
 from lrweb.analysis.saved.model import SavedModel
 from lrweb.analysis.saved.writing import checksum, model_json, model_link
 from lrweb.analysis.single_case import explain_case
+from lrweb.analysis.validation.validate import validate
 from lrweb.core.work import finish
 from lrweb.data.io.packing import unpack
 from lrweb.data.io.reading import read_table
@@ -87,8 +88,8 @@ def test_a_stored_model_of_version_2_still_reads_its_units():
 def test_a_stored_link_still_gives_its_results(link):
     settings = Settings.from_link(link)
     content = unpack(settings.table) if settings.table else MEMBERS
-    analysis = finish(analyse(read_table(content, settings), settings))
-    results = json.loads(results_json(analysis.result, analysis.validation))
+    result = fit(read_table(content, settings), settings)
+    results = json.loads(results_json(result, finish(validate(result))))
     expected = EXPECTED["links"][link]
     assert results["coefficients"] == pytest.approx(expected["coefficients"], abs=1e-6)
     assert results["cross_validation"]["log_loss"] == pytest.approx(expected["log_loss"], abs=1e-6)

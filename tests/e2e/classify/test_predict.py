@@ -119,14 +119,9 @@ def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(new_visitor
 
 def test_stored_links_give_their_stored_results_in_the_browser(browser_python):
     def results(path, links):
+        import lrweb
 
-        from lrweb.analysis.complete import analyse
-        from lrweb.core.work import finish
-        from lrweb.data.io.reading import read_table
-        from lrweb.settings.classify import Settings
-
-        analyses = (finish(analyse(read_table(path), Settings.from_link(link))) for link in links)
-        return [each.validation.metrics(0.5).log_loss for each in analyses]
+        return [lrweb.validate(lrweb.fit(path, link)).metrics(0.5).log_loss for link in links]
 
     stored = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))["links"]
     expected = {link: each["log_loss"] for link, each in stored.items() if "table=" not in link}
