@@ -8,7 +8,11 @@ from statsmodels.stats.proportion import proportion_confint
 from lrweb.core.metrics.delong import delong_test
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.ranking import Ranking
-from lrweb.core.metrics.summary import score, score_folds
+from lrweb.core.metrics.summary import score_folds
+
+
+def score(probabilities, labels, sample_weight=None, threshold=0.5):
+    return score_folds([Predictions.of(probabilities, labels, sample_weight)], threshold)
 
 
 def tied_predictions(seed, n=200):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import lrweb
-from lrweb.core.metrics.summary import score
+from lrweb.core.metrics.predictions import Predictions
+from lrweb.core.metrics.summary import score_folds
 from lrweb.report.metrics import confusion_table, score_tables
 from tests.analysis.models import fitted, patients
 
@@ -10,7 +11,7 @@ from tests.analysis.models import fitted, patients
 def test_the_confusion_table_of_two_classes_starts_with_the_positive_one():
     chances = np.array([0.9, 0.8, 0.7, 0.1, 0.2, 0.3])
     labels = np.array([1, 1, 1, 1, 0, 0])
-    scores = score(np.column_stack([1 - chances, chances]), labels, np.ones(6), 0.5)
+    scores = score_folds([Predictions.of(chances, labels)])
     result = fitted({"x": range(8), "y": ["no", "yes"] * 4}, "target=y&feature=x")
     table = confusion_table(result.pipeline.outcome, scores)
     assert table.header[1:] == ['Called "yes"', 'Called "no"']

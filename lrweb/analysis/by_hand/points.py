@@ -9,7 +9,7 @@ import numpy as np
 from lrweb.analysis.by_hand.scales import Scale, Scales
 from lrweb.analysis.inference.result import Result
 from lrweb.core.arrays import Indices, Matrix, Vector
-from lrweb.core.metrics.summary import score
+from lrweb.core.metrics.predictions import Predictions
 from lrweb.data.features.encoding import Encoded, encode
 
 LONGEST = (5, 10, 20, 50)
@@ -76,7 +76,8 @@ class PointsTable:
         study, pipeline = result.study, self.scales.model.pipeline
         encoded = encode(pipeline.features, study.table, study.rows)
         exact, rough = pipeline.probabilities_for(encoded), self.probabilities(self.totals(encoded))
-        auc, of_points = (score(x, study.target, study.sample_weight).auc for x in (exact, rough))
+        cases = study.target, study.sample_weight
+        auc, of_points = (Predictions.of(each, *cases).auc() for each in (exact, rough))
         gaps = np.abs(exact - rough).max(axis=1)
         mean = float(np.average(gaps, weights=study.sample_weight))
         return RoundingCost(auc, of_points, mean, float(gaps.max()))

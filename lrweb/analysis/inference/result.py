@@ -14,7 +14,8 @@ from lrweb.analysis.study.study import Study
 from lrweb.core.arrays import Mask, Matrix, Vector
 from lrweb.core.families.base import Family
 from lrweb.core.metrics.concordance import Concordance
-from lrweb.core.metrics.summary import Metrics, score
+from lrweb.core.metrics.predictions import Predictions
+from lrweb.core.metrics.summary import Metrics, score_folds
 from lrweb.notices import Notice
 
 
@@ -84,8 +85,8 @@ class Result:
 
     @cached_property
     def training(self) -> Metrics:
-        study, threshold = self.study, self.study.settings.threshold
-        return score(self.probabilities, study.target, study.sample_weight, threshold)
+        own = Predictions.of(self.probabilities, self.study.target, self.study.sample_weight)
+        return score_folds([own], self.study.settings.threshold)
 
     @cached_property
     def case_log_likelihood(self) -> float:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from lrweb.core.arrays import Indices, Matrix, Vector
+from lrweb.core.arrays import Matrix
 from lrweb.core.families.catalogue import family_for
 from lrweb.core.metrics.delong import auc_interval
 from lrweb.core.metrics.predictions import Predictions, mean_of
@@ -89,16 +89,6 @@ class Metrics:
         if not family.has_threshold:
             metrics["by_class"] = dict(zip(classes, map(asdict, by_class), strict=True))
         return metrics
-
-
-def score(
-    probabilities: Matrix,
-    labels: Indices,
-    sample_weight: Vector | None = None,
-    threshold: float = 0.5,
-) -> Metrics:
-    """Every score of one set of predictions."""
-    return score_folds([Predictions.of(probabilities, labels, sample_weight)], threshold)
 
 
 def score_folds(folds: Sequence[Predictions], threshold: float = 0.5) -> Metrics:
