@@ -230,9 +230,7 @@ class TextColumn(Column):
     """Labels from low to high, where they have such an order. Any other comes after them."""
 
     @classmethod
-    def of(
-        cls, name: str, codes: Indices, levels: Sequence[str], ordered: bool = False
-    ) -> "TextColumn":
+    def of(cls, name: str, codes: Indices, levels: Sequence[str]) -> "TextColumn":
         """With no guessing. Each code is a position among the levels, or BLANK."""
         distinct = np.array([*levels, ""], object)
         places = np.asarray(codes, np.int32) % len(distinct)
@@ -241,7 +239,7 @@ class TextColumn(Column):
         reading = ColumnReading("category", numeric=False, not_blank=kept, match_case=cased)
         spellings = Spellings(distinct, places, rows_under_header(len(codes))).take(slice(None))
         blank = np.asarray(codes) == BLANK
-        return cls(name, True, reading, blank, spellings, tuple(levels) if ordered else ())
+        return cls(name, True, reading, blank, spellings)
 
     @property
     def ordered(self) -> bool:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ def ready_table():
             NumberColumn.of(
                 "zip", np.where(np.arange(200) == 1, np.nan, random.randint(9, size=200))
             ),
-            TextColumn.of("grade", codes, GRADES, ordered=True),
+            replace(TextColumn.of("grade", codes, GRADES), order=tuple(GRADES)),
             TextColumn.of("cured", random.randint(2, size=200), ["yes", "no"]),
         )
     )

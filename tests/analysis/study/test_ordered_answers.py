@@ -1,5 +1,7 @@
 """Ordered answers keep their order, as an outcome and as features."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -53,7 +55,7 @@ def test_other_outcomes_get_no_such_offer(labels, link):
 
 def test_an_order_that_the_table_declares_needs_no_setting():
     medals = ("bronze", "silver", "gold")
-    outcome = TextColumn.of("y", np.arange(300) % 3, medals, ordered=True)
+    outcome = replace(TextColumn.of("y", np.arange(300) % 3, medals), order=medals)
     table = Table((outcome, NumberColumn.of("age", patients()["age"])))
     assert finish(plan_study(table, Settings(multiclass="ordinal"))).outcome.classes == medals
 
