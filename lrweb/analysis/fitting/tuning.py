@@ -1,5 +1,6 @@
 """The pipeline's step that picks the penalty's strength, in folds of the training rows alone."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -33,7 +34,7 @@ def tune(sample: Sample, settings: ValidationSettings, terms: Indices) -> Work[P
     if not folds:
         raise Unanswered([Question(Message("penalty_strength"), (), _STRENGTHS_OFFERED)])
     emphasised = sample.sample_weight * class_emphasis(sample, settings)
-    weighted = sample.take(np.arange(len(sample.target)), emphasised)
+    weighted = replace(sample, sample_weight=emphasised)
     grids = [strength_grid(x, _STRENGTHS) for x in objectives_of(weighted, settings, terms, 0.0)]
     strengths = max(grids, key=lambda grid: grid[0])
     losses_in = partial(_held_out_losses, sample, settings, terms, strengths)
@@ -61,12 +62,12 @@ def _held_out_losses(
 ) -> Work[Vector]:
     cases = fold.train
     sample = sample.pooled_for(cases)
-    train = sample.take(cases.rows, cases.sample_weight)
+    train = sample.take(cases)
     if settings.select != "none":
         terms = yield from select_terms(train, settings)
     path = yield from coefficient_path(train, settings, terms, strengths)
 
-    test = sample.take(fold.test.rows, fold.test.sample_weight)
+    test = sample.take(fold.test)
     design, family = design_of(test.features, test.values), test.family
     # A balanced fit aims at balanced classes, so that is what it is judged on.
     sample_weight = test.sample_weight * class_emphasis(sample, settings)[fold.test.rows]

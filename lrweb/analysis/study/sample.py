@@ -67,15 +67,14 @@ class Sample:
         own = blocks(self.features.products, self.values)
         return own if self.sets is None else centred_within(own, self.sets, self.target)
 
-    def take(self, positions: Indices, sample_weight: Vector | None = None) -> "Sample":
-        """Some of the rows, with their own weights unless others are given."""
+    def take(self, cases: Cases) -> "Sample":
         return replace(
             self,
-            values={name: values[positions] for name, values in self.values.items()},
-            target=self.target[positions],
-            sample_weight=self.sample_weight[positions] if sample_weight is None else sample_weight,
-            groups=None if self.groups is None else self.groups[positions],
-            sets=None if self.sets is None else self.sets[positions],
+            values={name: values[cases.rows] for name, values in self.values.items()},
+            target=self.target[cases.rows],
+            sample_weight=cases.sample_weight,
+            groups=None if self.groups is None else self.groups[cases.rows],
+            sets=None if self.sets is None else self.sets[cases.rows],
         )
 
     def pooled_for(self, train: Cases) -> "Sample":
