@@ -1,6 +1,5 @@
 """A printed plot has whole labels that neither overlap nor leave the page."""
 
-import html
 import re
 from itertools import combinations
 from xml.etree import ElementTree
@@ -74,12 +73,12 @@ def test_a_logarithmic_axis_and_a_second_axis_place_their_marks():
 
 def test_every_plot_in_classify_downloads_in_both_forms():
     driver = Driver().choose(patients()).unfold("probabilities", "path", "learning")
-    keys = re.findall(r'"figure.download" data-key="([^"]*)" value="svg"', driver.html)
-    assert len(keys) == driver.html.count('data-enlarge="true"') >= 6
-    for key in map(html.unescape, keys):
-        driver.act("figure.download", key, "svg").act("figure.download", key, "png")
+    actions = re.findall(r'data-action="([^"]*)" data-key="svg"', driver.html)
+    assert len(actions) == driver.html.count('data-enlarge="true"') >= 6
+    for action in actions:
+        driver.act(action, "svg").act(action, "png")
     svgs = [each for each in driver.sent if each["type"] == "download"]
     pngs = [each for each in driver.sent if each["type"] == "picture"]
     assert [each["content"].decode() for each in svgs] == [each["svg"] for each in pngs]
-    assert len({each["name"] for each in svgs}) == len(keys)
+    assert len({each["name"] for each in svgs}) == len(actions)
     assert (svgs[0]["name"], pngs[0]["name"]) == ("lrweb-odds-ratio.svg", "lrweb-odds-ratio.png")

@@ -14,7 +14,6 @@ from lrweb.app.classify.history.moment import FROM_FILE, TO_BE_TYPED, Moment, ba
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
 from lrweb.app.keeping import Unsaid
-from lrweb.app.kit.figures import serve_downloads
 from lrweb.app.kit.panes import Part
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
@@ -40,7 +39,6 @@ class ClassifyView(Part):
         self._opened = False
         page.keep("classify.view", self, "_opened")
         page.keep("classify.saved", page, "unsaved")
-        serve_downloads(page)
         page.on_file("data", self._choose)
         page.on_file("restored", partial(self._choose, restarted=True))
         page.on_file("model", self._load_model)

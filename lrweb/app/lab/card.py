@@ -31,7 +31,7 @@ class Card(Part):
         self._foot = Html(tag("p"), classes="chart-foot steady")
         self._save = session.action(
             f"save.{name}",
-            lambda end: save_plot(session.page, self.plot, f"lrweb-{name}.{end.value}"),
+            lambda form: save_plot(session.page, self.plot, f"lrweb-{name}.{form.key}"),
         )
         self._forms: dict[Chart[Any], tuple[Plot, Any]] = {}
         self._form = self.chart
@@ -89,4 +89,4 @@ class Card(Part):
         tools = self._tools(frame) if frame and self._tools else None
         options = self._options(frame) if frame and self._options else None
         about = tag("div", self.heading(), tag("div", tools, class_="tools"), class_="named")
-        self._head.write(tag("header", about, plot_menu(title, self._save, options=options)))
+        self._head.write(tag("header", about, plot_menu(title, self._save, options)))

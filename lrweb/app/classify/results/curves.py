@@ -15,6 +15,7 @@ from lrweb.plots.ranked import RankedPlot
 
 class CurveTabs(Part):
     def __init__(self, page: Page, key: str) -> None:
+        self._page, self._key = page, key
         self._subject: tuple[Validation, Sequence[str], float] | None = None
         self._figures: dict[str, Figure[Plot]] = {}
         self._shown: dict[str, Validation] = {}
@@ -28,7 +29,7 @@ class CurveTabs(Part):
         self._draw()
 
     def _build(self, tab: str) -> Part:
-        self._figures[tab] = Figure("", CURVES[tab].make())
+        self._figures[tab] = Figure(self._page, f"{self._key}.{tab}", "", CURVES[tab].make())
         return self._figures[tab]
 
     def _draw(self) -> None:

@@ -104,7 +104,8 @@ class FindingsView(Part):
         self._menus.write(fields(menus) if menus else None)
         for each in findings.figures:
             if each.name not in self._figures:
-                self._figures[each.name] = Figure(each.title, each.make())
+                key = f"{self.analysis.key}.{each.name}"
+                self._figures[each.name] = Figure(self.state.page, key, each.title, each.make())
                 self.layout.insert(len(self._figures) + 1, self._figures[each.name])
             each.draw(self._figures[each.name].plot)
             self._figures[each.name].describe()

@@ -54,9 +54,9 @@ class Pictures(Part):
     """The two plots that every result has."""
 
     def __init__(self, state: State) -> None:
-        self._state = state
-        self._ratios = Figure(say("Odds ratios"), OddsRatioPlot())
-        self._sigmoid = Figure(say("From score to probability"), SigmoidPlot())
+        self._state, page = state, state.page
+        self._ratios = Figure(page, "ratios", say("Odds ratios"), OddsRatioPlot())
+        self._sigmoid = Figure(page, "sigmoid", say("From score to probability"), SigmoidPlot())
         self.layout = box(self._ratios, self._sigmoid, classes="pair")
         state.follow_later(self._draw_sigmoid, "result", "threshold")
         state.follow_later(self._draw_ratios, "result", "refined")
