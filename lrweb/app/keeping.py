@@ -1,21 +1,7 @@
 """What outlasts a change of language. Views hold worded text, so they are built anew for it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
-
-from lrweb.wording import paragraph, say
-
-
-@dataclass(frozen=True)
-class Unsaid:
-    """A text, and perhaps its reason, that stays in a history and so is worded only when shown."""
-
-    text: str
-    reason: object = None
-
-    def __str__(self) -> str:
-        return paragraph(say(self.text), self.reason)
 
 
 class _Keeper(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 import param
 
-from lrweb.app.keeping import Keeping, Unsaid
+from lrweb.app.keeping import Keeping
 from lrweb.link import write_pairs
 from lrweb.notices import Message
 from lrweb.translation import N_, language
@@ -24,7 +24,7 @@ _LIMITS = {
 class ChosenFile:
     """A file that the visitor chose, dropped or pasted."""
 
-    title: str | Message | Unsaid
+    title: str | Message
     content: bytes
     ticket: int | None = field(default=None, compare=False)  # the page's number for its copy
     on_disk: bool = field(default=True, compare=False)  # false if it came inside an analysis

@@ -13,7 +13,6 @@ from lrweb.app.classify.data.welcome import AFRESH
 from lrweb.app.classify.history.moment import FROM_FILE, TO_BE_TYPED, Moment, bare
 from lrweb.app.classify.history.state import State
 from lrweb.app.classify.sections import Sections
-from lrweb.app.keeping import Unsaid
 from lrweb.app.kit.panes import Part
 from lrweb.app.page import ChosenFile, Page
 from lrweb.app.runner import Runner
@@ -141,7 +140,7 @@ def _follow(state: State, fragment: str) -> list[str]:
 
 def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | None:
     if settings.table:
-        return ChosenFile(Unsaid(N_("Table from the link")), unpack(settings.table))
+        return ChosenFile(Message("linked_table"), unpack(settings.table))
     if settings.data is None:
         return own_file
     example = example_named(settings.data)
@@ -152,15 +151,13 @@ def _file_of(settings: Settings, own_file: ChosenFile | None) -> ChosenFile | No
 def _with_model(state: State, settings: Settings) -> Moment:
     moment = Moment(settings, own_file=state.now.own_file)
     if settings.model == TO_BE_TYPED:
-        return replace(moment, model_problem=Unsaid(N_("There is no model yet.")))
+        return replace(moment, model_problem=Message("no_model.yet"))
     if settings.model == FROM_FILE:
         last = next((each for each in state.moments() if each.model_file), None)
         if last is None:
-            waiting = Unsaid(N_("This address stands for a model file. Load that file to use it."))
-            return replace(moment, model_problem=waiting)
+            return replace(moment, model_problem=Message("no_model.file"))
         return replace(moment, model_file=last.model_file, loaded=last.loaded).beside(last)
     try:
         return replace(moment, loaded=load_model(unpack(settings.model)))
     except Refusal as refusal:
-        problem = Unsaid(N_("The model in this link cannot be used."), refusal)
-        return replace(moment, model_problem=problem)
+        return replace(moment, model_problem=Message("no_model.link", refusal=refusal.args[0]))

@@ -13,4 +13,8 @@ MESSAGES: dict[str, Template] = {
     "remedy.no_trials": N_("None: use no trials"),
     "not_linear": N_("The log-odds seem to bend along {columns:names}."),
     "test_file_unused": N_("The test file was not used. {refusal}"),
+    "linked_table": N_("Table from the link"),
+    "no_model.yet": N_("There is no model yet."),
+    "no_model.file": N_("This address stands for a model file. Load that file to use it."),
+    "no_model.link": N_("The model in this link cannot be used. {refusal}"),
 }

@@ -7,9 +7,8 @@ from typing import Any
 from lrweb.analysis.complete import AFTER_THE_FIT
 from lrweb.analysis.inference.result import Result
 from lrweb.analysis.saved.model import SavedModel
-from lrweb.app.keeping import Unsaid
 from lrweb.app.page import ChosenFile
-from lrweb.notices import Question
+from lrweb.notices import Message, Question
 from lrweb.settings.classify import Settings
 
 FROM_FILE = "file"
@@ -71,7 +70,7 @@ class Moment:
     model_file: ChosenFile | None = None
     loaded: SavedModel | None = None
     """The model of that file, or of a link."""
-    model_problem: Unsaid | str = ""
+    model_problem: Message | str = ""
     awaited_threshold: float | None = None
     """That of an address which waits for its model file, as after a reload or a crash."""
 
