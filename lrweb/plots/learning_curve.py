@@ -12,16 +12,16 @@ from lrweb.translation import NC_, Plural
 from lrweb.wording import say
 
 _SUMMARY = Plural(
-    "{score} on new rows is {first:number} after training on {n:count} row, "
+    "AUC on new rows is {first:number} after training on {n:count} row, "
     "and {last:number} after {most:count}.",
-    "{score} on new rows is {first:number} after training on {n:count} rows, "
+    "AUC on new rows is {first:number} after training on {n:count} rows, "
     "and {last:number} after {most:count}.",
 )
 
 
 class LearningCurvePlot(Plot):
     def __init__(self) -> None:
-        super().__init__(say("Rows trained on"))
+        super().__init__(say("Rows trained on"), "AUC")
         self.metrics = Layer()
         trained = say(NC_("in a key", "Rows trained on"))
         self._looks = {trained: Style(SLATE, "square"), say("New rows"): Style(VIOLET)}
@@ -31,13 +31,10 @@ class LearningCurvePlot(Plot):
             draw(models.Scatter, marker=marker, size=8, fill_color=colour, line_color="paper")
         self.figure.xaxis.formatter = models.NumeralTickFormatter(format="0,0")
 
-    def update(self, sizes: Vector, training: Vector, held_out: Vector, score: str = "AUC") -> None:
+    def update(self, sizes: Vector, training: Vector, held_out: Vector) -> None:
         self.metrics.show(size=sizes, training=training, held_out=held_out)
-        self.label(say("Rows trained on"), score)
         # A range no narrower than this keeps noise from looking like a trend.
         self.frame(span(0, sizes), span(training, held_out, held_out[-1] - 0.1, margin=0.1))
         self.key(self._looks, "bottom_right" if training[0] > held_out[0] else "top_right")
         fewest, most = round(sizes[0]), round(sizes[-1])
-        self.summary = say(
-            _SUMMARY, score=score, first=held_out[0], n=fewest, last=held_out[-1], most=most
-        )
+        self.summary = say(_SUMMARY, first=held_out[0], n=fewest, last=held_out[-1], most=most)

@@ -45,7 +45,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 def report_files(
     result: Result,
-    validation: Validation | None,
+    validation: Validation,
     threshold: float,
     file_name: str,
     further: Found | None = None,
@@ -60,8 +60,8 @@ def report_files(
     risks = yield from subject.once(risk_changes)
     title = say("Logistic regression of {column}", column=result.pipeline.outcome.column)
     source = say(_OF_FILE if file_name else _OF_TABLE, file=file_name, n=result.study.source.n_rows)
-    lead = summary(result, headline(validation, threshold) if validation else None)
-    notices = [*result.notices, *(validation.notices if validation else ())]
+    lead = summary(result, headline(validation, threshold))
+    notices = [*result.notices, *validation.notices]
     settings = result.study.stated_settings().replace(threshold=threshold, table=None)
     link = [say("Settings that repeat it:"), " ", tag("code", f"#{settings.to_link()}")]
     methods = methods_paragraph(result, validation, threshold, *(x.methods for x in found.values()))
@@ -173,10 +173,8 @@ def _effects(
 
 
 def _metrics(
-    outcome: Outcome, validation: Validation | None, threshold: float, figures: _Gallery
+    outcome: Outcome, validation: Validation, threshold: float, figures: _Gallery
 ) -> Content:
-    if validation is None:
-        return None
     tables = _tables(*score_tables(outcome, validation, threshold))
     return [tables, figures.add(*held_out_figures(outcome, validation, threshold))]
 
