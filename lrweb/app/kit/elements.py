@@ -20,7 +20,7 @@ def button(label: Content, action: str, key: str = "", kind: str = "", **more: o
 
 
 def toggle(
-    label: Content, action: str, key: str, on: bool, kind: str = "small", **more: str
+    label: Content, action: str, key: str, on: bool, kind: str = "small", **more: object
 ) -> Markup:
     """One of several buttons, of which the one in force is pressed."""
     return button(label, action, key, kind, aria_pressed=str(on).lower(), **more)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from lrweb.analysis.lab.data.data_sets import OWN
 from lrweb.analysis.lab.surface import framing, is_likelihood
-from lrweb.app.kit.elements import button, checkbox, select, toggle
+from lrweb.app.kit.elements import checkbox, select, toggle
 from lrweb.app.kit.figures import CLOSES_MENU
 from lrweb.app.lab import icons
 from lrweb.app.lab.session import Frame, Session
@@ -57,8 +57,7 @@ def point_tools(session: Session, redraw: Callable[[], None]) -> Tools:
     action = session.action("tool", choose)
 
     def tool(key: str, face: Content, help: str, name: str | None = None) -> Markup:
-        pressed = str(key == session.tool).lower()
-        return button(face, action, key, aria_pressed=pressed, title=help, aria_label=name)
+        return toggle(face, action, key, key == session.tool, "", title=help, aria_label=name)
 
     def adder(code: int, name: str) -> Markup:
         face, help = ["+", icons.marker(class_style(code))], say("Click to add {name}", name=name)
