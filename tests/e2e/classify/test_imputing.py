@@ -18,13 +18,12 @@ def fit_there(example, link, donors):
 
     import numpy as np
 
-    from lrweb.analysis.inference.fit import fit_study
+    from lrweb.analysis.inference.fit import fit_study, fitting
     from lrweb.core.work import finish
     from lrweb.data.examples.catalogue import EXAMPLES
     from lrweb.settings.classify import Settings
-    from tests.analysis.models import fit
 
-    own = fit(EXAMPLES[example].read(), Settings.from_link(link))
+    own = finish(fitting(EXAMPLES[example].read(), Settings.from_link(link)))
     donors = tuple({name: np.array(rows) for name, rows in each.items()} for each in donors)
     study = replace(own.study, imputations=replace(own.study.imputations, donors=donors))
     return own.to_dict(), finish(fit_study(study)).to_dict()

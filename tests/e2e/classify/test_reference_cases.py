@@ -12,11 +12,12 @@ from tests.reference_cases import (
 
 
 def fit_there(path, link):
+    from lrweb.analysis.inference.fit import fitting
+    from lrweb.core.work import finish
     from lrweb.data.io.reading import read_table
     from lrweb.settings.classify import Settings
-    from tests.analysis.models import fit
 
-    result = fit(read_table(path), Settings.from_link(link))
+    result = finish(fitting(read_table(path), Settings.from_link(link)))
     rows = sorted(set(result.study.rows.tolist()))[:5]
     return result.to_dict(), result.pipeline.probabilities(result.study.table, rows).tolist()
 
