@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from lrweb.core.design.coded import Coded
 from lrweb.core.design.matrix import Design
-from lrweb.core.linalg import diagonal_block, pivots, solve_damped
+from lrweb.core.linalg import diagonal_block, invert, pivots, solve_damped
 from lrweb.core.losses.softmax import SoftmaxLoss
 from lrweb.core.objective import Objective
 
@@ -27,12 +27,13 @@ def test_the_diagonal_block_is_the_largest_category():
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_eliminating_a_category_gives_the_same_solutions_and_determinant(classes):
+def test_eliminating_a_category_gives_the_same_solutions_inverse_and_determinant(classes):
     matrix = information(classes) if classes > 2 else design_with().gram(1 + ROWS / 1200)
     assert len(diagonal_block(matrix)) == 119
     right = np.random.RandomState(2).normal(size=(len(matrix), 3))
     for each in (right, right[:, 0]):
         assert_allclose(solve_damped(matrix, each, 0.0), np.linalg.solve(matrix, each), rtol=1e-8)
+    assert_allclose(invert(matrix) @ matrix, np.eye(len(matrix)), atol=1e-10)
     assert np.log(pivots(matrix)).sum() == pytest.approx(np.linalg.slogdet(matrix)[1])
 
 
