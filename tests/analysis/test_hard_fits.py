@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from lrweb import validate
+from lrweb import predict, validate
 from lrweb.analysis.effects.model_tests import effect_tests
 from lrweb.analysis.inference.contrasts import contrasts, odds_ratios
 from lrweb.core.design.coded import Coded
@@ -119,3 +119,16 @@ def test_two_columns_that_are_far_out_in_one_row_are_not_said_to_repeat_each_oth
         fitted(columns, MAIN)
     columns["dose"] = 2 * columns["age"]
     assert fitted(columns, MAIN).aliased == ["dose"]
+
+
+@pytest.mark.parametrize(("spread", "tolerance"), [(3e7, 1e-10), (3e4, 1e-7), (100, 1e-5)])
+def test_an_interaction_of_years_and_timestamps_predicts_as_centred_columns_do(spread, tolerance):
+    """Terms as large as the means over the spreads cancel, and leave their rounding, as in R."""
+    random = np.random.RandomState(0)
+    u, v = random.normal(size=(2, 500))
+    y = 1 * (0.5 * u - 0.7 * v + 0.8 * u * v + random.logistic(size=500) > 0)
+    huge = {"a": 2020 + 2 * u, "b": 1.6e9 + spread * v, "y": y}
+    link = "target=y&feature=a&feature=b&interaction=a:b"
+    result, expected = fitted(huge, link), fitted({"a": u, "b": v, "y": y}, link).probabilities
+    for found in (result.probabilities, predict(result, huge).probabilities):
+        np.testing.assert_allclose(found, expected, rtol=0, atol=tolerance)
