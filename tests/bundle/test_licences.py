@@ -18,6 +18,7 @@ BUILT_IN = {
     b"BZ2_": "bzip2",
     b"expat_": "Expat",
     b"Hacl": "HACL*",
+    b"hiwire": "hiwire",
     b"ffi_call": "libffi",
     b"lzma": "liblzma",
     b"mimalloc": "mimalloc",
@@ -47,7 +48,7 @@ def wheels():
 def test_no_section_is_empty_or_refers_to_one_that_is_missing(sections):
     assert all(sections.values())
     cited = set(re.findall(r'in the section "(.+?)"', "".join(sections.values())))
-    assert cited == {"MIT", "Apache-2.0"} < set(sections)
+    assert cited == {"MIT", "Apache-2.0", "MPL-2.0"} < set(sections)
 
 
 def test_every_wheel_has_its_licence_and_those_of_what_it_vendors(sections, wheels):
