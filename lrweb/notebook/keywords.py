@@ -34,7 +34,7 @@ def with_keywords(start: S, given: BaseSettings | str | None, keywords: Mapping[
     elif given is not None:
         raise Refusal(say("Give settings as keywords, as a link or as Settings."))
     changes = _changes(type(start), keywords)
-    return start.replace(**changes) if changes else start
+    return start.replace(**start.joined(changes)) if changes else start
 
 
 def for_new_rows(link: str, keywords: Mapping[str, Any]) -> str:

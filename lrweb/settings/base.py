@@ -170,17 +170,16 @@ class BaseSettings(param.Parameterized):
         return type(self)(**own | changes)
 
     def changes_in(self, piece: str) -> dict[str, Any]:
-        """The values that a piece of a link sets on top of these, for `replace` or `param.update`.
-
-        A list is replaced whole; values by column join those already there, and `key=` clears them.
-        """
+        """The values that a piece of a link sets on top of these, for `replace` or `param.update`."""
         changes, problems = self._read_values(piece)
         if problems:
             raise Refusal(paragraph(*problems))
-        for name, field in self.fields().items():
-            if changes.get(name) and isinstance(field, PerColumn):
-                changes[name] = {**getattr(self, name), **changes[name]}
-        return changes
+        return self.joined(changes)
+
+    def joined(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """Values by column join those already here, unless there are none: that clears them."""
+        by_column = (name for name, field in self.fields().items() if isinstance(field, PerColumn))
+        return changes | {x: getattr(self, x) | changes[x] for x in by_column if changes.get(x)}
 
     @classmethod
     def _read_values(cls, link: str) -> tuple[dict[str, Any], list[str]]:

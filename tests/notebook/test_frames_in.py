@@ -209,6 +209,15 @@ def test_no_other_library_is_needed(absent, program):
     subprocess.run([sys.executable, "-c", start + path + program], check=True)
 
 
+def test_a_dictionary_changes_only_the_columns_that_it_names():
+    def terms(*link, **keywords):
+        return list(lrweb.fit(TITANIC, *link, **keywords).to_dict()["coefficients"])
+
+    spline, both = "shape.Age=spline3", {"Age": "spline3", "Fare": "spline3"}
+    assert terms(spline, shape={"Fare": "spline3"}) == terms(shape=both) != terms(spline)
+    assert terms(spline, shape=None) == terms() != terms(spline)
+
+
 def test_keywords_take_what_is_handy(titanic):
     frame = titanic.assign(y=(titanic["Survived"] == "yes") * 1).drop(columns="Survived")
     result = lrweb.fit(
