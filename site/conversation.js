@@ -33,6 +33,7 @@ export class Conversation {
   #stocked = false;
   #showing = Promise.resolve();
   #unshown = 0;
+  #awaited = 0;
   #lastFrame = null;
   #frameAsked = false;
   #place = null;
@@ -90,6 +91,16 @@ export class Conversation {
   reword(message) {
     if (!this.established) veilLab(true);
     this.send({ message });
+  }
+
+  /** The page is busy until `loading` ends, whatever Python answers meanwhile. */
+  async waitFor(loading) {
+    this.#awaited += 1;
+    if (this.established) showState("busy");
+    await loading.finally(() => {
+      this.#awaited -= 1;
+      this.#showing.then(() => this.#becomeReady());
+    });
   }
 
   switchTo(view) {
@@ -181,6 +192,10 @@ export class Conversation {
     this.#unshown -= 1;
     this.#animate();
     this.#offerChore();
+    await this.#becomeReady();
+  }
+
+  async #becomeReady() {
     if (!this.#atRest() || document.documentElement.dataset.state === "ready") return;
     await this.views.settled();
     await painted();
@@ -205,7 +220,8 @@ export class Conversation {
 
   #atRest() {
     const drawn = this.#unshown === 0 || this.status.animating;
-    return this.#session && drawn && !this.status.working && !this.#outbox.has(isLoud);
+    const expecting = this.#awaited || this.status.working || this.#outbox.has(isLoud);
+    return this.#session && drawn && !expecting;
   }
 
   #animate() {

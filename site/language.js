@@ -2,7 +2,7 @@
 import * as address from "./address.js";
 import { keepPlace } from "./bookmark.js";
 import { allUnder } from "./dom.js";
-import { showAlert, showState } from "./outputs.js";
+import { showAlert } from "./outputs.js";
 
 const menu = document.querySelector("#language select");
 let wanted = words.language;
@@ -14,8 +14,8 @@ export const languageMessage = () => ({
   chosen: Boolean(address.chosenLanguage()),
 });
 
-/** Calls `changed` when `languageMessage` has changed. Returns the way to choose, or to unchoose. */
-export function watchLanguage(changed) {
+/** Tells `conversation` of each change of language. Returns the way to choose, or to unchoose. */
+export function watchLanguage(conversation) {
   // Each language names itself, and the browser knows how.
   const nameOf = (tag) => new Intl.DisplayNames([tag], { type: "language" }).of(tag);
   for (const code of words.languages) {
@@ -26,7 +26,7 @@ export function watchLanguage(changed) {
 
   const change = async (chosen) => {
     const code = (wanted = chosen ?? words.ofBrowser());
-    if (!words.knows(code)) await whileBusy(words.load(code));
+    if (!words.knows(code)) await conversation.waitFor(words.load(code)).catch(() => {});
     if (!words.knows(code)) {
       menu.value = words.language;
       return showAlert(say("The language could not be downloaded. Check your connection, then try again."));
@@ -35,17 +35,11 @@ export function watchLanguage(changed) {
     keepPlace();
     address.chooseLanguage(chosen);
     if (code !== words.language) words.speak(code).then(() => address.showText(address.currentFragment()));
-    changed();
+    conversation.reword(languageMessage());
     holdLayout();
   };
   menu.onchange = () => change(menu.value);
   return change;
-}
-
-async function whileBusy(loading) {
-  const idle = document.documentElement.dataset.state === "ready";
-  if (idle) showState("busy");
-  await loading.catch(() => idle && showState("ready"));
 }
 
 /** The view is drawn anew. Its height keeps the visitor's place meanwhile, and its own folds reopen. */

@@ -3,7 +3,7 @@ import { addressedLanguage, chosenLanguage, currentFragment, viewOf } from "./ad
 import { Conversation } from "./conversation.js";
 import { byId } from "./dom.js";
 import { watchActions, watchFiles, watchLinks, watchMenus, watchUndoKeys } from "./inputs.js";
-import { languageMessage, watchLanguage } from "./language.js";
+import { watchLanguage } from "./language.js";
 import { showAlert } from "./outputs.js";
 import { readRelease } from "./release.js";
 import { watchSections } from "./sections.js";
@@ -29,7 +29,7 @@ watchLinks(({ dataset: { view }, hash }) =>
 );
 watchMenus();
 watchSections();
-const changeLanguage = watchLanguage(() => conversation.reword(languageMessage()));
+const changeLanguage = watchLanguage(conversation);
 addEventListener("hashchange", async () => {
   const [fragment, language] = [currentFragment(), addressedLanguage()];
   if (language !== chosenLanguage()) await changeLanguage(language);

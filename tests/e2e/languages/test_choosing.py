@@ -56,6 +56,21 @@ def test_a_chinese_visitor_never_sees_english_on_a_first_visit_or_offline(new_vi
     assert HAN.search(manifest["name"])
 
 
+def test_the_page_is_busy_while_a_language_is_fetched_and_says_if_it_cannot_be(visitor):
+    page, held = visitor.open("view=classify").page, []
+    visitor.expected = "zh.js"
+    page.route("**/words/zh.js", lambda route: held.append(route), times=1)
+    page.locator("#language select").select_option("zh")
+    # Python answers this meanwhile.
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator("#toast")).not_to_be_empty()
+    page.wait_for_timeout(500)
+    assert visitor.state == "busy"
+    held[0].abort()
+    assert "could not be downloaded" in visitor.ready().alert
+    expect(page.locator("#language select")).to_have_value("en")
+
+
 def test_switching_keeps_the_work_and_puts_the_language_in_links(new_visitor):
     visitor = new_visitor(viewport={"width": 360, "height": 740}).open("data=circles&step=3")
     page, lab = visitor.page, visitor.link
@@ -92,9 +107,8 @@ def test_switching_keeps_the_work_and_puts_the_language_in_links(new_visitor):
     assert edges == sorted(edges)
 
 
-def test_switching_keeps_the_place_in_a_lesson_and_an_edited_snippet(new_visitor):
-    visitor = new_visitor().open("view=learn&lesson=gradient&lang=zh")
-    page = visitor.page
+def test_switching_keeps_the_place_in_a_lesson_and_an_edited_snippet(visitor):
+    page = visitor.open("view=learn&lesson=gradient&lang=zh").page
     assert HAN.search(page.title())
     page.locator("#lesson details").evaluate_all("folds => folds.forEach(x => x.open = true)")
     code = page.locator(".snippet textarea").first
