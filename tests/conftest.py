@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -9,6 +10,12 @@ os.environ["LANGUAGE"] = "en"
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 NO_REFERENCE_DATA = "LRWEB_REFERENCE_DATA is not set"
+
+
+def pytest_collection_finish():
+    """The garbage collector would spend a seventh of the time on modules and tests, which stay."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from lrweb.bundle.site import build_site
 from tests.e2e.browsers import launch_chromium
-from tests.e2e.harness import BrowserPython, Host, Visitor
+from tests.e2e.harness import DESKTOP, BrowserPython, Host, Visitor
 
 expect.set_options(timeout=30_000)
 
@@ -64,7 +64,7 @@ def _running_page(browser, host):
 @pytest.fixture
 def visitor(_running_page):
     """One page for a whole test file, which saves a start for each test. Begin with `open`."""
-    yield _running_page
+    yield _running_page.resize(DESKTOP)
     _running_page.assert_no_faults()
 
 

@@ -198,6 +198,10 @@ class Visitor:
         self.page.evaluate(_STORED)
         return self
 
+    def resize(self, viewport):
+        self.page.set_viewport_size(viewport)
+        return self
+
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
         return self.ready()

@@ -73,9 +73,8 @@ def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_visit
     assert page.evaluate("printed") == [True, True, True]
 
 
-def test_plots_far_off_the_screen_do_not_widen_a_window_that_narrows(new_visitor):
-    visitor = new_visitor().open("view=classify&data=titanic").open_every_fold()
-    page = visitor.page
+def test_plots_far_off_the_screen_do_not_widen_a_window_that_narrows(visitor):
+    page = visitor.open("view=classify&data=titanic").open_every_fold().page
     for top in [*range(0, page.evaluate("document.documentElement.scrollHeight"), 600), 0]:
         page.evaluate("top => scrollTo(0, top)", top)
         page.evaluate(SOME_FRAMES)

@@ -11,8 +11,7 @@ CUT_SHORT = (Path(__file__).parent / "cut_short.js").read_text(encoding="utf-8")
 
 @pytest.fixture
 def phone(visitor):
-    visitor.page.set_viewport_size({"width": 360, "height": 640})
-    return visitor
+    return visitor.resize({"width": 360, "height": 640})
 
 
 @pytest.mark.parametrize(

@@ -18,14 +18,6 @@ ONE_CLASS = "x,outcome\n" + "".join(f"{i * 1.5},no\n" for i in range(30))
 SLOW = "view=classify&data=churn&lambda=cv&l1_ratio=1&folds=20&degree=2"
 
 
-@pytest.fixture
-def empty(visitor):
-    """The shared page, with no file in it."""
-    if visitor.open("view=classify").page.get_by_role("button", name="Close", exact=True).count():
-        visitor.press("Close")
-    return visitor
-
-
 def cells(visitor, title):
     rows = visitor.page.get_by_role("region", name=title).first.locator("tbody tr")
     return [text.split("\t") for text in rows.all_inner_texts()]

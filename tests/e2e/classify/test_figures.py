@@ -37,10 +37,10 @@ def test_a_dark_page_gives_a_light_svg_and_the_same_as_a_png_of_300_dpi(new_visi
     assert (0x45, 0x50, 0xC4) in [colour for _, colour in colours[:4]]
 
 
-def test_long_labels_stay_inside_a_figure_where_there_is_no_arial(new_visitor, browser):
+def test_long_labels_stay_inside_a_figure_where_there_is_no_arial(visitor, browser):
     name = "systolic blood pressure at the follow-up visit number 12"
     rows = [f"{at % 7},{'yes' if at % 3 else 'no'}" for at in range(60)]
-    visitor = new_visitor().open("view=classify&target=y").choose("\n".join([f"{name},y", *rows]))
+    visitor.open("view=classify&target=y").choose("\n".join([f"{name},y", *rows]))
     svg = visitor.plot_menu("Odds ratios").download("SVG, for any size").text
     assert "systolic blood pressure" in svg
     with browser.new_page() as page:
@@ -48,8 +48,8 @@ def test_long_labels_stay_inside_a_figure_where_there_is_no_arial(new_visitor, b
         assert page.locator("svg").evaluate(_TEXT_OUTSIDE) == []
 
 
-def test_a_shared_model_is_scored_and_recalibrated_as_it_is_natively(new_visitor):
-    visitor = new_visitor().open(model_link(saved())).choose(csv(NEW), "File to predict")
+def test_a_shared_model_is_scored_and_recalibrated_as_it_is_natively(empty):
+    visitor = empty.open(model_link(saved())).choose(csv(NEW), "File to predict")
     visitor.page.get_by_role("button", name="Curves and all scores").click()
     scores = visitor.ready().download("Download scores").json()
     native = lrweb.validate(saved(), csv(NEW)).to_dict(0.5)

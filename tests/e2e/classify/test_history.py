@@ -10,13 +10,6 @@ from tests.app.classify.tables import CODEBOOK, GROUPED, OTHER, coded, without_o
 from tests.e2e.harness import PHONE
 
 
-@pytest.fixture
-def empty(visitor):
-    if visitor.open("view=classify").page.get_by_role("button", name="Close", exact=True).count():
-        visitor.press("Close")
-    return visitor
-
-
 def ratios(visitor):
     return visitor.page.get_by_role("region", name="The odds that").first
 
@@ -136,8 +129,8 @@ def test_counts_out_of_trials_are_set_up_with_a_menu_and_a_click(empty):
     expect(ratios(empty)).to_contain_text("dose")
 
 
-def test_on_a_phone_a_file_that_is_not_the_study_comes_into_sight_and_replaces_nothing(new_visitor):
-    visitor = new_visitor(viewport=PHONE).open("view=classify").choose(patients())
+def test_on_a_phone_a_file_that_is_not_the_study_comes_into_sight_and_replaces_nothing(empty):
+    visitor = empty.resize(PHONE).choose(patients())
     page, before = visitor.page, ratios(visitor).inner_text()
     page.get_by_role("button", name="Save model").scroll_into_view_if_needed()
     expect(page.get_by_role("button", name="Undo", exact=True)).to_be_in_viewport()

@@ -12,14 +12,14 @@ STORED = Path(__file__).parents[2] / "stored" / "analysis-v1.lrweb"
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def test_a_saved_analysis_opens_in_another_browser_with_its_results_and_pin(new_visitor):
+def test_a_saved_analysis_opens_in_another_browser_with_its_results_and_pin(empty, new_visitor):
     def compared(visitor):
         return visitor.page.get_by_role("row").filter(has_text="AIC").all_inner_texts()
 
     def open_comparison(visitor):
         return visitor.unfold("More analyses").unfold("Compare with another model")
 
-    first = new_visitor().open("view=classify&filter=age>45").choose(patients(), name="wards.csv")
+    first = empty.open("view=classify&filter=age>45").choose(patients(), name="wards.csv")
     open_comparison(first).press("Pin this model")
     first.page.get_by_role("button", name="Columns Using").click()
     first.page.get_by_role("checkbox", name="ward").uncheck()
@@ -53,8 +53,8 @@ def test_pages_and_pictures_work_by_keyboard_and_keep_cells_as_text(new_visitor,
     assert page.locator("img[src=x]").count() == 0
 
 
-def test_a_crash_keeps_what_was_changed_since_the_analysis_was_opened(new_visitor):
-    visitor = new_visitor().open("view=classify").choose(STORED)
+def test_a_crash_keeps_what_was_changed_since_the_analysis_was_opened(empty):
+    visitor = empty.choose(STORED)
     visitor.page.get_by_label("Positive class").select_option("no")
     before = visitor.ready().download("Download results").json()
     visitor.page.workers[0].evaluate("close()")

@@ -73,8 +73,8 @@ def test_only_sections_that_exist_have_links(visitor):
     expect(links(visitor)).to_have_text(["Data", "Model", "Results", "Take it away"])
 
 
-def test_the_links_follow_a_change_of_language(new_visitor):
-    visitor = new_visitor().open("view=classify&data=titanic")
+def test_the_links_follow_a_change_of_language(visitor):
+    visitor.open("view=classify&data=titanic")
     visitor.page.get_by_label("Language").select_option("zh")
     links(visitor.ready(), "本页各节").filter(has_text="结果").first.click()
     expect(title(visitor, "结果")).to_be_focused()

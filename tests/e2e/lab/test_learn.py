@@ -90,9 +90,9 @@ def test_each_lesson_has_its_own_page_title(visitor):
 
 
 @pytest.mark.parametrize("viewport", [DESKTOP, SMALL_PHONE], ids=["laptop", "phone"])
-def test_back_and_reload_return_to_the_place_in_the_text(new_visitor, viewport):
+def test_back_and_reload_return_to_the_place_in_the_text(visitor, viewport):
     lesson = course()["gradient"]
-    reader = new_visitor(viewport=viewport).open(lesson.link()[1:])
+    reader = visitor.resize(viewport).open("view=learn").open(lesson.link()[1:])
     page, text = reader.page, text_of(reader, lesson)
     fold = text.locator("details").nth(1)
     fold.locator("summary").click()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.harness import DESKTOP, PHONE
+from tests.e2e.harness import PHONE
 from tests.e2e.pointers import frame
 
 MANUAL = Path(__file__).parents[3] / "docs" / "links.md"
@@ -93,7 +93,6 @@ def page(visitor):
     unfolded = visitor.page.get_by_role("button", name="Controls", expanded=True)
     if unfolded.count():
         unfolded.click()
-    visitor.page.set_viewport_size(DESKTOP)
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (360, 640), (844, 390), (640, 360)])
