@@ -170,7 +170,7 @@ class BaseSettings(param.Parameterized):
         return type(self)(**own | changes)
 
     def changes_in(self, piece: str) -> dict[str, Any]:
-        """The values that a piece of a link sets on top of these, for `replace` or `param.update`."""
+        """The values that a piece of a link sets on top of these, as `replace` takes them."""
         changes, problems = self._read_values(piece)
         if problems:
             raise Refusal(paragraph(*problems))
