@@ -148,6 +148,17 @@ CASES["prepared trials"] = (
     CONTENT,
     link("failures", extra="column.failures=trials-successes&trials=n&column.n=5&filter=cases>0"),
 )
+_DRAWN = np.random.RandomState(2).normal(size=(400, 3)).round(4)
+SEPARATED = written(
+    [["a", "b", "c", "y", "band"]]
+    + [[*row, int(row[0] > 0), "xyz"[1 + (row[1] > 0) if row[0] > 0 else 0]] for row in _DRAWN]
+).encode()
+for name, more in {
+    "completely separated": "target=y",
+    "completely separated, with an offset": "target=y&offset=c",
+    "completely separated from the rest": "target=band&multiclass=ovr&method=firth",
+}.items():
+    CASES[name] = "apart.csv", SEPARATED, f"{more}&feature=a&feature=b"
 
 
 def prepared(case, folder):

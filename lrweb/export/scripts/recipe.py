@@ -24,6 +24,8 @@ from lrweb.expressions import write_number
 from lrweb.settings.classify import Settings
 
 _MOST_ROWS_A_SET = 800
+_CERTAIN = 30
+"""A probability rounds to 1 at log-odds of 37, and a search may overshoot on its way."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,10 @@ class Recipe:
         """For matched sets: the libraries' recursion fails on a huge one, or under separation."""
         sets, separated = self.result.study.sets, self.result.trained.separation is not None
         return sets is not None and (separated or bool(np.bincount(sets).max() > _MOST_ROWS_A_SET))
+
+    @property
+    def has_certain_rows(self) -> bool:
+        return bool(np.abs(self.result.linear_predictor).max() > _CERTAIN)
 
     @property
     def offset(self) -> str | None:
