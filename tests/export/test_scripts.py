@@ -21,6 +21,7 @@ from tests.data.io.test_compression import zipped
 from tests.data.io.test_workbooks import typed, xlsx
 from tests.data.tables import written
 from tests.export.analyses import AGE, ANALYSES, CONTENT, ORDINAL, fitted, link, rows
+from tests.export.hard import HARD
 from tests.export.untidy import UNTIDY, untidy
 
 HEADER, *ROWS = rows()
@@ -148,17 +149,7 @@ CASES["prepared trials"] = (
     CONTENT,
     link("failures", extra="column.failures=trials-successes&trials=n&column.n=5&filter=cases>0"),
 )
-_DRAWN = np.random.RandomState(2).normal(size=(400, 3)).round(4)
-SEPARATED = written(
-    [["a", "b", "c", "y", "band"]]
-    + [[*row, int(row[0] > 0), "xyz"[1 + (row[1] > 0) if row[0] > 0 else 0]] for row in _DRAWN]
-).encode()
-for name, more in {
-    "completely separated": "target=y",
-    "completely separated, with an offset": "target=y&offset=c",
-    "completely separated from the rest": "target=band&multiclass=ovr&method=firth",
-}.items():
-    CASES[name] = "apart.csv", SEPARATED, f"{more}&feature=a&feature=b"
+CASES |= {name: (f"{name}.csv", *case) for name, case in HARD.items()}
 
 
 def prepared(case, folder):
