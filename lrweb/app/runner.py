@@ -30,6 +30,7 @@ class _Job:
     stopped: Callable[[Refusal | None], object] | None
     due: float
     explains: bool
+    derived: bool
     progress: Progress | None = None
 
 
@@ -54,6 +55,11 @@ class Runner:
         return bool(self._jobs)
 
     @property
+    def owes_the_visitor(self) -> bool:
+        """Whether any job would be lost with its view."""
+        return not all(job.derived for job in self._jobs.values())
+
+    @property
     def animating(self) -> bool:
         return bool(self._animations)
 
@@ -73,12 +79,14 @@ class Runner:
         delay: float = 0.0,
         urgent: bool = False,
         explains: bool = False,
+        derived: bool = False,
     ) -> None:
         """Queue `work` and hand its result to `done`. It waits `delay` seconds to be replaced.
 
         Urgent work goes to the front of the queue. If it ends with no result, `stopped` gets the
         Refusal, or None if the visitor cancelled it. The page shows the Refusal, unless `stopped`
-        `explains` it in place, as it always must one that holds questions.
+        `explains` it in place, as it always must one that holds questions. Work is `derived` if it
+        follows from the view's state, so that a view which is built anew starts it again.
         """
 
         def steps() -> Work[None]:
@@ -87,7 +95,7 @@ class Runner:
                 done(result)
 
         self.cancel(key)
-        job = {key: _Job(steps(), stopped, time.perf_counter() + delay, explains)}
+        job = {key: _Job(steps(), stopped, time.perf_counter() + delay, explains, derived)}
         self._jobs = job | self._jobs if urgent else self._jobs | job
 
     def animate(self, key: str, frame: Callable[[float], bool], pause: Callable[[], None]) -> None:

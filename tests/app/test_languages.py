@@ -96,6 +96,24 @@ def test_a_file_that_is_being_read_is_not_lost(talk):
     assert talk.view.state.result.study.rows_used == 60
 
 
+def test_long_work_does_not_hold_it_up_and_can_then_be_cancelled(talk):
+    def turn(*messages):
+        return json.loads(talk.bridge.turn(json.dumps(messages))[0])
+
+    turn({"type": "open", "fragment": "view=classify&data=churn&validation=bootstrap&degree=2"})
+    while not talk.bridge._runner.running("classify.validate"):
+        turn()
+    changed = {"type": "language", "language": "zh"}
+    heard = turn(changed | {"chosen": True})["messages"]
+    while changed not in heard:
+        assert talk.view.state.validation is None
+        heard = turn()["messages"]
+    while not talk.bridge._runner.running("classify.validate"):
+        turn()
+    assert not turn({"type": "cancel"})["status"]["working"]
+    assert talk.view.state.result is not None
+
+
 def test_a_view_out_of_sight_keeps_its_step_history_and_unfinished_rule_through_two_changes(talk):
     talk.open("data=circles&step=3&optimizer=custom")
     talk.view.settings.degree = 2

@@ -94,7 +94,9 @@ class Session:
         return True
 
     def _start(self, work: Work[Frame], done: Callable[[Frame], None], delay: float = 0.0) -> None:
-        self.runner.start(self._job, work, done, self._stopped, delay=delay, explains=True)
+        self.runner.start(
+            self._job, work, done, self._stopped, delay=delay, explains=True, derived=True
+        )
 
     def _draft(self) -> Work[Frame]:
         self._drafting_since = time.perf_counter()

@@ -107,8 +107,8 @@ class Bridge:
                 self._runner.stop()
 
     def _change_language(self) -> None:
-        """Work that is under way, such as reading a file, ends first, so that none is lost."""
-        if self._language == language() or self._runner.busy:
+        """What the visitor has asked for, such as to read a file, ends first, so is not lost."""
+        if self._language == language() or self._runner.owes_the_visitor:
             return
         wanted, self._language = self._language, language()
         if wanted != SOURCE_LANGUAGE:

@@ -104,13 +104,14 @@ class Present(param.Parameterized):
 
     def fit(self, study: Study | None = None) -> None:
         self._set(study=study, problem=None, **self._preparation_of(study))
-        self.runner.start(_FIT, self._fitting(study), self._fitted, self._stopped, explains=True)
+        work = self._fitting(study)
+        self.runner.start(_FIT, work, self._fitted, self._stopped, explains=True, derived=True)
 
     def refine(self) -> None:
         """Work out the intervals that are too slow to wait for."""
         self.refining = True
-        work = refine(self.result)
-        self.runner.start(_REFINE, work, self._refined, lambda _: self._set(refining=False))
+        work, stopped = refine(self.result), lambda _: self._set(refining=False)
+        self.runner.start(_REFINE, work, self._refined, stopped, derived=True)
 
     def _show(self, moment: Moment, arrival: Arrival | None = None) -> None:
         before = self.now

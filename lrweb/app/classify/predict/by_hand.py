@@ -40,7 +40,9 @@ class ModelView(FindingsView):
         model = self.state.loaded
         if model and self._shown and not self._drawn:
             self._drawn, work = True, self._showing_loaded(model)
-            self.state.runner.start(self._job, work, None, self._stopped, explains=True)
+            self.state.runner.start(
+                self._job, work, None, self._stopped, explains=True, derived=True
+            )
 
     def _showing_loaded(self, model: SavedModel) -> Work[None]:
         subject = ModelSubject(model, link=write_pairs(self._chosen.items()), strict=False)

@@ -81,7 +81,9 @@ class FileScorer(Part):
         self._known.score(None)
         if self._source.file and state.model:
             scoring = self._scoring(state.model)
-            state.runner.start(_SCORE, scoring, self._done, self._stopped, explains=True)
+            state.runner.start(
+                _SCORE, scoring, self._done, self._stopped, explains=True, derived=True
+            )
         self._draw()
 
     def _scoring(self, model: SavedModel) -> Work[Prediction]:

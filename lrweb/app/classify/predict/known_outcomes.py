@@ -60,7 +60,7 @@ class KnownOutcomes(Part):
             self.layout.visible = True
             self._words.write(hint(say("Comparing the predictions with the file's outcomes…")))
             work = self._scoring(model, table)
-            state.runner.start(_KEY, work, self._done, self._stopped, explains=True)
+            state.runner.start(_KEY, work, self._done, self._stopped, explains=True, derived=True)
 
     def _scoring(self, model: SavedModel, table: Table) -> Work[Validation]:
         if (result := self._state.result) is None:

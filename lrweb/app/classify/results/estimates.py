@@ -54,7 +54,7 @@ class EstimateTabs(Part):
         elif active == "words":
             self._draw_words(result, ())
             draw = partial(self._draw_words, result)
-            self._state.runner.start(_AS_RISKS, risk_changes(result), draw)
+            self._state.runner.start(_AS_RISKS, risk_changes(result), draw, derived=True)
 
     def _draw_words(self, result: Result, risks: Sequence[RiskChange]) -> None:
         self._words.write(flow(self._waiting(), _in_words(result, risks)))

@@ -87,7 +87,9 @@ class FindingsView(Part):
             self._tables.write((), hint(say("Working it out…")))
         if state.validation is not None or "validation" not in analysis.follows:
             self._drawn = True
-            state.runner.start(self._job, self._showing(result), None, self._stopped, explains=True)
+            state.runner.start(
+                self._job, self._showing(result), None, self._stopped, explains=True, derived=True
+            )
 
     def _showing(self, result: Result) -> Work[None]:
         subject = yield from self.subject(result)

@@ -63,7 +63,7 @@ class ValidationPanel(Part):
             if not self._details.visible:
                 self._scores.write(hint(say("Trying the model on rows that it has not seen…")))
             work = self._method.validating()
-            state.runner.start(_JOB, work, self._done, self._stopped, explains=True)
+            state.runner.start(_JOB, work, self._done, self._stopped, explains=True, derived=True)
 
     def _done(self, validation: Validation) -> None:
         self._state.validation = validation
