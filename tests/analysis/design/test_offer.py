@@ -18,6 +18,7 @@ OFFERS = {"maybe_counts", "maybe_survey"}
     ("columns", "link"),
     [
         (TALLY, "weights=Freq"),
+        ({"f" if name == "Freq" else name: each for name, each in TALLY.items()}, "weights=f"),
         (patients() | {"sampling_weight": WEIGHTS}, "survey_weights=sampling_weight"),
         (
             patients() | {"weight": WEIGHTS, "stratum": np.arange(300) % 20, "PSU": UNITS},

@@ -1,4 +1,4 @@
-"""Finds columns whose names speak of a design that has not been set: counts, or a survey's."""
+"""Finds columns that speak of a design that has not been set: counts, or a survey's."""
 
 import itertools
 import re
@@ -30,7 +30,8 @@ def design_offer(
     if any(given) or settings.trials:
         return []
     columns = {each: name_words(each.name) for each in table.columns if each is not target}
-    for column in filter(_may_weigh, _named(_COUNTS, columns)):
+    suspects = [*_named(_COUNTS, columns), *_beside_a_full_grid(target, features, len(rows))]
+    for column in filter(_may_weigh, suspects):
         others = [each for each in features if each is not column]
         whole = not (column.numbers[rows] % 1).any()
         if whole and others and is_tally(table, others, column, target, rows):
@@ -38,6 +39,16 @@ def design_offer(
             remedy = Remedy.setting(use, "weights", column.name)
             return [Notice(Message("maybe_counts", column=column.name), (column.name,), (remedy,))]
     return _survey_offer(columns, settings)
+
+
+def _beside_a_full_grid(target: Column, features: Sequence[Column], n_rows: int) -> list[Column]:
+    """The last column, whatever its name, if there is a row for each combination of the others."""
+    *others, last = features
+    for column in (target, *others):
+        n_rows, rest = divmod(n_rows, column.distinct)
+        if rest:
+            return []
+    return [last] if n_rows == 1 and len(others) > 1 else []
 
 
 def _survey_offer(columns: dict[Column, str], settings: Settings) -> list[Notice]:
