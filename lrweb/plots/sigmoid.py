@@ -37,6 +37,8 @@ class Scored:
     chances: bool = True
     """Whether the loss makes the sigmoid of a score an estimate of a probability."""
     order: tuple[str, ...] = ()
+    rows: Indices | None = None
+    """Where a row may come twice, as one of trials does: the row that each entry is of."""
 
 
 class SigmoidPlot(Plot):
@@ -77,7 +79,7 @@ class SigmoidPlot(Plot):
             on_curve.fill_alpha = 0.75 / crowd
         self.key_order = rows.order
         self.key(class_key(rows.classes), "center_right")
-        self.summary = _summary(rows, len(eta))
+        self.summary = _summary(rows, shown)
 
 
 def _height(rows: Scored) -> str:
@@ -98,8 +100,10 @@ def _reach(largest: float) -> float:
     return next((reach for reach in _REACHES if reach >= needed), 2.0 ** math.frexp(needed)[1])
 
 
-def _summary(rows: Scored, drawn: int) -> str:
-    eta, threshold = rows.eta, rows.threshold
+def _summary(rows: Scored, shown: Indices | slice) -> str:
+    eta, threshold, drawn = rows.eta, rows.threshold, len(rows.eta[shown])
+    if rows.rows is not None:
+        eta, drawn = eta[np.unique(rows.rows, True)[1]], len(np.unique(rows.rows[shown]))
     extent = say(
         "The scores of {n:count} rows ({drawn:count} are drawn) run from {low:number} to "
         "{high:number}."
@@ -111,7 +115,7 @@ def _summary(rows: Scored, drawn: int) -> str:
         high=eta.max(),
     )
     if threshold is None:
-        return extent
+        return paragraph(say("Here a score is the log-odds given to the row's own class."), extent)
     called = N_("{height} is at least {threshold:short} for {n:count} of them.")
     n_called = (sigmoid(eta) >= lowest_called(threshold)).sum()
     return paragraph(extent, say(called, height=_height(rows), threshold=threshold, n=n_called))
@@ -121,6 +125,7 @@ def scored_rows(result: "Result", threshold: float) -> Scored:
     """A fitted table's rows."""
     study = result.study
     if result.family.has_threshold:
-        return Scored(result.linear_predictor[0], study.target, study.outcome.classes, threshold)
+        eta, rows = result.linear_predictor[0], study.rows if study.outcome.trials else None
+        return Scored(eta, study.target, study.outcome.classes, threshold, rows=rows)
     own = result.probabilities[np.arange(len(study.target)), study.target]
     return Scored(logit(own), study.target, study.outcome.classes, order=study.outcome.order)

@@ -63,7 +63,8 @@ def source_notes(validation: Validation) -> list[str]:
     filled = validation.test.rows_filled if validation.test else 0
     source = say("From {method}.", method=validation.method)
     steady = validation.test is not None and validation.test.drift == ()
-    return [source, say(_FILLED, n=filled) if filled else "", say(NO_DRIFT) if steady else ""]
+    notes = say(_FILLED, n=filled) if filled else "", say(NO_DRIFT) if steady else ""
+    return [source, *counting_notes(validation), *notes]
 
 
 def score_tables(outcome: Outcome, validation: Validation, threshold: float) -> list[TextTable]:
@@ -129,7 +130,7 @@ def metrics_table(validation: Validation, threshold: float) -> TextTable:
 
 
 def counting_notes(validation: Validation) -> list[str]:
-    """Why the rows that a table counts are not whole numbers."""
+    """Why shares differ from the file's, and the rows that a table counts are not whole numbers."""
     pooled = validation.pooled
     if pooled.counts is None or np.allclose(pooled.counts, pooled.sample_weight):
         return []

@@ -15,6 +15,7 @@ from lrweb.core.metrics.rates import DiagnosticRates
 from lrweb.data.io.reading import table_from_columns
 from lrweb.plots.clinical.calibration import CalibrationCurvePlot
 from lrweb.plots.clinical.decision_curve import DecisionCurvePlot
+from lrweb.report.metrics import source_notes
 from lrweb.report.validation import headline
 from tests.analysis.models import GRADES, MAIN, codes, fitted, notice, patients
 
@@ -69,6 +70,16 @@ def test_a_slope_that_would_call_for_shrinking_is_not_called_close():
     validation = held_out(drawn(0, 20_000, lambda x: 0.85 * x))
     assert validation.calibration_verdict.grade == "slight"
     assert "a little too extreme" in headline(validation, 0.5)
+
+
+def test_a_slope_whose_interval_leaves_out_1_is_never_said_to_tell_nothing():
+    said = []
+    for seed in range(40):
+        validation = held_out(drawn(seed, 150, lambda x: 0.6 * x))
+        if validation.calibration[0].slope.interval[1] < 1:
+            said.append(headline(validation, 0.5))
+    assert not any("cannot tell" in each for each in said)
+    assert any("may be too extreme" in each for each in said)
 
 
 @pytest.mark.parametrize(("rows", "centre"), [(25, 0), (80, 0), (150, -4)])
@@ -163,6 +174,13 @@ def test_the_folds_of_a_survey_keep_its_units_and_strata():
     design = {"stratum": np.arange(300) // 30, "unit": np.arange(300) % 3}
     result = fitted(patients() | design, f"{MAIN}&survey_strata=stratum&cluster=unit")
     assert lrweb.validate(result).pooled.df == 30 - 10
+
+
+def test_scores_that_are_weighted_say_so_beside_their_source():
+    columns = patients() | {"w": 1 + np.arange(300) % 7 / 2}
+    for link, weighted in ((f"{MAIN}&survey_weights=w", True), (MAIN, False)):
+        notes = source_notes(lrweb.validate(fitted(columns, link)))
+        assert ("sampling weights" in " ".join(notes)) == weighted
 
 
 def test_the_curves_of_a_rare_event_fill_their_frames():

@@ -8,6 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 from lrweb.core.metrics.delong import delong_test
 from lrweb.core.metrics.predictions import Predictions
 from lrweb.core.metrics.ranking import Ranking
+from lrweb.core.metrics.shares import wilson_interval
 from lrweb.core.metrics.summary import score_folds
 
 
@@ -119,6 +120,12 @@ def test_calibration_bins_hold_equal_shares_of_the_rows():
     np.testing.assert_allclose(bins.observed, y.reshape(5, 20).mean(axis=1))
     expected = proportion_confint(y.reshape(5, 20).sum(axis=1), 20, method="wilson")
     np.testing.assert_allclose([bins.low, bins.high], expected, atol=1e-12)
+
+
+def test_an_interval_for_none_or_all_ends_exactly_there():
+    sizes = np.arange(1.0, 200)
+    assert (wilson_interval(np.zeros_like(sizes), sizes)[0] == 0).all()
+    assert (wilson_interval(np.ones_like(sizes), sizes)[1] == 1).all()
 
 
 @pytest.mark.parametrize("probability", [1e-9, 0.3, 0.999])

@@ -64,6 +64,12 @@ def test_another_model_is_given_by_its_settings_or_as_a_result(table, result, ca
     assert lrweb.further(result, "compare", smaller).to_dict()["words"] == printed["words"]
 
 
+def test_two_models_terms_are_counted_as_for_events_per_term(result):
+    said = str(lrweb.further(result, "compare", "omit=age"))
+    slopes = len(result.to_dict()["coefficients"]) - 1
+    assert re.search(rf"Terms +{slopes - 1} +{slopes}\n", said), said
+
+
 def test_a_folder_gets_the_report_and_each_of_its_figures(table, tmp_path, capsys):
     assert main(["fit", table, "--json", "--further", "all", "--export", f"{tmp_path}/out/"]) == 0
     further = json.loads(capsys.readouterr().out)["further"]

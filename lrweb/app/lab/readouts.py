@@ -75,8 +75,10 @@ def status(session: Session, frame: Frame) -> Content:
         notes.append(say("{optimizer} stands in.", optimizer=optimizer_title(running)))
     if settings.balance in ("ensemble", "cluster"):
         notes.append(say("The Lab fits an ensemble's parts as one; Classify averages their fits."))
-    advice = tag("span", paragraph(standing(now, now.racer).advice, *notes), class_="muted")
-    return tag("div", runs, advice, class_="status")
+    advice = str(standing(now, now.racer).advice)
+    if advice and len(now.racers) > 1:
+        advice = say("{run}: {status}", run=run_title(now.racer), status=advice)
+    return tag("div", runs, tag("span", paragraph(advice, *notes), class_="muted"), class_="status")
 
 
 def about(session: Session, frame: Frame) -> Content:

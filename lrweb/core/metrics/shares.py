@@ -79,4 +79,5 @@ def wilson_interval(share: Vector, size: Vector) -> tuple[Vector, Vector]:
     pull = Z_95**2 / size
     centre = (share + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return centre - reach, centre + reach
+    # At none or all, rounding would leave the share just outside its own interval.
+    return np.where(share == 0, 0, centre - reach), np.where(share == 1, 1, centre + reach)

@@ -90,7 +90,7 @@ def _description(result: Result) -> dict[str, str]:
     effects = [*map(describe_input, features.inputs), *map(" × ".join, features.interactions)]
     return {
         say("Columns"): listing(effects, limit=20),
-        say("Terms"): count(len(result.trained.terms)),
+        say("Terms"): count(len(result.trained.terms) - 1),
         **{name: value for name, _, value in measures_of_fit(result)},
     }
 

@@ -8,7 +8,8 @@ MESSAGES: dict[str, Template] = {
         "Name the outcome, the column to predict. It could be {columns:names_or12}."
     ),
     "target_needed.none": N_(
-        "No column can be the outcome: it needs a few classes, such as yes and no."
+        "No column looks like the outcome: it needs a few classes, such as yes and no. If each row "
+        "counts cases out of a total, choose the column of cases."
     ),
     "outcome.blank": N_("{column:q} is blank in every row. Choose another outcome."),
     "outcome.constant": Plural(

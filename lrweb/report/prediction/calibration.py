@@ -19,6 +19,8 @@ _OPENING = {
     "extreme": N_("Its probabilities are too extreme ({figures})."),
     "timid": N_("Its probabilities are too cautious ({figures})."),
     "bent": N_("Its probabilities are too high in places and too low in others ({figures})."),
+    "maybe extreme": N_("Its probabilities may be too extreme ({figures})."),
+    "maybe timid": N_("Its probabilities may be too cautious ({figures})."),
     "slightly extreme": N_("Its probabilities are a little too extreme ({figures})."),
     "slightly timid": N_("Its probabilities are a little too cautious ({figures})."),
 }
@@ -40,6 +42,9 @@ def calibration_sentence(validation: Validation) -> str:
         worst = verdict.faults[0]
         key, event = f"slightly {worst.fault}" if worst.slight else worst.fault, worst.event
         template = _LEVEL if worst.fault in ("low", "high") else SLOPE
+    elif verdict.grade == "unsure" and (tilted := [x for x in events if _tilt_shown(x)]):
+        event = max(tilted, key=lambda each: each.tilt.size)
+        key, template = f"maybe {_tilt_shown(event)}", SLOPE
     else:
         key, event = verdict.grade, max(events, key=lambda each: each.tilt.size)
         # Cross-validation gets the level right by construction, so there it says nothing.
@@ -50,6 +55,12 @@ def calibration_sentence(validation: Validation) -> str:
     if len(events) > 1:
         figures = say("for {event}, {figures}", event=event.name, figures=figures)
     return say(_OPENING[key], figures=figures)
+
+
+def _tilt_shown(event: EventCalibration) -> str | None:
+    """The verdict's tests are stricter than the interval on show, which it must not contradict."""
+    low, high = event.slope.interval or (1, 1)
+    return "extreme" if high < 1 else "timid" if low > 1 else None
 
 
 def calibration_table(validation: Validation) -> TextTable:

@@ -148,6 +148,7 @@ def test_the_plots_follow_the_run_that_is_chosen(lab):
     lab.act("optimizer", "newton", "true")
     lab.act("set", "follow", "1")
     assert lab.now.racer.optimizer == "newton"
+    assert "Newton: The ground is level here" in lab.text
     assert "Newton: converged" in lab.text
 
 
