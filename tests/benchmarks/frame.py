@@ -84,7 +84,7 @@ class Bench(ExitStack):
 
     @cached_property
     def python(self):
-        return BrowserPython(self.browser, self.host)
+        return BrowserPython(Visitor.arrive(self.browser, self.host))
 
     @contextmanager
     def visitor(self, **options):

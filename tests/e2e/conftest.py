@@ -34,7 +34,8 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with launch_chromium(playwright) as browser:
+    # Tabs in one process share their compiled WebAssembly.
+    with launch_chromium(playwright, args=["--process-per-site"]) as browser:
         yield browser
 
 
@@ -54,11 +55,35 @@ def new_visitor(browser, host):
         visitor.assert_no_faults()
 
 
-@pytest.fixture(scope="module")
-def _running_page(browser, host):
-    visitor = Visitor.arrive(browser, host)
+@pytest.fixture(scope="session")
+def _first_tab(browser, host):
+    """While it stays open, other tabs of its profile start in three fifths of the time."""
+    visitor = Visitor.arrive(browser, host).open("view=classify")
     yield visitor
     visitor.leave()
+
+
+@pytest.fixture
+def new_tab(_first_tab):
+    """As `new_visitor`, for a test that needs a new page but nothing of a new profile."""
+    tabs = []
+
+    def arrive(viewport=DESKTOP):
+        tabs.append(_first_tab.new_tab(viewport))
+        return tabs[-1]
+
+    yield arrive
+    for tab in tabs:
+        tab.page.close()
+    for tab in tabs:
+        tab.assert_no_faults()
+
+
+@pytest.fixture(scope="module")
+def _running_page(_first_tab):
+    tab = _first_tab.new_tab()
+    yield tab
+    tab.page.close()
 
 
 @pytest.fixture
@@ -69,10 +94,8 @@ def visitor(_running_page):
 
 
 @pytest.fixture(scope="session")
-def _running_python(browser, host):
-    python = BrowserPython(browser, host)
-    yield python
-    python.visitor.leave()
+def _running_python(_first_tab):
+    return BrowserPython(_first_tab.new_tab())
 
 
 @pytest.fixture

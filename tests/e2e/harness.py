@@ -142,6 +142,10 @@ class Visitor:
         context.on("request", visitor._notice_request)
         return visitor
 
+    def new_tab(self, viewport=DESKTOP):
+        """In the same profile, and with a Python of its own."""
+        return Visitor(self.page.context.new_page(), self.host, self.faults).resize(viewport)
+
     def _notice_message(self, message):
         if message.type == "error":
             self.faults.append(f"{message.text} ({message.location['url']})")
@@ -305,8 +309,8 @@ _PLOTTED = """name => {
 class BrowserPython:
     """The site's own Python, started by its own loader in a worker of the tests'."""
 
-    def __init__(self, browser, host):
-        self.visitor = Visitor.arrive(browser, host)
+    def __init__(self, visitor):
+        self.visitor, host = visitor, visitor.host
         index = (host.folder / "index.html").read_text(encoding="utf-8")
         release = next(line for line in index.splitlines() if 'id="release"' in line)
         icon = '<link rel="icon" href="icon.svg">'

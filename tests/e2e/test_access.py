@@ -106,21 +106,21 @@ def test_no_view_fold_tab_or_form_has_a_serious_fault(visitor, link):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("example", DESIGNS)
-def test_nor_have_the_folds_of_a_study_design(new_visitor, example):
-    visitor = new_visitor().open(f"view=classify&data={example}")
+def test_nor_have_the_folds_of_a_study_design(new_tab, example):
+    visitor = new_tab().open(f"view=classify&data={example}")
     assert faults_of(visitor.open_every_fold()) == set()
 
 
 @pytest.mark.slow
-def test_nor_have_a_plots_menu_and_an_enlarged_plot(new_visitor):
-    visitor = new_visitor().open("view=lab&surface=3d")
+def test_nor_have_a_plots_menu_and_an_enlarged_plot(new_tab):
+    visitor = new_tab().open("view=lab&surface=3d")
     assert faults_of(visitor.plot_menu("Loss surface")) == set()
     assert faults_of(visitor.press("Enlarge")) == set()
 
 
 @pytest.mark.slow
-def test_nor_have_a_question_predictions_and_a_loaded_model(new_visitor):
-    visitor = new_visitor().open("view=classify").choose(UNCLEAR)
+def test_nor_have_a_question_predictions_and_a_loaded_model(new_tab):
+    visitor = new_tab().open("view=classify").choose(UNCLEAR)
     expect(visitor.page.locator(".questions")).to_be_visible()
     assert faults_of(visitor) == set()
     model = visitor.choose(patients()).download("Save model")
@@ -130,9 +130,9 @@ def test_nor_have_a_question_predictions_and_a_loaded_model(new_visitor):
 
 
 @pytest.mark.slow
-def test_nor_have_a_teachers_marks(new_visitor, host):
+def test_nor_have_a_teachers_marks(new_tab, host):
     task = "view=lab&goal=accuracy%3E%3D0.5"
-    visitor = new_visitor().open(task)
+    visitor = new_tab().open(task)
     visitor.press("Homework").press("Check answers")
     visitor.page.get_by_role("textbox", name="Answers").fill(f"{host.url}#v=1&{task}&student=Ada")
     expect(visitor.press("Check").page.get_by_text("Goal met: 1 of 1")).to_be_visible()
@@ -141,18 +141,18 @@ def test_nor_have_a_teachers_marks(new_visitor, host):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lesson", course())
-def test_nor_has_any_lesson(new_visitor, lesson):
-    assert faults_of(new_visitor().open(f"view=learn&lesson={lesson}").open_every_fold()) == set()
+def test_nor_has_any_lesson(new_tab, lesson):
+    assert faults_of(new_tab().open(f"view=learn&lesson={lesson}").open_every_fold()) == set()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("link", ["lab", "learn&lesson=score", "classify&data=titanic"])
-def test_nor_has_the_page_in_chinese(new_visitor, link):
-    visitor = new_visitor().open(f"view={link}&lang=zh")
+def test_nor_has_the_page_in_chinese(new_tab, link):
+    visitor = new_tab().open(f"view={link}&lang=zh")
     assert faults_of(visitor).union(*map(faults_of, visitor.explore())) == set()
 
 
 @pytest.mark.slow
-def test_nor_has_the_form_for_dates(new_visitor):
-    visitor = new_visitor().open("view=classify").choose(visits())
+def test_nor_has_the_form_for_dates(new_tab):
+    visitor = new_tab().open("view=classify").choose(visits())
     assert faults_of(visitor.unfold("Prepare").press("Year, month or days between")) == set()

@@ -60,8 +60,8 @@ def test_a_slider_that_is_greyed_out_takes_no_typing(visitor):
     expect(field).to_be_disabled()
 
 
-def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_visitor):
-    page = new_visitor(viewport=PHONE).open("view=classify&data=titanic").page
+def test_a_plot_is_painted_when_it_comes_near_the_screen_or_is_printed(new_tab):
+    page = new_tab(viewport=PHONE).open("view=classify&data=titanic").page
     assert page.evaluate(INKED) == [False, False, False]
     # As the Tab key does.
     page.get_by_role("button", name="Odds ratios: options").focus()

@@ -20,8 +20,8 @@ CEILINGS = {
 
 
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_no_view_has_grown(new_visitor, viewport):
-    visitor = new_visitor(viewport=viewport)
+def test_no_view_has_grown(new_tab, viewport):
+    visitor = new_tab(viewport=viewport)
     for link, (controls, words) in CEILINGS.items():
         visitor.open(link)
         if link == OWN_FILE:

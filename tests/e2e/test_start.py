@@ -134,7 +134,7 @@ def returning(browser, release, tmp_path_factory):
 
 
 def come_back(visitor, fragment):
-    tab = Visitor(visitor.page.context.new_page(), visitor.host, visitor.faults)
+    tab = visitor.new_tab()
     warnings = warnings_of(tab)
     return tab.open(fragment), warnings
 

@@ -52,7 +52,7 @@ def test_ordered_answers_get_an_ordinal_model_whose_order_a_finger_can_change(ne
     assert visitor.ready().link["order"] == ["poor", "excellent", "good", "fair"]
 
 
-def test_a_csv_gives_statsmodels_answer_and_its_link_gives_it_again(empty, new_visitor):
+def test_a_csv_gives_statsmodels_answer_and_its_link_gives_it_again(empty, new_tab):
     frame = pd.read_csv(io.StringIO(patients())).eval("ill = (outcome == 'yes') * 1")
     expected = smf.logit("ill ~ age + dose + ward", frame).fit(disp=0)
     expected_terms = ["Intercept", "age", "dose", "ward[T.north]", "ward[T.west]"]
@@ -73,7 +73,7 @@ def test_a_csv_gives_statsmodels_answer_and_its_link_gives_it_again(empty, new_v
     assert flipped["coefficients"]["age"] == pytest.approx(-results["coefficients"]["age"])
     link = empty.copied()
     expect(empty.page.locator("#toast")).to_contain_text("not your table")
-    colleague = new_visitor().open(link.partition("#")[2]).choose(patients())
+    colleague = new_tab().open(link.partition("#")[2]).choose(patients())
     assert colleague.download("Download results").json() == flipped
 
 

@@ -19,8 +19,8 @@ def keys(visitor, chord):
     return visitor.ready()
 
 
-def test_the_buttons_walk_back_through_files_and_settings_and_forth_again(new_visitor):
-    visitor = new_visitor().open("view=classify")
+def test_the_buttons_walk_back_through_files_and_settings_and_forth_again(new_tab):
+    visitor = new_tab().open("view=classify")
     page, undo = visitor.page, visitor.page.get_by_role("button", name="Undo", exact=True)
     expect(undo).to_be_disabled()
     first = ratios(visitor.choose(patients(), name="first.csv")).inner_text()
@@ -57,8 +57,8 @@ def test_on_a_phone_the_buttons_stand_in_the_top_bar_and_cover_nothing(new_visit
         assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(boxes)), width
 
 
-def test_the_buttons_keep_clear_of_copy_link_however_long_its_words(new_visitor):
-    page = new_visitor().open("view=classify").page
+def test_the_buttons_keep_clear_of_copy_link_however_long_its_words(new_tab):
+    page = new_tab().open("view=classify").page
     copy, redo = page.locator("#copy-link"), page.get_by_role("button", name="Redo", exact=True)
     for words in ("Link", "Verknüpfung in die Zwischenablage kopieren"):
         copy.evaluate("(button, words) => { button.textContent = words }", words)

@@ -35,8 +35,8 @@ def test_a_saved_analysis_opens_in_another_browser_with_its_results_and_pin(empt
 
 
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
-def test_pages_and_pictures_work_by_keyboard_and_keep_cells_as_text(new_visitor, viewport):
-    visitor = new_visitor(viewport=viewport).open("view=classify")
+def test_pages_and_pictures_work_by_keyboard_and_keep_cells_as_text(new_tab, viewport):
+    visitor = new_tab(viewport=viewport).open("view=classify")
     page = visitor.choose(patients().replace("west", HOSTILE)).page
     table = visitor.press("All rows").page.get_by_role("region", name="The table")
     page.get_by_role("button", name="Last rows").press("Enter")

@@ -16,8 +16,8 @@ def test_the_browser_gives_the_answers_of_clogit(browser_python):
         assert_as_clogit(browser_python.call(matched_answers, path, case["link"]), case)
 
 
-def test_infert_is_offered_its_sets_and_then_has_nothing_to_predict(new_visitor):
-    visitor = new_visitor().open("view=classify&target=case")
+def test_infert_is_offered_its_sets_and_then_has_nothing_to_predict(new_tab):
+    visitor = new_tab().open("view=classify&target=case")
     visitor.choose(content_of("infert"))
     visitor.press('Compare within the sets of "stratum"')
     results = visitor.download("Download results").json()

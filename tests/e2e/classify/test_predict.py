@@ -51,7 +51,9 @@ def test_a_second_file_gets_rs_probabilities(visitor, reference_data, name):
         assert right == expected["correct_at_half"]
 
 
-def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(new_visitor, tmp_path):
+def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(
+    new_tab, new_visitor, tmp_path
+):
     customers = pd.read_csv(io.BytesIO(EXAMPLES["churn"].content()))
     past, coming = customers[:1500], customers[1500:1700].drop(columns="Churn")
     this_month, next_month = tmp_path / "customers.csv", tmp_path / "next-month.csv"
@@ -64,7 +66,7 @@ def test_an_analyst_builds_a_churn_model_and_sends_it_to_a_colleague(new_visitor
     reference = sm.Logit(past.Churn == "yes", design(past)).fit(disp=0)
     expected = reference.predict(design(coming)).to_numpy()
 
-    analyst = new_visitor().open("view=classify").choose(this_month)
+    analyst = new_tab().open("view=classify").choose(this_month)
     page = analyst.page
     expect(page.get_by_text("From stratified 5-fold cross-validation")).to_be_visible()
     missed = page.get_by_role("cell", name="missed").locator("b")
@@ -129,8 +131,8 @@ def test_stored_links_give_their_stored_results_in_the_browser(browser_python):
     assert found == pytest.approx(list(expected.values()), abs=1e-6)
 
 
-def test_a_crash_keeps_a_loaded_models_threshold_though_it_is_the_usual_one(new_visitor):
-    visitor = new_visitor().open("view=classify&data=stroke&threshold=0.49")
+def test_a_crash_keeps_a_loaded_models_threshold_though_it_is_the_usual_one(new_tab):
+    visitor = new_tab().open("view=classify&data=stroke&threshold=0.49")
     page = visitor.choose(visitor.download("Save model").content, name="model.json").page
     page.get_by_role("slider", name="Threshold").press("ArrowRight")
     expect(visitor.ready().page.get_by_text("is 0.5 or more")).to_be_visible()
@@ -139,13 +141,13 @@ def test_a_crash_keeps_a_loaded_models_threshold_though_it_is_the_usual_one(new_
     assert visitor.ready().download("Save model").json()["threshold"] == 0.5
 
 
-def test_a_loaded_model_agrees_with_its_form_asks_questions_and_outlives_a_crash(new_visitor):
+def test_a_loaded_model_agrees_with_its_form_asks_questions_and_outlives_a_crash(new_tab):
     random = np.random.RandomState(0)
     kilos = random.normal(70, 10, 200).round(1)
     ill = (random.logistic(size=200) < (kilos - 70) / 8).astype(int)
     reference = sm.Logit(ill, sm.add_constant(kilos)).fit(disp=0)
     table = pd.DataFrame({"Mass": [f"{each} kg" for each in kilos], "ill": ill})
-    visitor = new_visitor().open("view=classify&target=ill").choose(table.to_csv(index=False))
+    visitor = new_tab().open("view=classify&target=ill").choose(table.to_csv(index=False))
     page, model = visitor.page, visitor.download("Save model").content
 
     page.get_by_role("button", name="Try one case").click()
@@ -160,7 +162,7 @@ def test_a_loaded_model_agrees_with_its_form_asks_questions_and_outlives_a_crash
     page.workers[0].evaluate("close()")
     expect(page.locator("#alert")).to_contain_text("started again")
     for fragment in (None, urlsplit(link).fragment):
-        user = new_visitor().open(fragment) if fragment else visitor.ready()
+        user = new_tab().open(fragment) if fragment else visitor.ready()
         user.choose("id,Mass\na,100 lbs\nb,200 lbs\n", "File to predict")
         expect(user.page.get_by_role("alert").filter(has_text="100 lbs")).to_be_visible()
         rows = predictions(user.press("Convert to kg").download("Download predictions"))
@@ -169,14 +171,14 @@ def test_a_loaded_model_agrees_with_its_form_asks_questions_and_outlives_a_crash
         )
 
 
-def test_a_prepared_model_is_saved_and_then_given_raw_rows_and_a_raw_case(new_visitor):
+def test_a_prepared_model_is_saved_and_then_given_raw_rows_and_a_raw_case(new_tab):
     old, new = clinic.clinic(), clinic.clinic(50, seed=1).drop(columns=["score", "y"])
     new.loc[0, ["weight", "height", "region", "town", "dose"]] = [70, 170, "NW", "Ely", np.nan]
     expected = clinic.expected_for(
         pd.concat([new.assign(score=0), old]), old, clinic.EVERYTHING_BY_HAND, "age >= 18"
     )
     link = Settings(**clinic.EVERYTHING).to_link()
-    visitor = new_visitor(viewport={"width": 390, "height": 844})
+    visitor = new_tab(viewport={"width": 390, "height": 844})
     page = visitor.open(link).choose(clinic.content_of(old)).page
     own = predictions(visitor.download("Download predictions"))
     assert probabilities(own) == pytest.approx(expected[50:], abs=1e-7)

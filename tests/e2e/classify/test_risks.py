@@ -37,9 +37,9 @@ def test_the_browser_gives_the_answers_that_r_gives(browser_python):
         assert list(there(case, "sample_size")["criteria"].values()) == case["criteria"]
 
 
-def test_subgroups_are_chosen_on_a_phone_and_travel_in_the_link(new_visitor):
+def test_subgroups_are_chosen_on_a_phone_and_travel_in_the_link(new_tab):
     case = ANSWERS["risks"]["titanic"]
-    visitor = new_visitor(viewport=PHONE).open(f"view=classify&data=titanic&{case['link']}")
+    visitor = new_tab(viewport=PHONE).open(f"view=classify&data=titanic&{case['link']}")
     page = visitor.press("Risks").page
     expect(page.get_by_role("row").filter(has_text="3.04 (2.54 to 3.64)")).to_be_visible()
     check_risk_fields(visitor.download("Download results").json(), case)

@@ -61,12 +61,12 @@ def assert_within(locator, width, height):
         assert 0 <= box["y"] <= height - box["height"]
 
 
-def test_an_embed_fits_any_frame_with_no_scrolling(new_visitor, host):
+def test_an_embed_fits_any_frame_with_no_scrolling(new_tab, host):
     (embed,) = re.findall(r"<iframe.*?</iframe>", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
     embed = embed.replace("https://example.org/lrweb/", host.url)
     course = f'<link rel="icon" href="icon.svg"><body style="margin: 0">{embed}'
     host.overrides["/course.html"] = lambda handler: handler.answer(course.encode(), "text/html")
-    page = new_visitor().page
+    page = new_tab().page
     page.goto(f"{host.url}course.html")
     lab = page.frames[1]
     for link in (None, f"{RACE}&hide=bar", "view=lab"):

@@ -71,8 +71,8 @@ def test_the_page_is_busy_while_a_language_is_fetched_and_says_if_it_cannot_be(v
     expect(page.locator("#language select")).to_have_value("en")
 
 
-def test_switching_keeps_the_work_and_puts_the_language_in_links(new_visitor):
-    visitor = new_visitor(viewport={"width": 360, "height": 740}).open("data=circles&step=3")
+def test_switching_keeps_the_work_and_puts_the_language_in_links(new_tab):
+    visitor = new_tab(viewport={"width": 360, "height": 740}).open("data=circles&step=3")
     page, lab = visitor.page, visitor.link
     visitor.go_to("Classify").choose(TABLE)
     page.get_by_label("Outcome").select_option("y")
