@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import numpy as np
 
@@ -20,6 +20,20 @@ from lrweb.core.weighted import fractional
 T = TypeVar("T")
 _OF_THE_ROWS = ("total_weight", "shares", "_averaging", "_latest")
 """What an objective remembers that no penalty changes."""
+
+
+class Minimisable(Protocol):
+    """All that Newton's method and its line search ask of an objective."""
+
+    def value_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
+        """The value holds the whole penalty; the gradient, only its smooth part."""
+
+    def hessian(self, coef: Vector) -> Matrix: ...
+
+    def non_smooth_penalty(self, coef: Matrix) -> Vector | float: ...
+
+    def newton_move(self, coef: Vector, gradient: Vector, hessian: Matrix) -> Vector:
+        """To the minimum of the quadratic model plus the non-smooth part of the penalty."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +149,6 @@ class Objective:
         return float(self.values(coef))
 
     def value_and_gradient(self, coef: Vector) -> tuple[float, Vector]:
-        """The value holds the whole penalty; the gradient, only its smooth part."""
         loss, gradient = self._remembered(self._loss_and_gradient, coef)
         return loss + float(self.penalty_value(coef)), gradient + self.ridge * coef
 
@@ -148,7 +161,6 @@ class Objective:
         return plus_diagonal(blocks.reshape(self.size, self.size), self.ridge)
 
     def newton_move(self, coef: Vector, gradient: Vector, hessian: Matrix) -> Vector:
-        """To the minimum of the quadratic model plus the non-smooth part of the penalty."""
         return self.penalty.model_step(hessian, gradient, self.by_output(coef))
 
     def prox(self, coef: Vector, rate: float | Vector) -> Vector:

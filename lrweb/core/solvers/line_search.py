@@ -1,7 +1,7 @@
 """How far to go along a direction."""
 
 from lrweb.core.arrays import Vector
-from lrweb.core.objective import Objective
+from lrweb.core.objective import Minimisable
 from lrweb.core.solvers.step import Step
 
 ENOUGH = 1e-4
@@ -10,13 +10,13 @@ MOST_TRIES = 40
 _NOISE = 1e-9
 
 
-def predicted_decrease(objective: Objective, step: Step, move: Vector) -> float:
+def predicted_decrease(objective: Minimisable, step: Step, move: Vector) -> float:
     """How far the objective would fall over a move, were the loss as straight as at its start."""
     before, after = map(objective.non_smooth_penalty, (step.coef, step.coef + move))
     return -float(step.gradient @ move + (after - before))
 
 
-def backtrack(objective: Objective, step: Step, move: Vector) -> Step:
+def backtrack(objective: Minimisable, step: Step, move: Vector) -> Step:
     """Shorten the move until it keeps a fair part of its promise. Stay put if none does."""
     gain = predicted_decrease(objective, step, move)
     length = 1.0

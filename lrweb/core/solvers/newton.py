@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from lrweb.core.arrays import Matrix, Vector
-from lrweb.core.objective import Objective
+from lrweb.core.objective import Minimisable, Objective
 from lrweb.core.solvers.line_search import backtrack
 from lrweb.core.solvers.step import Step
 
+M = TypeVar("M", bound=Minimisable)
 Curvature: TypeAlias = Callable[[Objective, Step], Matrix]
 """Gives the Hessian at a step, or a stand-in for it."""
 
@@ -19,12 +20,12 @@ class NewtonStep(Step):
     """From here to the bottom of the quadratic model."""
 
 
-def exact_curvature(objective: Objective, step: Step) -> Matrix:
+def exact_curvature(objective: Minimisable, step: Step) -> Matrix:
     return objective.hessian(step.coef)
 
 
 def newton(
-    objective: Objective, start: Vector, curvature: Curvature = exact_curvature
+    objective: M, start: Vector, curvature: Callable[[M, Step], Matrix] = exact_curvature
 ) -> Iterator[NewtonStep]:
     """Head for the bottom of the bowl that matches the slope and curvature here."""
     step = Step(start, *objective.value_and_gradient(start), passes=0)
